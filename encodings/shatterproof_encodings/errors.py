@@ -1,0 +1,15 @@
+"""Errors whose message is meant for the user."""
+
+
+class InputError(ValueError):
+    """Bad usage or unreadable input. The message names the cause."""
+
+
+class TooLarge(InputError):
+    """The input is past a stated limit of size."""
+
+
+def brief(value: object) -> str:
+    """Quote a value from the user, cut so that the message stays one line."""
+    text = repr(value)
+    return text if len(text) <= 80 else text[:77] + "..."

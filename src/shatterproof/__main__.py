@@ -1,0 +1,3 @@
+from shatterproof.cli import main
+
+main()

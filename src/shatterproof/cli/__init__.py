@@ -1,0 +1,59 @@
+"""The `shatterproof` command. Each subcommand is a thin module over the library."""
+
+import importlib
+import importlib.util
+import os
+import sys
+import threading
+
+import typer
+
+from shatterproof.bounds import EngineFault
+from shatterproof_encodings.errors import InputError
+from shatterproof_verify.rules import Rejected
+
+COMMANDS = ("solve", "verify", "hunt", "check", "audit", "encode", "streams", "simulate", "draw")
+
+app = typer.Typer(
+    help="Compute exactly how hard a dynamical system is to predict, and prove it.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for _name in COMMANDS:
+    if importlib.util.find_spec(f"{__name__}.{_name}"):
+        app.command(_name)(importlib.import_module(f"{__name__}.{_name}").command)
+
+
+def run(arguments: list[str]) -> int:
+    """Run a command line, and return its exit code."""
+    try:
+        app(arguments, prog_name="shatterproof")
+    except SystemExit as finished:
+        return int(finished.code or 0)
+    except InputError as error:
+        return _fail(f"error: {error}", 2)
+    except Rejected as rejection:
+        return _fail(f"REJECTED: {rejection}", 1)
+    except MemoryError:
+        return _fail("error: out of memory", 2)
+    except EngineFault as fault:
+        return _fail(f"internal error, please report it: {fault}", 70)
+    return 0
+
+
+def _fail(message: str, code: int) -> int:
+    print(message, file=sys.stderr)
+    return code
+
+
+def main() -> None:
+    code = run(sys.argv[1:])
+    if threading.active_count() > 1:
+        # A thread may still be inside the compiler, which cannot be interrupted.
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(code)
+    sys.exit(code)

@@ -1,0 +1,51 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from shatterproof.classes import is_range
+from shatterproof.cli import options
+from shatterproof.cli.printing import print_results
+from shatterproof.cli.progress import showing_progress
+from shatterproof.solving import solve_each
+from shatterproof_verify.problem import MEASURES
+
+
+def command(
+    name: options.Class,
+    measure: Annotated[str | None, Option(metavar="M", help=", ".join(MEASURES))] = None,
+    horizon: options.Horizon = None,
+    start: options.Start = None,
+    gamma: Annotated[str | None, Option(metavar="G", help="Scale of evolution-dimension.")] = None,
+    engine: Annotated[str, Option(metavar="E", help="auto, search, sat, smt or linear.")] = "auto",
+    timeout: options.Timeout = None,
+    jobs: options.Jobs = None,
+    checkpoint: Annotated[
+        Path | None, Option(metavar="FILE", help="Save the search here, and resume from it.")
+    ] = None,
+    proof_limit: Annotated[
+        int | None,
+        Option(metavar="N", help="Certify an upper bound if that takes at most N positions."),
+    ] = None,
+    output: options.Output = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Compute a measure exactly, and certify it."""
+    with showing_progress() as progress:
+        cases = solve_each(
+            name,
+            measure=measure,
+            horizon=horizon,
+            start=start,
+            gamma=gamma,
+            engine=engine,
+            timeout=timeout,
+            jobs=jobs,
+            output=output,
+            checkpoint=checkpoint,
+            proof_limit=proof_limit,
+            progress=progress,
+        )
+        results = print_results(cases, is_range(name, horizon), as_json)
+    raise typer.Exit(0 if all(result.exact for result in results) else 3)

@@ -1,0 +1,53 @@
+"""Linear classes at any n. Up to a change of basis, every non-zero start plays the same game."""
+
+import math
+
+from shatterproof.bounds import Bounds
+from shatterproof.run import Run
+from shatterproof_verify.classes.linear import Matrices
+from shatterproof_verify.problem import Problem
+
+Sparse = list[tuple[int, int]]
+
+
+def obstacle(problem: Problem) -> str | None:
+    return None if isinstance(problem.cls, Matrices) else "it serves only gf and intmat"
+
+
+def solve(bounds: Bounds, run: Run) -> None:
+    problem = bounds.problem
+    bounds.apply_lemmas("span")
+    if not bounds.upper:
+        return
+    length = int(bounds.upper)
+    start = problem.start or (1,) + (0,) * (problem.parameters["n"] - 1)
+    basis, duals = _basis_through(start)
+    chain = {"scale": math.gcd(*start), "basis": basis[:length], "duals": duals[:length]}
+    bounds.raise_lower(length, {"kind": "chain", **chain})
+
+
+def _basis_through(start: tuple[int, ...]) -> tuple[list[Sparse], list[Sparse]]:
+    """A basis of Z^n that begins with start / gcd(start), and its dual. Both also serve mod q."""
+    support = [i for i, entry in enumerate(start) if entry]
+    units = [[(i, 1)] for i, entry in enumerate(start) if not entry]
+    divisor = math.gcd(*start)
+    if pivots := [i for i in support if abs(start[i]) == divisor]:
+        pivot, sign = pivots[0], start[pivots[0]] // divisor
+        others = [i for i in support if i != pivot]
+        basis = [[(i, start[i] // divisor) for i in support], *([(i, 1)] for i in others)]
+        duals = [[(pivot, sign)], *([(i, 1), (pivot, -sign * start[i] // divisor)] for i in others)]
+        return basis + units, duals + units
+
+    from flint import fmpz_mat
+
+    # The transform sends the start to (gcd, 0, ..., 0). Its rows are dual to its inverse's columns.
+    _, transform = fmpz_mat([[start[i]] for i in support]).hnf(transform=True)
+
+    def sparse_rows(matrix: fmpz_mat) -> list[Sparse]:
+        return [
+            [(i, int(entry)) for i, entry in zip(support, row, strict=True) if entry]
+            for row in matrix.tolist()
+        ]
+
+    inverse = transform.inv().numer_denom()[0]
+    return sparse_rows(inverse.transpose()) + units, sparse_rows(transform) + units

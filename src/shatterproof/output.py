@@ -1,0 +1,73 @@
+"""Writing files, so that none is ever left half-written."""
+
+import contextlib
+import gzip
+import json
+import os
+import secrets
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, cast
+
+from shatterproof_encodings.errors import InputError
+from shatterproof_verify.rules import Json
+
+PathLike = str | os.PathLike[str]
+
+
+def writable(path: PathLike) -> Path:
+    """Make the file's folder and refuse a bad path now, before any work is at stake."""
+    file = Path(path)
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        if file.is_dir():
+            raise InputError(f"cannot write {file}: it is a folder")
+        if not _is_device(file):
+            draft = _draft(file)
+            draft.touch()
+            draft.unlink()
+    except OSError as error:
+        raise InputError(f"cannot write {file}: {error.strerror}") from None
+    return file
+
+
+@contextlib.contextmanager
+def atomic_file(path: PathLike) -> Iterator[IO[bytes]]:
+    """A file that takes its name only once it is whole. Gzipped if the name ends in `.gz`."""
+    file = writable(path)
+    draft = file if _is_device(file) else _draft(file)
+    try:
+        with draft.open("wb") as raw:
+            if file.suffix == ".gz":
+                with gzip.GzipFile("", "wb", 6, raw, mtime=0) as zipped:
+                    yield cast(IO[bytes], zipped)
+            else:
+                yield raw
+            if draft != file:
+                raw.flush()
+                os.fsync(raw.fileno())
+        if draft != file:
+            draft.replace(file.resolve())
+    except OSError as error:
+        raise InputError(f"cannot write {file}: {error.strerror}") from None
+    finally:
+        if draft != file:
+            draft.unlink(missing_ok=True)
+
+
+def json_bytes(data: Json) -> bytes:
+    return json.dumps(data, separators=(",", ":")).encode() + b"\n"
+
+
+def write_bytes(path: PathLike, data: bytes) -> None:
+    with atomic_file(path) as file:
+        file.write(data)
+
+
+def _is_device(file: Path) -> bool:
+    """Renaming over /dev/null or a pipe would destroy it, so those are written in place."""
+    return file.exists() and not file.is_file()
+
+
+def _draft(file: Path) -> Path:
+    return file.resolve().with_name(f".shatterproof-{secrets.token_hex(8)}.part")

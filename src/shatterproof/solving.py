@@ -1,0 +1,84 @@
+"""`solve`: a measure's exact value, with a certificate."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from shatterproof.bounds import Bounds
+from shatterproof.certifying import certified_result
+from shatterproof.classes import ClassLike, HorizonLike, file_name, get_problems, is_range
+from shatterproof.engines import choose_engine
+from shatterproof.output import PathLike, writable
+from shatterproof.results import Result, Results
+from shatterproof.run import (
+    QUICK_PROOF_LIMIT,
+    SAVED_PROOF_LIMIT,
+    Progress,
+    Run,
+    deadline_after,
+    usable_cores,
+)
+from shatterproof_verify.problem import Problem
+
+
+def solve(cls: ClassLike, *, horizon: HorizonLike = None, **options: Any) -> Any:
+    """Solve a class and return its `Result`, or a range and return `Results`.
+
+    The options are those of `solve_each`.
+    """
+    results = Results(solve_each(cls, horizon=horizon, **options))
+    return results if is_range(cls, horizon) else results[0]
+
+
+def solve_each(
+    cls: ClassLike,
+    *,
+    measure: str | None = None,
+    horizon: HorizonLike = None,
+    start: Any = None,
+    gamma: str | float | Fraction | None = None,
+    engine: str = "auto",
+    timeout: float | None = None,
+    jobs: int | None = None,
+    output: PathLike | None = None,
+    executor: Executor | None = None,
+    checkpoint: PathLike | None = None,
+    proof_limit: int | None = None,
+    progress: Progress | None = None,
+) -> Iterator[Result]:
+    """Yield each case's result as soon as it is known. The timeout covers all the cases."""
+    if proof_limit is None:
+        proof_limit = QUICK_PROOF_LIMIT if output is None else SAVED_PROOF_LIMIT
+    run = Run(deadline_after(timeout), usable_cores() if jobs is None else jobs, executor)
+    run.proof_limit = proof_limit
+    problems, ranged = get_problems(cls, measure, horizon, start, gamma), is_range(cls, horizon)
+    paths = output_paths(problems, output, ranged)
+    checkpoints = output_paths(problems, checkpoint, ranged)
+    for problem, path, run.checkpoint in zip(problems, paths, checkpoints, strict=True):
+        yield solve_problem(Bounds(problem, progress), run, engine, path)
+
+
+def output_paths(
+    problems: Sequence[Problem], output: PathLike | None, ranged: bool
+) -> list[Path | None]:
+    """Where each case's file goes. With a range, `output` names a folder."""
+    if output is None:
+        return [None] * len(problems)
+    return [writable(Path(output, file_name(case)) if ranged else output) for case in problems]
+
+
+def solve_problem(
+    bounds: Bounds, run: Run, engine: str = "auto", path: Path | None = None
+) -> Result:
+    """Close the gap between `bounds`, as far as `run` allows."""
+    problem = bounds.problem
+    name, module = choose_engine(problem, engine)
+
+    def work() -> None:
+        if problem.measure == "evolution":
+            bounds.apply_lemmas("horizon", "counting")
+        module.solve(bounds, run)
+
+    return certified_result(work, bounds, run, name, path)

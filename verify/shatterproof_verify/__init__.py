@@ -1,0 +1,1 @@
+"""The certificate checker. Standard library only, and independent of the engines."""

@@ -1,0 +1,34 @@
+"""One module per kind of proof, found by its name.
+
+A module lists the `MEASURES` that it applies to, and has a function `lower` or `upper`, or both,
+of (problem, bound, proof, poll). That function returns only if the proof establishes the bound.
+"""
+
+import functools
+import importlib
+import pkgutil
+
+from shatterproof_encodings.errors import InputError, TooLarge, brief
+from shatterproof_verify.problem import Problem, Value
+from shatterproof_verify.rules import Json, Poll, Rejected, require
+
+
+@functools.cache
+def proof_kinds() -> list[str]:
+    return sorted(module.name.replace("_", "-") for module in pkgutil.iter_modules(__path__))
+
+
+def check_side(problem: Problem, side: str, bound: Value, proof: Json, poll: Poll) -> str:
+    """Return the kind of proof if it establishes the bound, and raise Rejected otherwise."""
+    kind = proof.get("kind") if type(proof) is dict else None
+    require(kind in proof_kinds(), "format", f"{brief(kind)} is not a kind of proof")
+    module = importlib.import_module(f"{__name__}.{str(kind).replace('-', '_')}")
+    applies = hasattr(module, side) and problem.measure in module.MEASURES
+    require(applies, "proof kind", f"a {kind} proves no {side} bound on {problem.measure}")
+    try:
+        getattr(module, side)(problem, bound, proof, poll)
+    except TooLarge:
+        raise
+    except InputError as error:
+        raise Rejected("format", f"in the {kind} proof, {error}") from None
+    return str(kind)

@@ -1,0 +1,51 @@
+"""A tree of 2^k leaves for a linear class, given by k vectors b_t and their duals d_t.
+
+With x_0 = scale * b_0, round t < k shows scale * (b_t + s_t b_0) for the path's bit s_t, and round
+k shows s_k x_(k-1). Since d_i . b_j = [i = j], the matrix sum_t (image of b_t) d_t^T sends each b_t
+where the path needs it, over the class's own ring. Its range is spanned by x_1..x_(k-1), or by
+x_0 when k = 1.
+"""
+
+from collections import Counter, defaultdict
+
+from shatterproof_verify.classes.linear import Matrices
+from shatterproof_verify.problem import Problem
+from shatterproof_verify.rules import Json, Poll, Rejected, fields, items, require, whole
+
+MEASURES = {"evolution"}
+
+
+def sparse_vector(raw: Json, place: str, n: int) -> dict[int, int]:
+    pairs = [items(pair, f"an entry of {place}", 2) for pair in items(raw, place)]
+    vector = {whole(i, f"a coordinate of {place}", n): value for i, value in pairs}
+    integral = all(type(value) is int for value in vector.values())
+    require(integral and len(vector) == len(pairs), "format", f"{place} is not a sparse vector")
+    return vector
+
+
+def lower(problem: Problem, bound: int, proof: Json, poll: Poll) -> None:
+    cls = problem.cls
+    if not isinstance(cls, Matrices):
+        raise Rejected("proof kind", "a chain needs a linear class")
+    _, scale, raw_basis, raw_duals = fields(proof, "a chain", "kind", "scale", "basis", "duals")
+    require(1 <= bound <= cls.n, "chain length", f"it must be from 1 to n = {cls.n}")
+    require(max(bound - 1, 1) <= cls.rank, "membership", f"witnesses exceed rank {cls.rank}")
+    require(problem.horizon is None or bound <= problem.horizon, "horizon", "the chain is longer")
+    require(cls.reduce(whole(scale, "the scale")), "branching", "the scale is zero")
+    basis = [sparse_vector(b, "a basis vector", cls.n) for b in items(raw_basis, "basis", bound)]
+    duals = [sparse_vector(d, "a dual vector", cls.n) for d in items(raw_duals, "duals", bound)]
+    start = tuple(cls.reduce(scale * basis[0].get(i, 0)) for i in range(cls.n))
+    require(problem.start in (None, start), "start", "the chain begins at another state")
+
+    readers = defaultdict(list)
+    for i, dual in enumerate(duals):
+        for coordinate, weight in dual.items():
+            readers[coordinate].append((i, weight))
+    for j, vector in enumerate(basis):
+        poll()
+        products: Counter[int] = Counter()
+        for coordinate, entry in vector.items():
+            for i, weight in readers[coordinate]:
+                products[i] += weight * entry
+        nonzero = {i: cls.reduce(value) for i, value in products.items() if cls.reduce(value)}
+        require(nonzero == {j: 1}, "independence", f"the duals do not single out basis vector {j}")

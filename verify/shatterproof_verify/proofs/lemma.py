@@ -1,0 +1,42 @@
+"""Upper bounds from named lemmas. docs/proofs.md proves each; here are the side conditions."""
+
+from collections.abc import Callable
+
+from shatterproof_encodings.errors import brief
+from shatterproof_verify.classes.linear import Matrices
+from shatterproof_verify.problem import Problem, Value
+from shatterproof_verify.rules import Json, Poll, Rejected, fields, require
+
+MEASURES = {"evolution"}
+
+
+def counting(problem: Problem) -> int | None:
+    """A tree that forks k times on every path has 2^k different witnesses."""
+    size = problem.cls.size_bound
+    return None if size is None else size.bit_length() - 1
+
+
+def span(problem: Problem) -> int | None:
+    """A linear map's next state is forced unless the current one leaves the earlier ones' span."""
+    cls = problem.cls
+    if not isinstance(cls, Matrices):
+        return None
+    if cls.rank == 0 or (problem.start is not None and not any(problem.start)):
+        return 0
+    return int(min(cls.n, cls.rank + 1))
+
+
+LEMMAS: dict[str, Callable[[Problem], int | None]] = {
+    "horizon": lambda problem: problem.horizon,
+    "counting": counting,
+    "span": span,
+}
+
+
+def upper(problem: Problem, bound: Value, proof: Json, poll: Poll) -> None:
+    _, name = fields(proof, "a lemma proof", "kind", "name")
+    require(name in list(LEMMAS), "lemma", f"there is no lemma called {brief(name)}")
+    proved = LEMMAS[name](problem)
+    if proved is None:
+        raise Rejected("lemma", f"the {name} lemma does not apply to this claim")
+    require(proved <= bound, "lemma", f"the {name} lemma gives {proved}, not {bound}")

@@ -1,0 +1,12 @@
+"""The lower bound 0, which holds for every measure: none is ever negative."""
+
+from shatterproof_verify import problem as problems
+from shatterproof_verify.problem import Problem, Value
+from shatterproof_verify.rules import Json, Poll, fields, require
+
+MEASURES = set(problems.MEASURES)
+
+
+def lower(problem: Problem, bound: Value, proof: Json, poll: Poll) -> None:
+    fields(proof, "a zero proof", "kind")
+    require(bound == 0, "missing proof", f"nothing proves the lower bound {bound}")
