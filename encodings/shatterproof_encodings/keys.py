@@ -25,9 +25,9 @@ class Key:
             wanted = {int: "a whole number", bool: "true or false", str: "text"}
             kind = wanted.get(self.kind, f"a {self.kind.__name__}")
             raise InputError(f"{name} must be {kind}, not {brief(value)}")
-        if self.kind is int and value < self.least:
+        if type(value) is int and value < self.least:
             raise InputError(f"{name} must be at least {self.least}, not {brief(value)}")
-        if self.kind is int and value > self.most:
+        if type(value) is int and value > self.most:
             raise TooLarge(f"{name}={brief(value)} is past the limit of {self.most}")
 
 

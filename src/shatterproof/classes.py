@@ -15,7 +15,7 @@ from shatterproof_encodings.keys import Key
 from shatterproof_verify.classes import load_class
 from shatterproof_verify.classes.base import FunctionClass, VectorClass
 from shatterproof_verify.classes.spaces import State
-from shatterproof_verify.problem import Problem
+from shatterproof_verify.problem import MEASURES, Problem
 
 ClassLike = str | Mapping[str, Any] | FunctionClass
 HorizonLike = int | str | range | None
@@ -26,8 +26,8 @@ INTEGER = r"[+-]?[0-9]{1,4000}"
 RANGE = re.compile(rf"({INTEGER})\s*\.\.\s*({INTEGER})")
 
 
-def get_classes(name: ClassLike) -> list[FunctionClass]:
-    """Every class that a name stands for. The last key with a range varies fastest."""
+def get_classes(name: ClassLike, labels: bool = False) -> list[FunctionClass]:
+    """Every class that a name stands for. With `labels`, a table's cells need not be states."""
     if isinstance(name, FunctionClass):
         return [name]
     if not isinstance(name, str):
@@ -37,7 +37,8 @@ def get_classes(name: ClassLike) -> list[FunctionClass]:
     if family in FILE_FAMILIES:
         if not rest:
             raise InputError(f"{family} needs a file, as in {family}:PATH")
-        cls = load_class(importlib.import_module(f"shatterproof.readers.{family}").read(rest))
+        reader = importlib.import_module(f"shatterproof.readers.{family}")
+        cls = load_class(reader.read(rest, labels) if family == "table" else reader.read(rest))
         cls.source = f"{family}:{rest}"
         return [cls]
     keys = family_module(family).KEYS
@@ -56,9 +57,9 @@ def get_classes(name: ClassLike) -> list[FunctionClass]:
     ]
 
 
-def get_class(name: ClassLike) -> FunctionClass:
+def get_class(name: ClassLike, labels: bool = False) -> FunctionClass:
     """The one class that a name or a description stands for."""
-    first, *others = get_classes(name)
+    first, *others = get_classes(name, labels)
     if others:
         raise InputError(f"{name} is a range; name a single class here")
     return first
@@ -72,14 +73,13 @@ def get_problems(
     gamma: str | float | Fraction | None = None,
 ) -> list[Problem]:
     """One problem per class and horizon. A classifier's measure defaults to `littlestone`."""
-    classes, horizons = get_classes(name), _horizons(horizon)
+    labels = measure in MEASURES and not MEASURES[measure].dynamical
+    classes, horizons = get_classes(name, labels), _horizons(horizon)
     _limit_cases(len(classes) * len(horizons))
     problems = []
     for cls in classes:
         timed = horizon is not None or start is not None
         chosen = measure or ("evolution" if cls.dynamical or timed else "littlestone")
-        if cls.family == "table" and not cls.dynamical and measure is None:
-            chosen = "evolution"  # a mistyped state must not silently change the measure
         first = None if start is None else get_state(cls, start)
         problems += [Problem(cls, chosen, t, first, _gamma(gamma)) for t in horizons]
     return problems

@@ -1,5 +1,6 @@
 """`solve`: a measure's exact value, with a certificate."""
 
+import contextlib
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from fractions import Fraction
@@ -9,6 +10,7 @@ from typing import Any
 from shatterproof.bounds import Bounds
 from shatterproof.certifying import certified_result
 from shatterproof.classes import ClassLike, HorizonLike, file_name, get_problems, is_range
+from shatterproof.cluster import cluster_executor
 from shatterproof.engines import choose_engine
 from shatterproof.output import PathLike, writable
 from shatterproof.results import Result, Results
@@ -44,6 +46,7 @@ def solve_each(
     jobs: int | None = None,
     output: PathLike | None = None,
     executor: Executor | None = None,
+    scheduler: str | None = None,
     checkpoint: PathLike | None = None,
     proof_limit: int | None = None,
     progress: Progress | None = None,
@@ -56,8 +59,11 @@ def solve_each(
     problems, ranged = get_problems(cls, measure, horizon, start, gamma), is_range(cls, horizon)
     paths = output_paths(problems, output, ranged)
     checkpoints = output_paths(problems, checkpoint, ranged)
-    for problem, path, run.checkpoint in zip(problems, paths, checkpoints, strict=True):
-        yield solve_problem(Bounds(problem, progress), run, engine, path)
+    with contextlib.ExitStack() as stack:
+        if scheduler is not None:
+            run.executor = stack.enter_context(cluster_executor(scheduler, run))
+        for problem, path, run.checkpoint in zip(problems, paths, checkpoints, strict=True):
+            yield solve_problem(Bounds(problem, progress), run, engine, path)
 
 
 def output_paths(

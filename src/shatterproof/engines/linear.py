@@ -41,7 +41,7 @@ def _basis_through(start: tuple[int, ...]) -> tuple[list[Sparse], list[Sparse]]:
     from flint import fmpz_mat
 
     # The transform sends the start to (gcd, 0, ..., 0). Its rows are dual to its inverse's columns.
-    _, transform = fmpz_mat([[start[i]] for i in support]).hnf(transform=True)
+    _, transform = fmpz_mat([[start[i]] for i in support]).hnf(True)
 
     def sparse_rows(matrix: fmpz_mat) -> list[Sparse]:
         return [
