@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 FALSE, TRUE = 0, 1
+MAX_SIZE = 1 << 20  # of the input bits, and of the inputs of all gates together
 
 Gate = tuple[str, tuple[int, ...]]  # ("and", literals) or ("xor", two literals)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
+from shatterproof_encodings.coding import Coding
 from shatterproof_encodings.errors import InputError, TooLarge, brief
 from shatterproof_encodings.families import family_module
 from shatterproof_verify.classes.spaces import Function, State, VersionSpaces
@@ -69,6 +70,12 @@ class FunctionClass(ABC):
     @abstractmethod
     def spaces(self) -> VersionSpaces:
         """The class's version spaces, or TooLarge."""
+
+    @cached_property
+    def coding(self) -> Coding:
+        """A dynamical class as a circuit, or TooLarge."""
+        coding: Coding = family_module(self.family).coding(**self.parameters)
+        return coding
 
     def label(self, raw: Json) -> State:
         """Read an image: a state, unless the class is not dynamical."""

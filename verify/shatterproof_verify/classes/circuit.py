@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from shatterproof_encodings.circuit import Circuit
+from shatterproof_encodings.coding import Coding
 from shatterproof_encodings.errors import InputError, TooLarge, brief
 from shatterproof_verify.classes.base import VectorClass, read_vector
 from shatterproof_verify.classes.spaces import Function, Space, State, VersionSpaces, set_bits
@@ -86,3 +87,7 @@ class CircuitClass(VectorClass):
     @cached_property
     def spaces(self) -> VersionSpaces:
         return CircuitSpaces(self.circuit, tuple)
+
+    @cached_property
+    def coding(self) -> Coding:
+        return Coding(self.circuit)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
+from shatterproof_encodings.coding import Coding
 from shatterproof_encodings.errors import InputError, TooLarge
 from shatterproof_verify.classes.base import VectorClass
 from shatterproof_verify.classes.spaces import Function, ListedSpaces, State, VersionSpaces
@@ -57,6 +58,10 @@ class IntegerMatrices(Matrices):
     @property
     def spaces(self) -> VersionSpaces:
         raise TooLarge(f"{self.name} is infinite, so its functions cannot be listed")
+
+    @cached_property
+    def coding(self) -> Coding:
+        raise TooLarge(f"{self.name} is infinite, so it has no circuit")
 
 
 class PrimeFieldMatrices(Matrices):

@@ -8,7 +8,9 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
+from shatterproof_encodings.coding import Coding
 from shatterproof_encodings.errors import InputError, TooLarge, brief
+from shatterproof_encodings.families import wiring
 from shatterproof_encodings.keys import MAX_NODES
 from shatterproof_verify.classes.base import VectorClass
 from shatterproof_verify.classes.spaces import (
@@ -126,6 +128,10 @@ class WiredNetworks(Networks):
         self._refuse_rows(1 << max(map(len, self.inputs)))
         entries = [[sorted({0, row.get(j, 0)}) for j in range(self.n)] for row in self.inputs]
         return RowSpaces([list(itertools.product(*row)) for row in entries])
+
+    @cached_property
+    def coding(self) -> Coding:
+        return wiring.coding(self.inputs)
 
     def show(self, state: State) -> str:
         return "{" + ", ".join(itertools.compress(self.nodes, state)) + "}"

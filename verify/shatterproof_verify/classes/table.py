@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
+from shatterproof_encodings.coding import Coding
 from shatterproof_encodings.errors import InputError, TooLarge, brief
 from shatterproof_encodings.table import Table
 from shatterproof_verify.classes.base import FunctionClass
@@ -72,3 +73,7 @@ class TableClass(FunctionClass):
     @cached_property
     def spaces(self) -> VersionSpaces:
         return ListedSpaces(self.table.names, self.apply)
+
+    @cached_property
+    def coding(self) -> Coding:
+        return self.table.coding()

@@ -1,0 +1,60 @@
+"""A growing list of gates, with constants folded away and equal gates shared."""
+
+from collections.abc import Iterable, Sequence
+
+from shatterproof_encodings.circuit import FALSE, MAX_SIZE, TRUE, Gate
+from shatterproof_encodings.errors import TooLarge
+
+
+class Gates:
+    """Arguments and results are literals. Wires are numbered in the order that they are made."""
+
+    def __init__(self, inputs: int = 0) -> None:
+        self.last_wire = inputs
+        self.size = 0  # the inputs of all gates together
+        self.literals: dict[Gate, int] = {}
+
+    def input(self) -> int:
+        self.last_wire += 1
+        return 2 * self.last_wire
+
+    def define(self, gate: Gate) -> int:
+        """Give a new gate its wire."""
+        self.size += len(gate[1])
+        if self.size > MAX_SIZE:
+            raise TooLarge(f"the class's circuit is past the limit of {MAX_SIZE} gate inputs")
+        return self.input()
+
+    def gate(self, gate: Gate) -> int:
+        literal = self.literals.get(gate)
+        if literal is None:
+            literal = self.literals[gate] = self.define(gate)
+        return literal
+
+    def all(self, literals: Iterable[int]) -> int:
+        inputs = set(literals)
+        inputs.discard(TRUE)
+        if FALSE in inputs or not inputs.isdisjoint([literal ^ 1 for literal in inputs]):
+            return FALSE
+        if len(inputs) <= 1:
+            return min(inputs, default=TRUE)
+        return self.gate(("and", tuple(sorted(inputs))))
+
+    def any(self, literals: Iterable[int]) -> int:
+        return self.all([literal ^ 1 for literal in literals]) ^ 1
+
+    def xor(self, a: int, b: int) -> int:
+        negated = (a ^ b) & 1
+        a, b = sorted((a & ~1, b & ~1))
+        if a == FALSE or a == b:
+            return a ^ b ^ negated
+        return self.gate(("xor", (a, b))) ^ negated
+
+    def copy(self, gates: Iterable[Gate], inputs: Sequence[int]) -> list[int]:
+        """Copy a circuit's gates onto `inputs`. Item l of the result stands for its literal l."""
+        image = [literal ^ sign for literal in (FALSE, *inputs) for sign in (0, 1)]
+        for kind, reads in gates:
+            literals = [image[literal] for literal in reads]
+            result = self.all(literals) if kind == "and" else self.xor(*literals)
+            image += (result, result ^ 1)
+        return image
