@@ -1,0 +1,33 @@
+"""The engine for every measure but `evolution`. Each module has `obstacle` and `solve`."""
+
+import importlib
+from typing import cast
+
+from shatterproof.bounds import Bounds
+from shatterproof.engines import Engine
+from shatterproof.measures.counts import largest_projection, size
+from shatterproof.run import Run
+from shatterproof_verify.problem import Problem
+
+__all__ = ["largest_projection", "obstacle", "size", "solve"]
+
+MODULES = {
+    "evolution-dimension": "evolution_dimension",
+    "littlestone": "littlestone",
+    "ds": "ds",
+    "randomized": "minimax",
+    "markov-regret": "minimax",
+    "flow-regret": "minimax",
+}
+
+
+def obstacle(problem: Problem) -> str | None:
+    return _engine(problem).obstacle(problem)
+
+
+def solve(bounds: Bounds, run: Run) -> None:
+    _engine(bounds.problem).solve(bounds, run)
+
+
+def _engine(problem: Problem) -> Engine:
+    return cast(Engine, importlib.import_module(f"{__name__}.{MODULES[problem.measure]}"))
