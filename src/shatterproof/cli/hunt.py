@@ -1,0 +1,35 @@
+from typing import Annotated
+
+from typer import Option
+
+from shatterproof.classes import is_range
+from shatterproof.cli import options
+from shatterproof.cli.printing import print_results
+from shatterproof.cli.progress import showing_progress
+
+
+def command(
+    name: options.Class,
+    horizon: options.Horizon = None,
+    timeout: options.Timeout = None,
+    budget: Annotated[
+        int | None, Option(metavar="STEPS", help="Work per class, so that the result repeats.")
+    ] = None,
+    seed: options.Seed = 0,
+    output: options.Output = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Find a certified lower bound, at sizes that solve cannot reach."""
+    from shatterproof.hunting import hunt_each
+
+    with showing_progress() as progress:
+        cases = hunt_each(
+            name,
+            horizon=horizon,
+            timeout=timeout,
+            budget=budget,
+            seed=seed,
+            output=output,
+            progress=progress,
+        )
+        print_results(cases, is_range(name, horizon), as_json)
