@@ -1,15 +1,45 @@
-"""Print the results of `solve` and `hunt`."""
+"""Print the results of `solve` and `hunt`, and the options that say how."""
 
 import json
 from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
+from shatterproof.plotting import prepare_plot
 from shatterproof.results import Interrupted, Result, Results
+from shatterproof.tabulating import check_format
+from shatterproof_encodings.errors import InputError
+
+Format = Annotated[str, typer.Option("--format", metavar="F", help="text, csv or latex.")]
+Plot = Annotated[
+    Path | None,
+    typer.Option("--plot", metavar="FILE", help="Plot the results, as .svg, .pdf or .png."),
+]
 
 
-def print_results(results: Iterable[Result], ranged: bool, as_json: bool) -> Results:
-    """Print results as they come, or a range as one table. Ctrl-C prints them and exits 130."""
+def check_printing(as_json: bool, format: str, plot: Path | None) -> None:
+    """Refuse bad options before any work is at stake."""
+    check_format(format)
+    if as_json and format != "text":
+        raise InputError(f"choose either --json or --format {format}")
+    if plot is not None:
+        prepare_plot(plot)
+
+
+def print_results(
+    results: Iterable[Result],
+    ranged: bool,
+    as_json: bool,
+    format: str = "text",
+    plot: Path | None = None,
+) -> Results:
+    """Print JSON as it comes, or a range as one table. Ctrl-C prints them and exits 130.
+
+    `results` should be lazy, so that the options are checked first.
+    """
+    check_printing(as_json, format, plot)
     done, interrupted = Results(), False
 
     def record(result: Result) -> None:
@@ -24,8 +54,11 @@ def print_results(results: Iterable[Result], ranged: bool, as_json: bool) -> Res
         interrupted = True
         if isinstance(interrupt, Interrupted):
             record(interrupt.result)
-    if done and not as_json:
-        print(done if ranged else done[0])
+    finally:  # a case that fails must not lose the ones before it
+        if done and not as_json:
+            print(done.render(format) if ranged or format != "text" else done[0], flush=True)
+        if done and plot is not None:
+            done.plot(plot)
     if interrupted:
         raise typer.Exit(130)
     return done

@@ -6,7 +6,7 @@ from typer import Option
 
 from shatterproof.classes import is_range
 from shatterproof.cli import options
-from shatterproof.cli.printing import print_results
+from shatterproof.cli.printing import Format, Plot, print_results
 from shatterproof.cli.progress import showing_progress
 from shatterproof.solving import solve_each
 from shatterproof_verify.problem import MEASURES
@@ -21,6 +21,9 @@ def command(
     engine: Annotated[str, Option(metavar="E", help="auto, search, sat, smt or linear.")] = "auto",
     timeout: options.Timeout = None,
     jobs: options.Jobs = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Spread the search over this Dask cluster.")
+    ] = None,
     checkpoint: Annotated[
         Path | None, Option(metavar="FILE", help="Save the search here, and resume from it.")
     ] = None,
@@ -30,6 +33,8 @@ def command(
     ] = None,
     output: options.Output = None,
     as_json: options.AsJson = False,
+    format: Format = "text",
+    plot: Plot = None,
 ) -> None:
     """Compute a measure exactly, and certify it."""
     with showing_progress() as progress:
@@ -43,9 +48,10 @@ def command(
             timeout=timeout,
             jobs=jobs,
             output=output,
+            scheduler=scheduler,
             checkpoint=checkpoint,
             proof_limit=proof_limit,
             progress=progress,
         )
-        results = print_results(cases, is_range(name, horizon), as_json)
+        results = print_results(cases, is_range(name, horizon), as_json, format, plot)
     raise typer.Exit(0 if all(result.exact for result in results) else 3)
