@@ -38,7 +38,7 @@ class Littlestone:
         return depth
 
     def prediction(self, space: Space, point: State) -> State:
-        """The Standard Optimal Algorithm's label: one whose functions have the largest dimension."""
+        """The Standard Optimal Algorithm's label: one that leaves the largest dimension."""
         parts = list(self.spaces.successors(space, point))
         depth = 0
         while len(parts) > 1:

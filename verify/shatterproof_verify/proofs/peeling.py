@@ -1,7 +1,8 @@
 """No set of d + 1 points is DS-shattered, for the bound d. The checker tries them all.
 
-A pattern of labels with no neighbour at some point is in no pseudo-cube, so it is peeled off. The
-first j points of a shattered set are shattered too, by patterns that each have 2^(d+1-j) functions.
+A pattern of labels with no neighbour at some point is in no pseudo-cube, so it is peeled off. Any j
+points of a shattered set are shattered too, by patterns that each have 2^(d+1-j) functions. So a
+set is extended only by points that could join each of its subsets.
 """
 
 from collections import Counter
@@ -29,19 +30,24 @@ def peel(patterns: Patterns, length: int, poll: Poll) -> Patterns:
 
 def upper(problem: Problem, bound: int, proof: Json, poll: Poll) -> None:
     fields(proof, "a peeling proof", "kind")
-    spaces, points = problem.cls.spaces, list(problem.cls.states())
-    pending: list[tuple[int, int, Patterns]] = [(0, 0, {(): spaces.everything})]
+    spaces = problem.cls.spaces
+    pending: list[tuple[int, Patterns, list[State]]] = [
+        (0, {(): spaces.everything}, list(problem.cls.states()))
+    ]
     while pending:
-        chosen, first, patterns = pending.pop()
+        chosen, patterns, points = pending.pop()
         require(chosen <= bound, "pseudo-cube", f"{chosen} points are shattered")
         missing = bound - chosen  # after the next point
-        for position in range(first, len(points) - missing):
+        joiners: list[State] = []
+        for x in points:
             poll()
             longer = {
                 (*pattern, y): part
                 for pattern, space in patterns.items()
-                for y, part in spaces.successors(space, points[position])
+                for y, part in spaces.successors(space, x)
                 if spaces.count(part) >> missing
             }
             if len(longer) >> chosen + 1 and (cube := peel(longer, chosen + 1, poll)):
-                pending.append((chosen + 1, position + 1, cube))
+                if len(joiners) >= missing:
+                    pending.append((chosen + 1, cube, joiners.copy()))
+                joiners.append(x)
