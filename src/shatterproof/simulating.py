@@ -71,7 +71,7 @@ class Simulation:
         if self.interval:
             low, high = self.interval
             total += f" (estimate from {self.trials} trials; 95% interval {low:.2f} to {high:.2f})"
-        table = game_table(self.problem.cls, self.game, self.randomized)
+        table = game_table(self.problem, self.game, self.randomized)
         return "\n".join([*table, total, f"certified: {statement(self.problem, self.lower, None)}"])
 
 

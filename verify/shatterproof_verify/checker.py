@@ -1,15 +1,19 @@
-"""Check a certificate, and say what was proved."""
+"""Check a certificate or a file of streams, and say what was proved."""
 
+import itertools
 import os
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from shatterproof_encodings.errors import InputError
 from shatterproof_verify.certificate import SIDES, Certificate
-from shatterproof_verify.files import read_json
+from shatterproof_verify.files import finish_json, reading
 from shatterproof_verify.problem import MEASURES, Problem, Value
 from shatterproof_verify.proofs import check_side
 from shatterproof_verify.rules import Json, Poll, Rejected, require
+from shatterproof_verify.stream_files import Record, find_records
+from shatterproof_verify.streams import Tally, check_streams
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,7 @@ class Verdict:
     upper: Value | None = None
     proofs: dict[str, str] = field(default_factory=dict)
     reason: str | None = None
+    streams: Tally | None = None  # for a file of streams
 
     def __bool__(self) -> bool:
         return self.verified
@@ -36,13 +41,15 @@ class Verdict:
             "lower": self.problem.spell(self.lower),
             "upper": self.problem.spell(self.upper),
             "proofs": self.proofs,
+            **({} if self.streams is None else self.streams.to_json()),
         }
 
     def __str__(self) -> str:
         if self.problem is None:
             return f"REJECTED: {self.reason}"
         kinds = ", ".join(f"{side} by {kind}" for side, kind in self.proofs.items())
-        return f"verified: {statement(self.problem, self.lower, self.upper)} ({kinds})"
+        text = f"verified: {statement(self.problem, self.lower, self.upper)} ({kinds})"
+        return text if self.streams is None else f"{text}, with {self.streams}"
 
 
 def statement(problem: Problem, lower: Value | None, upper: Value | None) -> str:
@@ -79,5 +86,30 @@ def check(raw: Json, only: str | None = None, poll: Poll = lambda: None) -> Verd
 
 
 def verify(path: str | os.PathLike[str], only: str | None = None) -> Verdict:
-    """Check a certificate file. Raises InputError if it cannot be read."""
-    return check(read_json(Path(path)), only)
+    """Check a certificate or a file of streams. Raises InputError if it cannot be read."""
+    file = Path(path)
+    with reading(file) as opened:
+        head, records = find_records(opened, file)
+        if records is not None:
+            return _check_streams(records, only)
+        raw = finish_json(head, opened, file)
+    return check(raw, only)
+
+
+def _check_streams(records: Iterator[Record], only: str | None) -> Verdict:
+    """The first stream carries a certificate. Every stream is held to its lower bound's tree."""
+    place, first = next(records)
+    if "certificate" not in first:
+        return Verdict(
+            False, reason=f"missing proof: {place}, the first stream, has no certificate"
+        )
+    verdict = check(first["certificate"], only)
+    if not verdict:
+        return verdict
+    try:
+        require(verdict.lower is not None, "missing proof", "streams need a lower bound")
+        certificate = Certificate.from_json(first["certificate"])
+        tally = check_streams(certificate, itertools.chain([(place, first)], records))
+    except Rejected as rejection:
+        return Verdict(False, reason=str(rejection))
+    return replace(verdict, streams=tally)

@@ -1,8 +1,10 @@
 """Reading JSON strictly, within a limit of size."""
 
+import contextlib
 import gzip
 import json
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, NoReturn
 
@@ -12,17 +14,30 @@ from shatterproof_verify.rules import Json
 MAX_BYTES = 256 << 20
 READ_ERRORS = (OSError, EOFError, zlib.error)
 
+File = IO[bytes] | gzip.GzipFile
 
-def open_bytes(path: Path) -> IO[bytes] | gzip.GzipFile:
+
+def open_bytes(path: Path) -> File:
     return gzip.open(path) if path.suffix == ".gz" else path.open("rb")
 
 
-def read_json(path: Path) -> Json:
+@contextlib.contextmanager
+def reading(path: Path) -> Iterator[File]:
     try:
         with open_bytes(path) as file:
-            data = file.read(MAX_BYTES + 1)
+            yield file
     except READ_ERRORS as error:
         raise InputError(f"cannot read {path}: {getattr(error, 'strerror', 0) or error}") from None
+
+
+def read_json(path: Path) -> Json:
+    with reading(path) as file:
+        return finish_json(b"", file, path)
+
+
+def finish_json(head: bytes, file: File, path: Path) -> Json:
+    """The JSON in a file of which `head` has been read."""
+    data = head + file.read(max(0, MAX_BYTES + 1 - len(head)))
     if len(data) > MAX_BYTES:
         raise TooLarge(f"{path} is past the limit of {MAX_BYTES >> 20} MiB, uncompressed")
     return parse_json(data, str(path))

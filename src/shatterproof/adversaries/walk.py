@@ -9,8 +9,7 @@ from shatterproof_encodings.errors import TooLarge
 from shatterproof_verify.classes.base import FunctionClass
 from shatterproof_verify.classes.linear import IntegerMatrices
 from shatterproof_verify.classes.spaces import Function, State
-
-MAX_ENTRY = 10**4000  # Python refuses to print or read integers much longer
+from shatterproof_verify.streams import MAX_ENTRY
 
 
 @dataclass(frozen=True)

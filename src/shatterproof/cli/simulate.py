@@ -1,22 +1,98 @@
 import contextlib
 import json
+import os
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Option
+import typer
+from typer import Argument, Option
 
 from shatterproof.cli import options
+from shatterproof_encodings.errors import InputError
 
 
 def command(
-    certificate: options.CertificateFile,
-    learner: Annotated[str, Option(metavar="NAME|PATH.py:CLASS", help="Who plays.")],
+    source: Annotated[
+        str, Argument(metavar="CERTIFICATE", help="With --worst-case, a class will do.")
+    ],
+    learner: Annotated[
+        list[str] | None,
+        Option(metavar="NAME|PATH.py:CLASS", help="Who plays. Repeat it to compare learners."),
+    ] = None,
+    per_node: Annotated[
+        bool, Option("--per-node", help="Run one copy of your classifier's learner per node.")
+    ] = False,
     seed: options.Seed = 0,
+    trials: Annotated[
+        int | None, Option(metavar="N", help="Estimate the expected mistakes from N runs.")
+    ] = None,
+    worst_case: Annotated[
+        bool, Option("--worst-case", help="Search every stream; all learners if none is named.")
+    ] = False,
+    measure: Annotated[
+        str | None, Option(metavar="M", help="littlestone lets the adversary pick the inputs too.")
+    ] = None,
+    horizon: Annotated[int | None, Option(metavar="T", help="Rounds of a worst case.")] = None,
+    start: options.Start = None,
+    timeout: options.Timeout = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Play a certificate's adversary against a learner."""
-    from shatterproof.simulating import simulate
+    """Play a certificate's adversary against a learner, or find a learner's worst case."""
+    from shatterproof.learners import LEARNERS, nodes
 
+    search = {"measure": measure, "horizon": horizon, "start": start, "timeout": timeout}
+    search = {name: value for name, value in search.items() if value is not None}
+    if worst_case and trials is not None:
+        raise InputError("a worst case is exact, so it takes no --trials")
+    if not worst_case and search:
+        raise InputError(f"--{next(iter(search))} goes with --worst-case")
+    if not worst_case and not learner:
+        raise InputError(f"give --learner PATH.py:CLASS, or one of {', '.join(LEARNERS)}")
+    results: list[Any] = []
+    code = 0
     with contextlib.redirect_stdout(sys.stderr):  # a learner's own prints are not results
-        result = simulate(certificate, learner, seed=seed)
-    print(json.dumps(result.to_json()) if as_json else result)
+        learners = [nodes.per_node(name) if per_node else name for name in learner or []]
+        if worst_case:
+            code = _worst_cases(source, learners, search, results)
+        else:
+            from shatterproof.simulating import simulate
+
+            results += [simulate(source, each, seed=seed, trials=trials) for each in learners]
+    if as_json:
+        print("\n".join(json.dumps(result.to_json()) for result in results))
+    elif worst_case and len(results) > 1:
+        from shatterproof.worst_cases.comparing import comparison
+
+        print(comparison(results))
+    else:
+        print("\n\n".join(map(str, results)))
+    raise typer.Exit(code)
+
+
+def _worst_cases(source: str, learners: list[Any], search: dict[str, Any], done: list[Any]) -> int:
+    """Add each learner's worst case to `done`, and return the exit code."""
+    from shatterproof.verifying import certificate_data
+    from shatterproof.worst_cases import get_task, search_task
+    from shatterproof.worst_cases.comparing import applicable_learners
+    from shatterproof.worst_cases.result import SearchInterrupted
+    from shatterproof_verify.certificate import Certificate
+    from shatterproof_verify.problem import MEASURES
+
+    if ":" in source and not os.path.isfile(source):
+        task = get_task(source, **search)
+    else:
+        claim = Certificate.from_json(certificate_data(source)).problem
+        measure = "evolution" if MEASURES[claim.measure].dynamical else "littlestone"
+        claimed: dict[str, Any] = {
+            "measure": measure,
+            "horizon": claim.horizon,
+            "start": claim.start,
+        }
+        task = get_task(claim.cls, **claimed | search)
+    try:
+        for learner in learners or applicable_learners(task):
+            done.append(search_task(task, learner))
+    except SearchInterrupted as interrupt:
+        done.append(interrupt.result)
+        return 130
+    return 0 if all(case.exact for case in done) else 3

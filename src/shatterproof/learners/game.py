@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from shatterproof.learners.base import on_trajectory
 from shatterproof.learners.player import Loss, show, spell
-from shatterproof_verify.classes.base import FunctionClass
 from shatterproof_verify.classes.spaces import State
+from shatterproof_verify.problem import Problem
 from shatterproof_verify.rules import Json
 
 
@@ -31,15 +32,19 @@ class Round:
         }
 
 
-def game_table(cls: FunctionClass, game: Sequence[Round], randomized: bool) -> list[str]:
-    """A line per round. On a trajectory each answer is the next state, so it is shown once."""
+def game_table(problem: Problem, game: Sequence[Round], randomized: bool) -> list[str]:
+    """A line per round. On a trajectory each answer is the next input, so it is shown once."""
+    name = problem.cls.show
     rows = [["round", "input", "predicted", "answer", "P(mistake)" if randomized else ""]]
-    if cls.dynamical and game:
-        rows.append(["0", "", "", cls.show(game[0].state), ""])
+    if on_trajectory(problem) and game:
+        rows.append(["0", "", "", name(game[0].state), ""])
     for played in game:
         outcome = show(played.loss) if randomized else "mistake" * bool(played.loss)
-        states = map(cls.show, (played.state, played.prediction, played.answer))
+        states = map(name, (played.state, played.prediction, played.answer))
         rows.append([str(played.number), *states, outcome + " (forced)" * played.forced])
-    columns = (0, 2, 3, 4) if cls.dynamical else range(5)
-    widths = {i: max(len(row[i]) for row in rows) for i in columns}
-    return ["  ".join(row[i].ljust(widths[i]) for i in columns).rstrip() for row in rows]
+    return aligned([[row[0], *row[2:]] for row in rows] if on_trajectory(problem) else rows)
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from shatterproof.learners.base import BuiltIn, within_horizon
+from shatterproof.learners.base import Bound, BuiltIn, within_horizon
 from shatterproof_verify.classes.spaces import State
 from shatterproof_verify.classes.table import TableClass
 from shatterproof_verify.problem import Problem
@@ -30,6 +30,6 @@ class Memorize(BuiltIn):
         return {"problem": self.problem, "corrections": dict(sorted(self.corrections.items()))}
 
     @classmethod
-    def bound(cls, problem: Problem) -> float:
+    def bound(cls, problem: Problem) -> Bound:
         """One mistake per state."""
         return within_horizon(problem, problem.cls.state_count)

@@ -10,6 +10,7 @@ from typing import Any
 
 from shatterproof.learners import Learner, LearnerClass
 from shatterproof.learners.distributions import ProductDistribution
+from shatterproof.run import Stop
 from shatterproof.user_code import describe
 from shatterproof_encodings.errors import InputError, brief
 from shatterproof_verify.classes.spaces import State
@@ -60,6 +61,8 @@ class Player:
     def _call(self, method: str, *arguments: State) -> Any:
         try:
             return getattr(self.learner, method)(*arguments)
+        except Stop:
+            raise
         except (Exception, SystemExit) as error:
             raise self._error(f"{method} raised {describe(error)}") from error
 

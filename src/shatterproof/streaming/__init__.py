@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from shatterproof.adversaries import Adversary, load_adversary
-from shatterproof.adversaries.walk import Stream, follow
+from shatterproof.adversaries.walk import Stream
 from shatterproof.output import PathLike, atomic_file
+from shatterproof.streaming.batches import follow_all
 from shatterproof.streaming.noise import noise_source
 from shatterproof.streaming.paths import draw_paths, given_paths
 from shatterproof.streaming.writing import FORMATS
@@ -33,7 +34,7 @@ def streams_of(
         raise InputError("give a count or paths, not both")
     k, rng = adversary.branchings, random.Random(f"paths {seed}")
     chosen = draw_paths(k, count, rng) if paths is None else given_paths(k, paths)
-    clean = (follow(adversary, path) for path in chosen)
+    clean = follow_all(adversary, chosen)
     if not noise:
         return clean
     return map(noise_source(adversary.problem, noise, random.Random(f"noise {seed}")), clean)

@@ -11,9 +11,9 @@ from shatterproof.adversaries import Adversary
 from shatterproof.adversaries.walk import Stream
 from shatterproof_verify.certificate import Certificate
 from shatterproof_verify.rules import Json
+from shatterproof_verify.stream_files import COLUMNS
 
 CACHED_ENTRIES = 1 << 20
-COLUMNS = ("path", "states", "witness", "forced", "markov_loss", "flow_loss")
 
 compact = json.JSONEncoder(separators=(",", ":")).encode
 

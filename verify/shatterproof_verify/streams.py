@@ -1,0 +1,168 @@
+"""Check streams against the tree of a lower bound that has already been accepted.
+
+A stream's witness must be in the class, and from x_0 must follow the stream's path down the tree.
+The stream itself may stray from that flow: its two losses say how often. Its forced rounds are the
+tree's forks before it first strays, so at each of them another answer was just as possible.
+"""
+
+import itertools
+import operator
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from shatterproof_encodings.errors import InputError, TooLarge, brief
+from shatterproof_verify.certificate import Certificate
+from shatterproof_verify.classes.base import FunctionClass
+from shatterproof_verify.classes.linear import IntegerMatrices, Matrices
+from shatterproof_verify.classes.networks import ThresholdNetworks
+from shatterproof_verify.classes.spaces import Function, State
+from shatterproof_verify.problem import Problem
+from shatterproof_verify.proofs.template import read_template
+from shatterproof_verify.rules import Json, Rejected, items, require, whole
+from shatterproof_verify.stream_files import COLUMNS, Record
+
+MAX_ENTRY = 10**4000  # Python refuses to print or read integers much longer
+
+# Given a path and a witness: the states that the flow must begin with, and the rounds that fork.
+Route = Callable[[str, Function], tuple[Sequence[State], list[int]]]
+
+
+@dataclass
+class Tally:
+    streams: int = 0
+    rounds: int = 0
+    forced: int = 0
+    noisy: int = 0
+    unrealizable: int = 0  # some state is followed by two different states
+
+    def to_json(self) -> dict[str, Json]:
+        return dict(vars(self))
+
+    def __str__(self) -> str:
+        return (
+            f"{self.streams} stream{'s' * (self.streams != 1)}\n"
+            "  each witness is in the class, and follows its path down the tree\n"
+            f"  forced rounds: {self.forced} of {self.rounds}, each a fork of that tree\n"
+            f"  losses recounted: {self.streams - self.noisy} streams have none; "
+            f"{self.noisy} are noisy, and {self.unrealizable} of those fit no function at all"
+        )
+
+
+def check_streams(certificate: Certificate, records: Iterable[Record]) -> Tally:
+    problem, proof = certificate.problem, certificate.proofs["lower"]
+    playable = problem.measure == "evolution" and proof["kind"] in ROUTES
+    require(playable, "proof kind", "streams need a tree, template, chain or zero proof")
+    route, tally, carried = ROUTES[proof["kind"]](problem, proof), Tally(), None
+    for place, record in records:
+        try:
+            complete = type(record) is dict and record.keys() >= set(COLUMNS)
+            require(complete, "format", f"a stream needs the fields {', '.join(COLUMNS)}")
+            carried = carried or record["certificate"]
+            same = record.get("certificate") in (None, carried)
+            require(same, "format", "the certificate differs from the first stream's")
+            _check_stream(problem, int(certificate.bounds["lower"]), route, record, tally)
+        except Rejected as rejection:
+            raise Rejected(rejection.rule, f"in {place}, {rejection.detail}") from None
+    return tally
+
+
+def _check_stream(problem: Problem, k: int, route: Route, record: Json, tally: Tally) -> None:
+    cls, path = problem.cls, record["path"]
+    if type(path) is not str or len(path) != k or path.strip("01"):
+        raise Rejected("path", f"the path must be {k} characters 0 or 1, not {brief(path)}")
+    try:
+        states = list(map(cls.state, items(record["states"], "the states")))
+        witness = cls.function(record["witness"])
+    except InputError as error:
+        raise Rejected("membership", str(error)) from None
+    beginning, forks = route(path, witness)
+    rounds = len(states) - 1
+    require(rounds >= max(forks, default=0), "path", "the stream ends before its last fork")
+    require(problem.horizon is None or rounds <= problem.horizon, "horizon", "it runs too long")
+    require(problem.start in (None, states[0]), "start", "it is not the claim's start")
+
+    step, flow = _stepper(cls, witness), states[:1]
+    for _ in range(rounds):
+        flow.append(step(flow[-1]))
+        if isinstance(cls, IntegerMatrices) and max(map(abs, flow[-1])) > MAX_ENTRY:
+            raise TooLarge("a witness's flow passes 4000 digits")
+    on_path = all(map(operator.eq, flow, beginning))
+    require(on_path, "path", "the witness does not follow the path from x_0")
+
+    strays = [t for t in range(rounds + 1) if states[t] != flow[t]]
+    first = strays[0] if strays else rounds + 1
+    misses = [t for t in range(first, rounds + 1) if step(states[t - 1]) != states[t]]
+    for name, wrong in (("flow_loss", strays), ("markov_loss", misses)):
+        if whole(record[name], name) != len(wrong):
+            where = f"; the witness first fails in round {first}" if wrong else ""
+            raise Rejected("loss", f"{name} is {len(wrong)}, not {brief(record[name])}{where}")
+    forced = [t for t in forks if t < first]
+    if [whole(t, "a forced round") for t in items(record["forced"], "forced")] != forced:
+        raise Rejected("forced rounds", f"they are {brief(forced)}, not {brief(record['forced'])}")
+
+    tally.streams += 1
+    tally.rounds += rounds
+    tally.forced += len(forced)
+    if strays:
+        tally.noisy += 1
+        tally.unrealizable += len(set(itertools.pairwise(states))) > len(set(states[:-1]))
+
+
+def _stepper(cls: FunctionClass, witness: Function) -> Callable[[State], State]:
+    if not isinstance(cls, ThresholdNetworks) or cls.signed:
+        return partial(cls.apply, witness)
+    rows = [int.from_bytes(row) for row in witness]
+
+    def step(state: State) -> State:
+        """With weights 0 and 1, a node fires if its row meets the state."""
+        on = int.from_bytes(state)
+        return tuple([1 if row & on else 0 for row in rows])
+
+    return step
+
+
+def _tree(problem: Problem, proof: Json) -> Route:
+    def route(path: str, witness: Function) -> tuple[Sequence[State], list[int]]:
+        node = proof["root"]
+        states, forks = list(node["states"]), []
+        for bit in path:
+            node = node["children"][int(bit)]
+            forks.append(len(states))
+            states += node["states"]
+        return list(map(problem.cls.state, states)), forks
+
+    return route
+
+
+def _template(problem: Problem, proof: Json) -> Route:
+    template = read_template(problem, proof)
+
+    def route(path: str, witness: Function) -> tuple[Sequence[State], list[int]]:
+        chosen = list(itertools.compress(template.free.values(), map(int, path)))
+        require(witness == template.matrix(chosen), "path", "the witness is not the path's matrix")
+        return [template.start], list(template.free)
+
+    return route
+
+
+def _chain(problem: Problem, proof: Json) -> Route:
+    cls, scale, basis = problem.cls, proof["scale"], list(map(dict, proof["basis"]))
+    assert isinstance(cls, Matrices)
+
+    def route(path: str, witness: Function) -> tuple[Sequence[State], list[int]]:
+        states = [
+            tuple(cls.reduce(scale * (b.get(i, 0) + s * basis[0].get(i, 0))) for i in range(cls.n))
+            for b, s in zip(basis, map(int, "0" + path[:-1]), strict=True)
+        ]
+        last = states[-1] if path[-1] == "1" else (0,) * cls.n
+        return [*states, last], list(range(1, len(path) + 1))
+
+    return route
+
+
+def _zero(problem: Problem, proof: Json) -> Route:
+    return lambda path, witness: ([], [])
+
+
+ROUTES = {"tree": _tree, "template": _template, "chain": _chain, "zero": _zero}
