@@ -14,6 +14,7 @@ from shatterproof.run import Run
 from shatterproof_verify.classes.base import FunctionClass
 from shatterproof_verify.classes.spaces import Space, State
 from shatterproof_verify.rules import Json, Poll
+from shatterproof_verify.tallies import Tallies
 
 __all__ = ["Littlestone", "obstacle", "solve"]
 
@@ -26,6 +27,7 @@ class Littlestone:
 
     def __init__(self, cls: FunctionClass, poll: Poll = lambda: None) -> None:
         self.spaces, self.points, self.poll = cls.spaces, list(cls.states()), poll
+        self.tallies = Tallies(cls)
         self.trees: dict[tuple[Space, int], Tree] = {}
         self.too_deep: dict[Space, int] = {}  # the least depth known to fail
         self.advice: dict[Space, tuple[Sequence[Example], list[Example]]] = {}
@@ -62,10 +64,12 @@ class Littlestone:
             return None
         if (space, depth) in self.trees:
             return self.trees[space, depth]
+        self.poll()
         self.positions += 1
         successors, count, needed = self.spaces.successors, self.spaces.count, 1 << depth - 1
         disputed, splits = [], []
-        for x in points:
+        contested = self.tallies.contested(space, depth - 1) if depth > 1 else None
+        for x in points if contested is None else contested:
             self.poll()
             parts = [(count(part), y, part) for y, part in successors(space, x)]
             if len(parts) > 1:
@@ -77,13 +81,13 @@ class Littlestone:
                     splits.append((x, sorted(large)))
         splits.sort(key=lambda split: -split[1][-2][0])
 
-        exceptions = []
+        exceptions, remaining = [], disputed if contested is None else points
         for x, large in splits:
             found: tuple[State, Tree] | None = None
             for _, y, part in [*large[-2::-1], large[-1]]:
                 if found is None and y == large[-1][1]:
                     break
-                below = self._search(part, depth - 1, disputed, (*examples, (x, y)))
+                below = self._search(part, depth - 1, remaining, (*examples, (x, y)))
                 if below is not None and found is not None:
                     self.trees[space, depth] = x, found[0], y, found[1], below
                     return self.trees[space, depth]

@@ -1,14 +1,15 @@
 """An online classifier, simulated against every point and every label that the class allows.
 
-It predicts the label of the most functions, and the greatest such label, unless the proof's advice
-names another. It updates only on a mistake. With fewer than 2^(s+1) functions left, halving makes
-at most s more mistakes, so that line of play ends.
+With s mistakes to spare, a label is large if it has at least 2^s functions. After any other label,
+halving finishes within the bound. The learner predicts the label of the most functions, and the
+greatest such label, unless two are large and the proof's advice names another.
 """
 
 from shatterproof_verify.classes.base import FunctionClass
 from shatterproof_verify.classes.spaces import Space, State
 from shatterproof_verify.problem import Problem
 from shatterproof_verify.rules import Json, Poll, fields, items, require
+from shatterproof_verify.tallies import Tallies
 
 MEASURES = {"littlestone", "ds"}  # DS <= L
 
@@ -44,19 +45,23 @@ def upper(problem: Problem, bound: int, proof: Json, poll: Poll) -> None:
         return
     # Each level holds the version spaces after one more mistake, with the points still in dispute.
     level = {cls.spaces.everything: list(cls.states())}
-    spare = bound
+    spare, tallies = bound, Tallies(cls)
     while level:
         require(spare >= 0, "mistake bound", "the learner errs too often")
         following: dict[Space, list[State]] = {}
         for space, points in level.items():
+            poll()
             advised, disputed = advice.get(space, {}), []
-            for x in points:
+            contested = tallies.contested(space, spare)
+            for x in points if contested is None else contested:
                 poll()
                 parts = [(count(part), y, part) for y, part in successors(space, x)]
                 if len(parts) > 1:
                     disputed.append(x)
-                    prediction = advised[x] if x in advised else max(parts)[1]
-                    for size, y, part in parts:
-                        if size >> spare and y != prediction:
-                            following[part] = disputed
+                large = [(size, y, part) for size, y, part in parts if size >> spare]
+                if len(large) > 1:
+                    prediction = advised[x] if x in advised else max(large)[1]
+                    for _, y, part in large:
+                        if y != prediction:
+                            following[part] = disputed if contested is None else points
         level, spare = following, spare - 1
