@@ -26,6 +26,11 @@ def opening(bounds: Bounds, run: Run) -> None:
             counter.report(bounds, rounds)
 
 
+def steps(bounds: Bounds, run: Run, seed: int = 0) -> Iterator[None]:
+    opening(bounds, run)
+    yield
+
+
 def hunt(cls: ClassLike, *, horizon: HorizonLike = None, **options: Any) -> Any:
     """Hunt in a class and return its `Result`, or in a range and return `Results`."""
     results = Results(hunt_each(cls, horizon=horizon, **options))

@@ -1,0 +1,174 @@
+"""A claim about one class at one horizon."""
+
+import contextlib
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+
+from shatterproof.claims.claim import COUNTS, Claim, Link, is_quantity, measure_of
+from shatterproof.claims.grammar import Expression
+from shatterproof.claims.intervals import Interval, Undefined, Unsure, between
+from shatterproof.claims.quantities import Count, Measured, Quantity, Trust
+from shatterproof.results import Result
+from shatterproof_encodings.errors import InputError, brief
+from shatterproof_encodings.families import family_module
+from shatterproof_verify.classes.base import FunctionClass, VectorClass
+from shatterproof_verify.problem import MEASURES, Problem
+from shatterproof_verify.rules import Json
+
+Shared = dict[tuple[str, FunctionClass, int | None], Quantity]
+
+
+@dataclass(frozen=True)
+class Standing:
+    """`links` are those that decide the verdict, or that are still open."""
+
+    verdict: str  # holds, refuted, undefined or undecided
+    links: list[Link]
+    reason: str | None = None
+
+
+class Case:
+    """Cases that are given the same `shared` compute a quantity that they have in common once."""
+
+    def __init__(
+        self, claim: Claim, cls: FunctionClass, horizon: int | None, shared: Shared | None = None
+    ) -> None:
+        self.claim, self.cls, self.horizon = claim, cls, horizon
+        self.keys = {"T": math.inf if horizon is None else horizon, **_numeric_keys(cls)}
+        self.quantities: dict[str, Quantity] = {}
+        self._standings: dict[object, Standing] = {}
+        shared = {} if shared is None else shared
+        for name in claim.names:
+            if is_quantity(name):
+                measure = measure_of(name)
+                key = (name, cls, horizon if measure and MEASURES[measure[0]].timed else None)
+                if key not in shared:
+                    shared[key] = Measured(*key) if measure else Count(name, cls)
+                self.quantities[name] = shared[key]
+            elif name not in self.keys:
+                symbols = [m.symbol + "(gamma)" * (m.symbol == "E") for m in MEASURES.values()]
+                choices = ", ".join([*self.keys, *symbols, *COUNTS])
+                raise InputError(f"{cls.name} has no {brief(name)}; a claim may use {choices}")
+
+    @property
+    def problem(self) -> Problem:
+        """The class and the horizon, for tables and plots."""
+        return Problem(self.cls, "evolution" if self.cls.dynamical else "ds", self.horizon)
+
+    @property
+    def name(self) -> str:
+        return self.cls.name + ("" if self.horizon is None else f", T = {self.horizon}")
+
+    @property
+    def verdict(self) -> str:
+        return self.standing().verdict
+
+    @property
+    def decided(self) -> bool:
+        return self.verdict in ("holds", "refuted")
+
+    @property
+    def results(self) -> dict[str, Result]:
+        """Each measure's bounds and certificate, by its name in the claim."""
+        return {name: q.result for name, q in self.quantities.items() if q.result is not None}
+
+    @property
+    def certified(self) -> bool:
+        """Whether the bounds that the checker accepted, and the counts, give the verdict."""
+        return self.decided and self.standing("verified").verdict == self.verdict
+
+    def standing(self, trust: Trust = "found") -> Standing:
+        key = tuple(quantity.limits(trust) for quantity in self.quantities.values())
+        if key not in self._standings:
+            self._standings[key] = self._judge(self._known(trust))
+        return self._standings[key]
+
+    def involved(self, trust: Trust = "found") -> list[Quantity]:
+        """The quantities that decide the case, or that it is waiting for."""
+        names = {name for link in self.standing(trust).links for name in link.names}
+        return [quantity for name, quantity in self.quantities.items() if name in names]
+
+    def measures(self) -> Iterator[Measured]:
+        return (quantity for quantity in self.involved() if isinstance(quantity, Measured))
+
+    def evaluate(self, side: Expression) -> Interval | None:
+        """Bounds on a side of the claim, or None if it may have no value."""
+        with contextlib.suppress(Undefined, Unsure):
+            return side.value(self._known("found"))
+        return None
+
+    def to_json(self) -> dict[str, Json]:
+        """`lower`, `upper` and `certificate` are those of the first quantity that matters."""
+        described = {name: _describe(quantity) for name, quantity in self.quantities.items()}
+        deciding = [*self.measures(), *self.involved()]
+        first = described[deciding[0].name] if deciding else {}
+        return {
+            "class": self.cls.name,
+            "horizon": self.horizon,
+            "verdict": self.verdict,
+            "reason": self.reason,
+            **{field: first.get(field) for field in ("lower", "upper", "certificate")},
+            "certified": self.certified,
+            "quantities": described,
+        }
+
+    @property
+    def reason(self) -> str | None:
+        """What fails, what has no value, or why no more can be done."""
+        standing = self.standing()
+        if standing.verdict != "undecided":
+            return standing.reason
+        if all(q.limits()[0] == q.limits()[1] for q in self.involved()):
+            return "the two sides are too close, or too large, to compare exactly"
+        return next((q.obstacle for q in self.involved() if q.obstacle), None)
+
+    def _known(self, trust: Trust) -> dict[str, Interval]:
+        known = {name: between(x, x) for name, x in self.keys.items() if name in self.claim.names}
+        return known | {name: between(*q.limits(trust)) for name, q in self.quantities.items()}
+
+    def _judge(self, known: dict[str, Interval]) -> Standing:
+        waiting, undefined = [], None
+        for link in self.claim.links:
+            try:
+                truth = link.truth(known)
+            except Undefined as error:
+                undefined = undefined or Standing("undefined", [link], f"{link} needs {error}")
+                continue
+            if truth is False:
+                return Standing("refuted", [link], f"{link} fails")
+            if truth is None:
+                waiting.append(link)
+        if waiting:
+            return Standing("undecided", waiting)
+        return undefined or Standing("holds", list(self.claim.links))
+
+
+def _numeric_keys(cls: FunctionClass) -> dict[str, int]:
+    """A limit that is left out, such as `rank` or `degree`, is n."""
+    keys = {"n": cls.n} if isinstance(cls, VectorClass) else {}
+    for name, key in family_module(cls.family).KEYS.items():
+        value = cls.parameters[name]
+        if key.kind is int and (value is not None or "n" in keys):
+            keys[name] = keys["n"] if value is None else value
+    return keys
+
+
+def _describe(quantity: Quantity) -> dict[str, Json]:
+    result, (lower, upper) = quantity.result, quantity.limits()
+    spell = quantity.bounds.problem.spell if isinstance(quantity, Measured) else _spell_count
+    verified = zip(("lower", "upper"), (lower, upper), quantity.limits("verified"), strict=True)
+    return {
+        "lower": spell(lower),  # type: ignore[arg-type]
+        "upper": spell(upper),  # type: ignore[arg-type]
+        "certified": [side for side, a, b in verified if result and a is not None and a == b],
+        "certificate": str(result.path) if result and result.path else None,
+    }
+
+
+def _spell_count(count: float | Fraction | None) -> int | str | None:
+    """JSON readers refuse very long numbers."""
+    if count is None or count == math.inf:
+        return None if count is None else "infinity"
+    return int(count) if count < 1 << 4096 else f"about 2^{math.log2(count):.2f}"

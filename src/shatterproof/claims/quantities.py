@@ -1,0 +1,148 @@
+"""The quantities that a claim names, each narrowed a slice of time at a time."""
+
+import contextlib
+import math
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+from shatterproof import hunting
+from shatterproof.bounds import Bounds
+from shatterproof.certifying import certified_result
+from shatterproof.claims.claim import measure_of
+from shatterproof.output import json_bytes, write_bytes
+from shatterproof.results import Interrupted, Result
+from shatterproof.run import Progress, Run, Stop
+from shatterproof.solving import solve_problem
+from shatterproof_encodings.errors import InputError, TooLarge
+from shatterproof_verify.classes.base import FunctionClass
+from shatterproof_verify.problem import MEASURES, Problem, Value
+from shatterproof_verify.proofs.lemma import LEMMAS
+
+# What the engines found, the part of that with a proof, or the part that the checker accepted.
+Trust = Literal["found", "proved", "verified"]
+Limits = tuple[Value | float, Value | float | None]
+
+
+class Count:
+    """`size` or `K`. These are computed directly, and have no certificate."""
+
+    result = None
+
+    def __init__(self, name: str, cls: FunctionClass) -> None:
+        self.name, self.cls = name, cls
+        self.value: float | None = None
+        self.obstacle: str | None = None
+
+    def limits(self, trust: Trust = "found") -> Limits:
+        return (1, None) if self.value is None else (self.value, self.value)
+
+    @property
+    def finished(self) -> bool:
+        return self.value is not None or self.obstacle is not None
+
+    def narrow(self, run: Run, seconds: float, watch: Progress) -> None:
+        from shatterproof.measures import largest_projection, size
+
+        count = size if self.name == "size" else largest_projection
+        try:
+            with contextlib.suppress(Stop):
+                self.value = count(self.cls, _slice(run, seconds).poll) or math.inf
+        except TooLarge as error:
+            self.obstacle = str(error)
+
+
+class Measured:
+    """A measure of one class. `result` holds what the checker last accepted."""
+
+    def __init__(self, name: str, cls: FunctionClass, horizon: int | None) -> None:
+        measure, gamma = measure_of(name) or ("", None)
+        self.name = name
+        self.bounds = Bounds(
+            Problem(cls, measure, horizon if MEASURES[measure].timed else None, None, gamma)
+        )
+        self.result: Result | None = None
+        self.obstacle: str | None = None
+        self._solved = False
+        self._hunt: Iterator[None] | None = None
+        self._hunted = measure != "evolution"
+
+    def limits(self, trust: Trust = "found") -> Limits:
+        if trust == "found":
+            return self.bounds.lower, self.bounds.upper
+        proved = self.bounds.proved
+        if trust == "verified":
+            sides = self.result.certified if self.result else []
+            proved = {side: getattr(self.result, side) for side in sides}
+        return proved.get("lower", 0), proved.get("upper")
+
+    @property
+    def finished(self) -> bool:
+        return self.bounds.exact or (self._solved and self._hunted)
+
+    def open(self, run: Run, watch: Progress) -> None:
+        """The bounds that need no search."""
+        if self.bounds.problem.measure == "evolution":
+            self.bounds.on_change = watch
+            with contextlib.suppress(Stop):
+                self.bounds.apply_lemmas(*LEMMAS)
+                hunting.opening(self.bounds, run)
+
+    def narrow(self, run: Run, seconds: float, watch: Progress) -> None:
+        """Try to solve it, and failing that, hunt. `watch` raises Stop when it has seen enough."""
+        enough = False
+
+        def on_change(bounds: Bounds) -> None:
+            nonlocal enough
+            try:
+                watch(bounds)
+            except Stop:
+                enough = True
+                raise
+
+        self.bounds.on_change = on_change
+        if not self._solved:
+            brief = _slice(run, seconds)
+            try:
+                self.result = solve_problem(self.bounds, brief)
+                self._solved = not enough and brief.seconds_left > 0
+            except InputError as error:
+                self._solved, self.obstacle = True, str(error)
+            except Interrupted as interrupt:
+                self.result = interrupt.result
+                raise
+        if not (enough or self._hunted or self.bounds.exact):
+            self._hunt = self._hunt or hunting.steps(self.bounds, run)
+            brief = _slice(run, seconds)
+            with contextlib.suppress(Stop):
+                for _ in self._hunt:
+                    brief.poll()
+                self._hunted = True
+
+    def certify(self, run: Run) -> None:
+        """Have the checker judge the proofs in hand, unless it has accepted them already."""
+        if self.result is None or self.limits("verified") != self.limits("proved"):
+            engine = self.result.engine if self.result else "hunt"
+            self.result = certified_result(lambda: None, self.bounds, run, engine)
+
+    def prove_again(self, run: Run) -> None:
+        """Solve afresh, for a proof that the limit on proofs kept out before."""
+        again = Bounds(self.bounds.problem)
+        with contextlib.suppress(InputError):
+            result = solve_problem(again, run)
+            if result.exact:
+                self.bounds, self.result = again, result
+
+    def save(self, path: Path) -> None:
+        if self.result is not None:
+            write_bytes(path, json_bytes(self.result.certificate))
+            self.result = replace(self.result, path=path)
+
+
+Quantity = Count | Measured
+
+
+def _slice(run: Run, seconds: float) -> Run:
+    return replace(run, deadline=min(run.deadline, time.monotonic() + seconds))

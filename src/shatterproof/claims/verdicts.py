@@ -1,0 +1,213 @@
+"""What `check` returns."""
+
+import hashlib
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from shatterproof import plotting
+from shatterproof.claims.cases import Case
+from shatterproof.claims.claim import COUNTS, Claim, is_quantity
+from shatterproof.claims.intervals import Exact, Interval
+from shatterproof.classes import file_name
+from shatterproof.output import PathLike, json_bytes
+from shatterproof.results import Printer
+from shatterproof.tabulating import Cell, Span, Table, case_columns, printable
+from shatterproof_verify.rules import Json
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MAX_PRINTED_CASES = 40
+
+
+@dataclass(frozen=True, repr=False)
+class Check:
+    """True only if the claim holds in every case."""
+
+    claim: Claim
+    cases: list[Case]
+    seconds: float
+
+    @property
+    def verdict(self) -> str:
+        verdicts = {case.verdict for case in self.cases}
+        return (
+            "refuted"
+            if "refuted" in verdicts
+            else "holds"
+            if verdicts == {"holds"}
+            else "undecided"
+        )
+
+    @property
+    def counterexample(self) -> Case | None:
+        """The first refuted case of the range."""
+        return next((case for case in self.cases if case.verdict == "refuted"), None)
+
+    @property
+    def open_cases(self) -> list[Case]:
+        """The cases, before any counterexample, that are undecided or where a side has no value."""
+        end = self.cases.index(self.counterexample) if self.counterexample else None
+        return [case for case in self.cases[:end] if case.verdict != "holds"]
+
+    @property
+    def certified(self) -> bool:
+        """Whether the checker accepted every bound on a measure that the verdict rests on."""
+        if self.counterexample:
+            return self.counterexample.certified
+        return all(case.verdict == "holds" and case.certified for case in self.cases)
+
+    def __bool__(self) -> bool:
+        return self.verdict == "holds"
+
+    def to_json(self) -> dict[str, Json]:
+        return {
+            "claim": self.claim.text,
+            "verdict": self.verdict,
+            "certified": self.certified,
+            "counterexample": self.counterexample and self.counterexample.to_json(),
+            "open": [case.to_json() for case in self.open_cases],
+            "cases": [case.to_json() for case in self.cases],
+            "seconds": round(self.seconds, 3),
+        }
+
+    def save_counterexample(self, folder: PathLike = ".") -> None:
+        """Save its certificates. A digest in each name keeps it from replacing another result."""
+        for measured in self.counterexample.measures() if self.counterexample else ():
+            if measured.result:
+                digest = hashlib.sha256(json_bytes(measured.result.certificate)).hexdigest()[:8]
+                stem = Path(file_name(measured.bounds.problem)).stem
+                measured.save(Path(folder, f"counterexample-{stem}-{digest}.json"))
+
+    def table(self, cases: list[Case] | None = None, data: bool = False) -> Table:
+        """A row per case. With `data`, each bound has a column of its own."""
+        cases = cases or self.cases
+        columns = case_columns([case.problem for case in cases])
+        for side in self.claim.sides:
+            if side.names and side.text not in columns:
+                values = [case.evaluate(side) for case in cases]
+                if data and any(map(is_quantity, side.names)):
+                    columns[f"{side.text} lower"] = [
+                        _number(v.lower) if v else None for v in values
+                    ]
+                    columns[f"{side.text} upper"] = [
+                        _number(v.upper) if v else None for v in values
+                    ]
+                else:
+                    columns[side.text] = [_cell(value) if value else None for value in values]
+        columns["verdict"] = [case.verdict for case in cases]
+        columns["certified"] = [c.certified if c.decided else None for c in cases]
+        return Table(columns)
+
+    def render(self, format: str = "text") -> str:
+        """The verdict in words as `text`, or every case as a `csv` or `latex` table."""
+        return str(self) if format == "text" else self.table(data=format == "csv").render(format)
+
+    def plot(self, path: PathLike | None = None) -> "Figure":
+        """Plot the first side that names a quantity, with the claim's other sides as curves."""
+        sides = sorted(self.claim.sides, key=lambda side: not any(map(is_quantity, side.names)))
+        main = next((side for side in sides if is_quantity(side.text)), sides[0])
+        points = []
+        for case in self.cases:
+            lower, upper = _heights(case.evaluate(main))
+            others = {side.text: _heights(case.evaluate(side)) for side in sides if side != main}
+            curves = {text: low if low == high else None for text, (low, high) in others.items()}
+            points.append(plotting.Point(case.problem, lower, upper, curves))
+        return plotting.plot(
+            points, path, title=f"{self.claim}: {self.verdict}", quantity=main.text
+        )
+
+    def __str__(self) -> str:
+        found = self.counterexample
+        lines = [printable(line) for line in self._summary()]
+        shown = [] if found else self.open_cases or self.cases
+        if shown:
+            lines += ["", self.table(shown[:MAX_PRINTED_CASES]).text()]
+        if len(shown) > MAX_PRINTED_CASES:
+            lines.append(f"and {len(shown) - MAX_PRINTED_CASES} more; --format csv lists them all")
+        return "\n".join(lines)
+
+    def __repr__(self) -> str:
+        return f"<Check {self.claim.text!r}: {self.verdict}>"
+
+    def _repr_html_(self) -> str:
+        return Table(self.table().columns, f"{self.verdict}: {self.claim}").html()
+
+    def _repr_pretty_(self, printer: Printer, cycle: bool) -> None:
+        printer.text(str(self))
+
+    def _summary(self) -> list[str]:
+        lines = [f"{self.verdict}: {self.claim}"]
+        total, waiting = len(self.cases), self.open_cases
+        if found := self.counterexample:
+            [link] = found.standing().links
+            sides = [side for side in (link.left, link.right) if side.names]
+            facts = ", ".join(_fact(side.text, found.evaluate(side)) for side in sides)
+            lines.append(f"  counterexample  {found.name}" + f": {facts}" * bool(facts))
+            for measured in found.measures():
+                if measured.result and measured.result.path:
+                    lines.append(f"  certificate     {measured.result.path}")
+            if waiting:
+                span = " to ".join(dict.fromkeys([waiting[0].name, waiting[-1].name]))
+                lines.append(f"  earlier cases   {len(waiting)} not decided, {span}")
+            elif found is not self.cases[0]:
+                lines.append("  earlier cases   all hold")
+        elif waiting:
+            lines.append(
+                f"  it holds in {total - len(waiting)} of {total} cases; the rest are below"
+            )
+            reasons = {case.reason: case.name for case in reversed(waiting) if case.reason}
+            lines += [f"  {name}: {reason}" for reason, name in reversed(reasons.items())][:3]
+            return lines
+        if not self.certified:
+            lines.append("  not certified: it rests on a bound that the checker has not accepted")
+        elif not all(name in COUNTS for name in self.cases[0].quantities):
+            lines.append("  verified: the checker accepted every bound that this rests on")
+        if counts := [name for name in COUNTS if name in self.claim.names]:
+            lines.append(f"  {' and '.join(counts)}: computed directly, with no certificate")
+        return lines
+
+
+def _number(end: Exact) -> Fraction | float | None:
+    """An end for display: exact if it is short, else approximate."""
+    if not end.is_Rational:
+        return None
+    if max(abs(end.p), end.q) < 10**30:
+        return Fraction(end.p, end.q)
+    return float(end) if abs(end) < 1e300 else math.inf if end > 0 else -math.inf
+
+
+def _heights(value: Interval | None) -> tuple[float, float | None]:
+    if value is None:
+        return math.nan, None
+    return float(value.lower), float(value.upper) if value.upper.is_Rational else None
+
+
+def _cell(value: Interval) -> Cell:
+    lower, upper = _number(value.lower), _number(value.upper)
+    if isinstance(lower, Fraction) and not isinstance(upper, float):
+        return Span(lower, upper)
+    if isinstance(lower, float) and lower == upper and abs(lower) < 1e15:
+        return lower
+    ends = dict.fromkeys(str(end.evalf(6)) for end in (value.lower, value.upper))
+    return "..".join(ends).replace("oo", "infinity")
+
+
+def _fact(text: str, value: Interval | None) -> str:
+    if value is None:
+        return f"{text} is not known"
+    cell = _cell(value)
+    if isinstance(cell, Span) and cell.lower != cell.upper:
+        return f"{text} {cell}" if cell.upper is None else f"{cell.lower} <= {text} <= {cell.upper}"
+    return f"{text} is about {cell:.6g}" if isinstance(cell, float) else f"{text} = {cell}"
+
+
+class CheckInterrupted(KeyboardInterrupt):
+    """Ctrl-C. What was decided so far was saved, and is in `check`."""
+
+    def __init__(self, check: Check) -> None:
+        super().__init__()
+        self.check = check

@@ -1,0 +1,60 @@
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from shatterproof.cli import options
+from shatterproof.cli.printing import Format, Plot, check_printing
+from shatterproof.cli.progress import showing_progress
+
+EXIT_CODES = {"holds": 0, "refuted": 1, "undecided": 3}
+
+
+def command(
+    claim: Annotated[str, typer.Argument(metavar="CLAIM", help='Such as "n <= C <= n^2".')],
+    name: options.Class,
+    horizon: options.Horizon = None,
+    timeout: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="For all the cases; 60 by default.")
+    ] = None,
+    jobs: options.Jobs = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FOLDER",
+            help="Save every case's certificates. By default only a counterexample's, here.",
+        ),
+    ] = None,
+    as_json: options.AsJson = False,
+    format: Format = "text",
+    plot: Plot = None,
+) -> None:
+    """Test a claim over a range of classes: it holds, is refuted, or is undecided."""
+    from shatterproof.claims import CheckInterrupted, check
+
+    check_printing(as_json, format, plot)
+    try:
+        with showing_progress() as progress:
+            result = check(
+                claim,
+                name,
+                horizon=horizon,
+                timeout=timeout,
+                jobs=jobs,
+                output=output,
+                progress=progress,
+            )
+        code = EXIT_CODES[result.verdict]
+    except CheckInterrupted as interrupt:
+        result, code = interrupt.check, 130
+    try:
+        if output is None:
+            result.save_counterexample()
+    finally:
+        print(json.dumps(result.to_json()) if as_json else result.render(format), flush=True)
+    if plot is not None:
+        result.plot(plot)
+    raise typer.Exit(code)
