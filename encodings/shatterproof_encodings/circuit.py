@@ -22,6 +22,13 @@ class Circuit:
     member: int = TRUE  # depends on the parameters alone
     classifier: bool = False  # the single output is a label, not a state
 
+    @property
+    def state_wires(self) -> range:
+        return range(1 + self.parameter_bits, 1 + self.parameter_bits + self.state_bits)
+
+    def gates_by_wire(self) -> dict[int, Gate]:
+        return dict(enumerate(self.gates, self.state_wires.stop))
+
     def evaluate(
         self,
         literals: Sequence[int],

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 from shatterproof_encodings.circuit import Circuit
 from shatterproof_encodings.errors import TooLarge
+from shatterproof_encodings.unknown import SplitCircuit
 
 MAX_MATRIX_BITS = 1 << 14
 
@@ -43,6 +45,10 @@ class Coding:
     base: int = 2
     symmetry: Literal["nodes", "basis"] | None = None
     names: Sequence[str] | None = None  # a table's states, which take a single digit
+
+    @cached_property
+    def split(self) -> SplitCircuit:
+        return SplitCircuit(self.circuit)
 
     def state(self, bits: Sequence[int]) -> Any:
         digits = read_digits(bits, self.base)

@@ -1,6 +1,6 @@
 """A growing list of gates, with constants folded away and equal gates shared."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 
 from shatterproof_encodings.circuit import FALSE, MAX_SIZE, TRUE, Gate
 from shatterproof_encodings.errors import TooLarge
@@ -50,11 +50,30 @@ class Gates:
             return a ^ b ^ negated
         return self.gate(("xor", (a, b))) ^ negated
 
-    def copy(self, gates: Iterable[Gate], inputs: Sequence[int]) -> list[int]:
-        """Copy a circuit's gates onto `inputs`. Item l of the result stands for its literal l."""
-        image = [literal ^ sign for literal in (FALSE, *inputs) for sign in (0, 1)]
-        for kind, reads in gates:
-            literals = [image[literal] for literal in reads]
-            result = self.all(literals) if kind == "and" else self.xor(*literals)
-            image += (result, result ^ 1)
-        return image
+    def copy(self, gates: Mapping[int, Gate], image: dict[int, int]) -> None:
+        """Copy another circuit's gates. `image` maps its wires to literals here, and grows."""
+        for wire, (kind, reads) in gates.items():
+            literals = renamed(reads, image)
+            image[wire] = self.all(literals) if kind == "and" else self.xor(*literals)
+
+
+def renamed(literals: Iterable[int], image: Mapping[int, int]) -> list[int]:
+    return [image[literal >> 1] ^ literal & 1 for literal in literals]
+
+
+def needed(gates: Mapping[int, Gate], literals: Iterable[int]) -> dict[int, Gate]:
+    """The gates, by wire, that the literals depend on."""
+    wires = {literal >> 1 for literal in literals}
+    for wire, (_, reads) in reversed(list(gates.items())):
+        if wire in wires:
+            wires.update(literal >> 1 for literal in reads)
+    return {wire: gate for wire, gate in gates.items() if wire in wires}
+
+
+def reading(gates: Mapping[int, Gate], inputs: Iterable[int]) -> set[int]:
+    """These input wires, and the wires that depend on them."""
+    wires = set(inputs)
+    for wire, (_, reads) in gates.items():
+        if any(literal >> 1 in wires for literal in reads):
+            wires.add(wire)
+    return wires

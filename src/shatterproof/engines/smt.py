@@ -1,0 +1,28 @@
+"""The `smt` engine: the trajectory tree in SMT-LIB, solved by Z3."""
+
+from collections.abc import Iterator
+
+from shatterproof.bounds import Bounds
+from shatterproof.engines.solvers.sizes import likely_obstacle
+from shatterproof.engines.solvers.worker import Finding, improve
+from shatterproof.run import Run
+from shatterproof_verify.problem import Problem
+
+
+def obstacle(problem: Problem) -> str | None:
+    return likely_obstacle(problem)
+
+
+def solve(bounds: Bounds, run: Run) -> None:
+    if bounds.problem.cls.state_count is None:
+        bounds.apply_lemmas("span")
+    improve(bounds, run, findings)
+
+
+def findings(problem: Problem, lower: int, upper: int, proof_limit: int) -> Iterator[Finding]:
+    from shatterproof.engines.solvers.race import race
+    from shatterproof.engines.solvers.z3_solver import Z3, integer_trees
+
+    if problem.cls.state_count is None:
+        return integer_trees(problem, lower, upper)
+    return race(problem, lower, upper, proof_limit, Z3)

@@ -1,0 +1,42 @@
+"""From the functions in a solver's model to a tree proof."""
+
+import itertools
+from collections.abc import Iterable
+from typing import Any
+
+from shatterproof.engines.linear import _basis_through
+from shatterproof.engines.solvers.worker import Finding
+from shatterproof.trees import tree_from_streams
+from shatterproof_verify.classes.linear import Matrices
+from shatterproof_verify.classes.spaces import Function, State
+from shatterproof_verify.problem import Problem
+
+
+def tree_finding(
+    problem: Problem, start: State, functions: Iterable[Function], rounds: int
+) -> Finding:
+    """The tree that these functions' orbits form. `start` is the formula's first state."""
+    if problem.start not in (None, start):
+        functions, start = _conjugated(problem, functions), problem.start
+    streams = []
+    for function in functions:
+        stream = [start]
+        for _ in range(rounds):
+            stream.append(problem.cls.apply(function, stream[-1]))
+        streams.append((stream, function))
+    return Finding("lower", *tree_from_streams(streams))
+
+
+def _conjugated(problem: Problem, matrices: Iterable[Any]) -> Iterable[Function]:
+    """U W U^-1, where the invertible U sends the first unit vector along the problem's start."""
+    cls = problem.cls
+    assert isinstance(cls, Matrices)
+    assert problem.start is not None
+    basis, duals = _basis_through(problem.start)
+    for w in matrices:
+        result = [[0] * cls.n for _ in range(cls.n)]
+        for column, row in zip(basis, w, strict=True):
+            for entry, dual in zip(row, duals, strict=True):
+                for (i, a), (j, b) in itertools.product(column, dual):
+                    result[i][j] += a * entry * b
+        yield tuple(tuple(map(cls.reduce, row)) for row in result)

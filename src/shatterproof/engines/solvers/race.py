@@ -1,0 +1,129 @@
+"""Settle C_T >= k for one k after another, by a race between two solvers.
+
+The *builder* looks for a tree. It adds one level of forks for each k, keeping what it has learnt,
+and allows forced rounds only once it has shown that they are needed. The *refuter* allows them all,
+and takes the leftmost forks first: a few of them are often unsatisfiable already. Either one can
+end up with the whole formula. Turns are counted in conflicts, so the outcome repeats exactly.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Protocol
+
+from shatterproof.engines.solvers.cadical import SLICE, refutation_steps
+from shatterproof.engines.solvers.orbits import tree_finding
+from shatterproof.engines.solvers.worker import Finding
+from shatterproof_encodings.errors import TooLarge
+from shatterproof_encodings.forks import ENCODING, MAX_CLAUSES, ForkFormula, clause_bound
+from shatterproof_encodings.formula import Clause
+from shatterproof_encodings.shapes import level, turning
+from shatterproof_verify.problem import Problem
+from shatterproof_verify.proofs import refutation
+from shatterproof_verify.rules import Json
+
+FIRST_TURN = 1000  # conflicts
+
+
+class Solver(Protocol):
+    def add(self, variables: range, clauses: list[Clause]) -> None: ...
+
+    def solve(self, conflicts: int) -> bool | None:
+        """Whether the clauses are satisfiable, or None if that takes more conflicts."""
+
+    def conflicts(self) -> int:
+        """The number spent so far."""
+
+    def model(self) -> Callable[[int], bool]:
+        """Whether a variable is true in the last solution."""
+
+
+class Attempt:
+    """A solver that takes one group of forks after another, as long as it can satisfy them."""
+
+    def __init__(self, problem: Problem, slack: int, solver: Solver) -> None:
+        self.problem, self.slack, self.solver = problem, slack, solver
+        self.formula = ForkFormula(problem.cls.coding, slack, refutation.standard_start(problem))
+        self.groups = self.variables = self.depth = 0
+        self.satisfied = True
+        self.too_large = False
+
+    @property
+    def forks(self) -> list[str]:
+        return list(self.formula.together)
+
+    def advance(self, group: Callable[[int], Iterable[str]], k: int, turn: int) -> bool | None:
+        """Whether the first k groups can be satisfied, or None if the turn ends first."""
+        end = self.solver.conflicts() + turn
+        while not self.satisfied or self.groups < k:
+            left = end - self.solver.conflicts()
+            if left <= 0 or (self.satisfied and not self._add(list(group(self.groups)))):
+                return None
+            if not (answer := self.solver.solve(left)):
+                return answer
+            self.satisfied = True
+        return True
+
+    def _add(self, forks: list[str]) -> bool:
+        formula, depth = self.formula, max(self.depth, *map(len, forks))
+        lines, rounds = len(formula.lines) + len(forks), depth + 1 + self.slack
+        self.too_large = clause_bound(formula.coding.split, lines, rounds) > MAX_CLAUSES
+        if self.too_large:
+            return False
+        for fork in forks:
+            formula.fork(fork)
+        self.solver.add(range(self.variables + 1, formula.last_wire + 1), formula.clauses)
+        formula.clauses.clear()
+        self.groups, self.variables, self.depth = self.groups + 1, formula.last_wire, depth
+        self.satisfied = False
+        return True
+
+    def tree(self) -> Finding:
+        coding, is_true = self.formula.coding, self.solver.model()
+
+        def values(literals: list[int]) -> list[int]:
+            return [(literal > 1 and is_true(literal >> 1)) ^ literal & 1 for literal in literals]
+
+        lines = self.formula.lines
+        functions = (coding.function(values(line.function.parameters)) for line in lines.values())
+        start = coding.state(values(lines[""].states[0]))
+        return tree_finding(self.problem, start, functions, self.depth + 1 + self.slack)
+
+
+def race(
+    problem: Problem, lower: int, upper: int, proof_limit: int, new_solver: Callable[[], Solver]
+) -> Iterator[Finding]:
+    rounds = refutation.rounds_that_matter(problem)
+    builder = Attempt(problem, 0, new_solver())
+    while lower < upper:
+        k = lower + 1
+        slack, turn = rounds - k, FIRST_TURN
+        if builder.slack > slack:
+            builder = Attempt(problem, slack, new_solver())
+        refuter = Attempt(problem, slack, new_solver())
+        while True:
+            last, answer = builder, builder.advance(level, k, turn)
+            if answer is False and builder.slack < slack:
+                builder = Attempt(problem, min(slack, 2 * builder.slack + 1), new_solver())
+                answer = None
+            if answer is None:
+                # The refuter's formula is the smaller one, so its conflicts are cheaper.
+                last, answer = refuter, refuter.advance(partial(turning, k), k, 2 * turn)
+            if answer is not None:
+                break
+            if builder.too_large and refuter.too_large:
+                raise TooLarge(f"the formula for {k} mistakes is past {MAX_CLAUSES:,} clauses")
+            turn = min(2 * turn, SLICE)
+        if answer:
+            yield (found := last.tree())
+            lower = found.bound
+            continue
+        yield Finding("upper", lower)
+        if last.solver.conflicts() <= proof_limit:
+            yield Finding("upper", lower, refutation_proof(problem, lower, last.forks, proof_limit))
+        return
+
+
+def refutation_proof(problem: Problem, bound: int, forks: list[str], conflicts: int) -> Json:
+    """Solve the checker's own formula afresh, so that no long search has to keep a trace."""
+    steps = refutation_steps(refutation.formula(problem, bound, forks).clauses, conflicts)
+    return steps and {"kind": "refutation", "encoding": ENCODING, "forks": forks, "steps": steps}

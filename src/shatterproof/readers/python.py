@@ -1,0 +1,99 @@
+"""`python:PATH:NAME`: run the user's function once over symbolic bits, and keep its circuit."""
+
+import contextlib
+import re
+import runpy
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from shatterproof.sketch import Sketch, finished_circuit
+from shatterproof_encodings.circuit import Circuit
+from shatterproof_encodings.coding import Coding
+from shatterproof_encodings.errors import InputError, brief
+from shatterproof_verify.classes import load_class
+from shatterproof_verify.classes.base import FunctionClass
+from shatterproof_verify.rules import Json
+
+OPTION = re.compile(r"\s*(\w+)\s*=\s*([+-]?[0-9]{1,100})\s*")
+
+
+def read(location: str) -> dict[str, Json]:
+    """`location` is PATH:NAME, and may go on with the function's own keys, as in `,n=5`."""
+    file, _, call = location.rpartition(":")
+    name, *options = (part.strip() for part in call.split(","))
+    if not file or not name.isidentifier():
+        raise InputError("a Python class is named by its file and function: python:PATH:NAME")
+    keys: dict[str, int] = {}
+    for option in filter(None, options):
+        if not (match := OPTION.fullmatch(option)) or match[1] in keys:
+            raise InputError(f"expected each key once, as key=integer, not {brief(option)}")
+        keys[match[1]] = int(match[2])
+    path = Path(file).expanduser()
+    if not path.is_file():
+        raise InputError(f"cannot read {path}: there is no such file")
+    with _users_code(str(path)):
+        names = runpy.run_path(str(path))
+    if not callable(names.get(name)):
+        raise InputError(f"{path} defines no function called {name}")
+    return _description(names[name], keys, str(path))
+
+
+def python_class(function: Callable[..., Any], **keys: Any) -> FunctionClass:
+    """The class that a function over symbolic bits defines. It is called with these keys."""
+    file = getattr(getattr(function, "__code__", None), "co_filename", "the class's function")
+    cls = load_class(_description(function, keys, file))
+    options = "".join(f",{key}={value}" for key, value in keys.items())
+    cls.source = f"python:{getattr(function, '__name__', 'class')}{options}"
+    return cls
+
+
+@contextlib.contextmanager
+def _users_code(file: str, line: int | None = None) -> Iterator[None]:
+    """Turn a failure into one line that points into the user's file."""
+    try:
+        with contextlib.redirect_stdout(sys.stderr):  # standard output is for results
+            yield
+    except (Exception, SystemExit) as error:
+        for frame, number in traceback.walk_tb(error.__traceback__):
+            line = number if frame.f_code.co_filename == file else line
+        reason = str(error)
+        if isinstance(error, SyntaxError) and error.filename == file:
+            line, reason = error.lineno, error.msg
+        place = f"{file}, line {line}" if line else file
+        kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+        raise InputError(f"{place}: {kind}{' '.join(reason.split())}".rstrip(": ")) from None
+
+
+def _description(function: Callable[..., Any], keys: dict[str, Any], file: str) -> dict[str, Json]:
+    code = getattr(function, "__code__", None)
+    with _users_code(file, code.co_firstlineno if code and code.co_filename == file else None):
+        sketch = Sketch()
+        circuit = finished_circuit(sketch, function(sketch, **keys))
+        example = _member(circuit)
+    return {
+        "family": "python",
+        "circuit": {
+            "parameters": circuit.parameter_bits,
+            "state": circuit.state_bits,
+            "gates": [[kind, *reads] for kind, reads in circuit.gates],
+            "outputs": list(circuit.outputs),
+            "member": circuit.member,
+            "classifier": circuit.classifier,
+            "example": example,
+        },
+    }
+
+
+def _member(circuit: Circuit) -> list[int]:
+    zeros = [0] * circuit.parameter_bits
+    if circuit.evaluate([circuit.member], zeros, [0] * circuit.state_bits) == [1]:
+        return zeros
+
+    from shatterproof.engines.solvers.oracle import Oracle
+
+    for member in Oracle(Coding(circuit), lambda: None).members(()):
+        return list(member)
+    raise InputError("no parameters meet all the requirements, so the class has no members")
