@@ -76,12 +76,26 @@ class Optimal(_Timed):
             return Span(problem)
         return super().__new__(cls)
 
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        # Nodes of one kind have been equal in every state, so swapping them changes no value.
+        self.kinds = (0,) * problem.parameters["n"] if problem.cls.interchangeable_nodes else ()
+
     def predict(self, state: State) -> State:
-        parts = dict(self.problem.cls.spaces.successors(self.space, state))
-        if len(parts) == 1:
-            return next(iter(parts))
+        options: dict[object, tuple[Space, State]] = {}
+        for y, part in self.problem.cls.spaces.successors(self.space, state):
+            orbit = tuple(sorted(zip(self.kinds, state, y, strict=True))) if self.kinds else y
+            options.setdefault(orbit, (part, y))
+        if len(options) == 1:
+            return options.popitem()[1][1]
         value, rounds = _evolution(self.problem), self.rounds_left and self.rounds_left - 1
-        return max(parts, key=lambda y: value(parts[y], y, rounds))
+        return max(options.values(), key=lambda option: value(*option, rounds))[1]
+
+    def update(self, state: State, next_state: State) -> None:
+        super().update(state, next_state)
+        if self.kinds:
+            traits = list(zip(self.kinds, state, next_state, strict=True))
+            self.kinds = tuple(map(traits.index, traits))
 
     @classmethod
     def bound(cls, problem: Problem) -> Bound:

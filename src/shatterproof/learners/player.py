@@ -12,7 +12,7 @@ from shatterproof.learners import Learner, LearnerClass
 from shatterproof.learners.distributions import ProductDistribution
 from shatterproof.run import Stop
 from shatterproof.user_code import describe
-from shatterproof_encodings.errors import InputError, brief
+from shatterproof_encodings.errors import InputError, TooLarge, brief
 from shatterproof_verify.classes.spaces import State
 from shatterproof_verify.problem import Problem
 
@@ -37,6 +37,8 @@ class Player:
     def start(problem: Problem, learner_class: LearnerClass) -> "Player":
         try:
             learner = learner_class(problem)
+        except TooLarge as error:
+            raise TooLarge(f"the class is too large for this learner: {error}") from None
         except InputError:
             raise
         except (Exception, SystemExit) as error:
