@@ -1,5 +1,6 @@
 """Tree proofs, built from the witness functions that an engine found."""
 
+import functools
 from collections.abc import Iterable
 
 from shatterproof_verify.classes.spaces import Function, State
@@ -44,3 +45,21 @@ def tree_from_streams(streams: Iterable[tuple[Iterable[State], Function]]) -> tu
 
     [root] = children[0].values()
     return strahler[root], tree_proof(subtree(root, strahler[root]))
+
+
+def relabelled(proof: Json, start: State) -> Json:
+    """Permute the nodes of a network's tree, found with the ones first, to begin at `start`."""
+    ones_first = sorted(range(len(start)), key=lambda node: -start[node])
+    sources = sorted(range(len(start)), key=ones_first.__getitem__)
+
+    @functools.cache
+    def vector(entries: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple([entries[source] for source in sources])
+
+    def subtree(node: Json) -> Json:
+        states = list(map(vector, node["states"]))
+        if "children" in node:
+            return {"states": states, "children": list(map(subtree, node["children"]))}
+        return {"states": states, "witness": [vector(node["witness"][i]) for i in sources]}
+
+    return tree_proof(subtree(proof["root"]))

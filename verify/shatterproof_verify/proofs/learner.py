@@ -1,13 +1,12 @@
 """A learner, simulated from every start against every answer that the class allows.
 
-Where it has a choice, the learner predicts the successor with the greatest index, unless the
-proof's advice names another. docs/proofs.md proves each rule that ends or merges a line of play.
+Where it has a choice, the learner predicts the favourite, the successor that most functions give,
+unless the proof's advice names another.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from shatterproof_verify.classes.spaces import Space, State
+from shatterproof_verify.play import Stream, play_for, starts
 from shatterproof_verify.problem import Problem
 from shatterproof_verify.rules import Json, Poll, Rejected, fields, items, require, whole
 
@@ -41,23 +40,28 @@ def read_advice(raw: Json) -> Advice:
 
 def upper(problem: Problem, bound: int, proof: Json, poll: Poll) -> None:
     advice = read_advice(fields(proof, "a learner proof", "kind", "advice")[1])
-    cls, spaces = problem.cls, problem.cls.spaces
-    starts: Iterable[State] = cls.states() if problem.start is None else [problem.start]
-    pending: list[tuple[tuple[State, ...], Space, int, Advice]] = [
-        ((x,), spaces.everything, bound, advice.after.get(cls.index(x), NO_ADVICE)) for x in starts
-    ]
-    while pending:
-        poll()
-        stream, space, spare, here = pending.pop()
-        if spare < 0:
-            raise Rejected("mistake bound", f"the learner errs too often on {stream}")
-        if problem.horizon is not None and problem.horizon - (len(stream) - 1) <= spare:
-            continue
-        if stream[-1] in stream[:-1] or spaces.count(space) >> spare + 1 == 0:
-            continue
-        answers = {cls.index(y): (y, part) for y, part in spaces.successors(space, stream[-1])}
-        forced = len(answers) == 1
-        prediction = max(answers) if forced or here.prediction is None else here.prediction
-        for index, (y, part) in answers.items():
-            after = here if forced else here.after.get(index, NO_ADVICE)
-            pending.append(((*stream, y), part, spare - (index != prediction), after))
+    play, horizon = play_for(problem), problem.horizon
+    for start in map(play.index, starts(problem)):
+        first: Stream = (start,)
+        pending = [(first, play.spaces.everything, bound, advice.after.get(start, NO_ADVICE))]
+        while pending:
+            stream, space, spare, here = pending.pop()
+            if spare < 0:
+                detail = f"the learner errs {bound + 1} times on the states numbered {stream}"
+                raise Rejected("mistake bound", detail)
+            if horizon is not None and horizon - (len(stream) - 1) <= spare:
+                continue
+            if play.is_safe(space, stream, spare):
+                continue
+            poll()
+            prediction, answers = play.answers(space, stream)
+            if len(answers) == 1:
+                pending.append(((*stream, prediction), space, spare, here))
+                continue
+            if here.prediction is not None:
+                prediction = here.prediction
+                legal = prediction in answers and play.is_alone(stream, prediction)
+                require(legal, "prediction", f"{prediction} is not one to make after {stream}")
+            for y, part in answers.items():
+                after = here.after.get(y, NO_ADVICE)
+                pending.append(((*stream, y), part, spare - (y != prediction), after))

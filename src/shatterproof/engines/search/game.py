@@ -1,4 +1,7 @@
-"""The game recursion over any version spaces, in Python."""
+"""The game recursion over any version spaces, in Python: for tiny classes and unusual ones."""
+
+from collections.abc import Callable
+from typing import Any
 
 from shatterproof.trees import tree_proof
 from shatterproof_verify.classes.spaces import Space, State, VersionSpaces
@@ -6,11 +9,20 @@ from shatterproof_verify.rules import Json, Poll
 
 
 class Game:
-    """Can the adversary force `need` more mistakes? `rounds` is None when there is no horizon."""
+    """Can the adversary force `need` more mistakes? `rounds` is None when there is no horizon.
 
-    def __init__(self, spaces: VersionSpaces, poll: Poll = lambda: None) -> None:
-        self.spaces, self.poll = spaces, poll
+    Given the states' `index`, a loss leaves in `advice` the records of a learner that achieves it.
+    """
+
+    def __init__(
+        self,
+        spaces: VersionSpaces,
+        poll: Poll = lambda: None,
+        index: Callable[[State], int] | None = None,
+    ) -> None:
+        self.spaces, self.poll, self.index = spaces, poll, index
         self.positions = 0
+        self.advice: list[list[int]] = []
 
     def value(self, space: Space, state: State, rounds: int | None) -> int:
         """C(V, x, T), the mistakes that the best learner makes from here."""
@@ -24,10 +36,16 @@ class Game:
         root = self.win(self.spaces.everything, start, rounds, need)
         return root and tree_proof(root)
 
-    def win(self, space: Space, state: State, rounds: int | None, need: int) -> Json:
-        """A subtree that forces `need` mistakes, or None."""
-        run = [state]
-        seen = {state}
+    def win(
+        self,
+        space: Space,
+        state: State,
+        rounds: int | None,
+        need: int,
+        forks: tuple[State, ...] = (),
+    ) -> Json:
+        """A subtree that forces `need` mistakes, or None. `forks` is the start and the answers."""
+        run, seen, forks, mark = [state], {state}, forks or (state,), len(self.advice)
         while need:
             self.poll()
             self.positions += 1
@@ -35,17 +53,27 @@ class Game:
                 return None
             rounds = None if rounds is None else rounds - 1
             options = list(self.spaces.successors(space, state))
-            if len(options) > 1:
-                wins = []
-                for option in options:
-                    if subtree := self.win(option[1], option[0], rounds, need - 1):
-                        wins.append((option, subtree))
-                    if len(wins) == 2:
-                        return {"states": run, "children": [subtree for _, subtree in wins]}
-                options = [option for option, _ in wins]
-            if not options or options[0][0] in seen:
+            favourite = options[0] if len(options) == 1 else max(options, key=self._popularity)
+            wins = []
+            # Unless another answer forces need - 1, the favourite must force `need` by itself.
+            for option in sorted(options, key=lambda option: option is favourite):
+                y, part = option
+                if (wins or option is not favourite) and (
+                    subtree := self.win(part, y, rounds, need - 1, (*forks, y))
+                ):
+                    wins.append((option, subtree))
+                if len(wins) == 2:
+                    del self.advice[mark:]
+                    return {"states": run, "children": [subtree for _, subtree in wins]}
+            state, space = wins[0][0] if wins else favourite
+            forks += (state,) * (len(options) > 1)
+            if wins and self.index:
+                self.advice.append(list(map(self.index, forks)))
+            if state in seen:
                 return None
-            [(state, space)] = options
             run.append(state)
             seen.add(state)
         return {"states": run, "witness": self.spaces.witness(space)}
+
+    def _popularity(self, option: tuple[State, Space]) -> tuple[int, Any]:
+        return self.spaces.count(option[1]), self.index(option[0]) if self.index else 0

@@ -1,0 +1,165 @@
+"""A class laid out as the arrays of a board."""
+
+import itertools
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shatterproof.engines.search import sieve
+from shatterproof.engines.search.board import Board
+from shatterproof.engines.search.rows import RowBoard
+from shatterproof.engines.search.tables import TableBoard
+from shatterproof_verify.classes.circuit import CircuitSpaces
+from shatterproof_verify.classes.networks import ThresholdNetworks
+from shatterproof_verify.classes.spaces import Function, RowSpaces, State
+from shatterproof_verify.play import is_monotone, uses_twins
+from shatterproof_verify.problem import Problem
+from shatterproof_verify.rules import Poll
+
+MAX_BOARD_WORDS = 1 << 25
+CHUNK_CELLS = 1 << 21
+
+
+class Layout(Protocol):
+    rounds: int  # no line of play is longer
+    witness_size: int
+
+    def new_board(self) -> Board: ...
+
+    def state(self, index: int) -> State: ...
+
+    def function(self, witness: list[int]) -> Function: ...
+
+
+def layout_of(problem: Problem, poll: Poll) -> Layout:
+    rowwise = isinstance(problem.cls.spaces, RowSpaces)
+    return RowLayout(problem, poll) if rowwise else TableLayout(problem, poll)
+
+
+def _zeros(*shape: int) -> NDArray[np.int64]:
+    return np.zeros(shape, np.int64)
+
+
+def _bit_sets(flags: NDArray[np.bool_], words: int) -> NDArray[np.int64]:
+    """Pack each row of flags into 64-bit words."""
+    packed = np.zeros((len(flags), 8 * words), np.uint8)
+    packed[:, : (flags.shape[1] + 7) // 8] = np.packbits(flags, axis=1, bitorder="little")
+    return packed.view("<i8")
+
+
+class RowLayout:
+    def __init__(self, problem: Problem, poll: Poll) -> None:
+        cls, spaces = problem.cls, problem.cls.spaces
+        assert isinstance(spaces, RowSpaces)
+        self.rows = spaces.rows
+        self.n = self.witness_size = n = len(self.rows)
+        self.monotone, self.interchangeable = is_monotone(problem), uses_twins(problem)
+        self.sieves = isinstance(cls, ThresholdNetworks) and cls.unrestricted
+        self.sieves &= n <= sieve.MAX_NODES
+        words = (max(map(len, self.rows)) + 63) // 64
+        self.rounds = min((1 << n) + 1, MAX_BOARD_WORDS // (2 * n * words))
+        counts = np.array([len(rows) for rows in self.rows])
+        self.everything = _bit_sets(np.arange(64 * words) < counts[:, None], words)
+
+        self.patterns = _zeros((n + 7) // 8, 256, n)
+        firing: list[NDArray[np.int64]] = []
+        offsets: dict[int, int] = {}
+        for node, rows in enumerate(self.rows):
+            inputs = [j for j, column in enumerate(zip(*rows, strict=True)) if any(column)]
+            if id(rows) not in offsets:
+                offsets[id(rows)] = sum(map(len, firing))
+                firing += self._firing(rows, inputs, words, poll)
+            self.patterns[0, :, node] = offsets[id(rows)]
+            for place, j in enumerate(inputs):
+                self.patterns[j // 8, :, node] += (np.arange(256) >> j % 8 & 1) << place
+        self.firing = np.concatenate(firing)
+
+    @staticmethod
+    def _firing(rows: Any, inputs: list[int], words: int, poll: Poll) -> list[NDArray[np.int64]]:
+        """For each pattern of the inputs, the rows whose weighted sum is above 0."""
+        weights = np.array(rows, object)[:, inputs].T
+        largest = abs(weights).sum(axis=0).max(initial=0)
+        weights = weights.astype(np.min_scalar_type(-largest - 1))  # `object` if they are huge
+        low = min(len(inputs), (CHUNK_CELLS // len(rows)).bit_length() - 1)
+        sums = np.zeros((1, len(rows)), weights.dtype)
+        for weight in weights[:low]:
+            sums = np.concatenate([sums, sums + weight])
+        chunks = []
+        for high in itertools.product((False, True), repeat=len(inputs) - low):
+            poll()
+            rest = weights[low:][list(reversed(high))].sum(axis=0, dtype=weights.dtype)
+            chunks.append(_bit_sets(sums > -rest, words))
+        return chunks
+
+    def new_board(self) -> Board:
+        n, words = self.everything.shape
+        return RowBoard(
+            self.everything,
+            self.firing,
+            self.patterns,
+            _zeros(self.rounds + 1, n, 2, words),
+            _zeros(self.rounds + 1, n, 2),
+            _zeros(self.rounds + 1, 8),
+            self.monotone,
+            self.interchangeable,
+            sieve.new_sieve(n) if self.sieves else None,
+        )
+
+    def state(self, index: int) -> State:
+        return tuple([index >> i & 1 for i in range(self.n)])
+
+    def function(self, witness: list[int]) -> Function:
+        return tuple([rows[row] for rows, row in zip(self.rows, witness, strict=True)])
+
+
+class TableLayout:
+    witness_size = 1
+
+    def __init__(self, problem: Problem, poll: Poll) -> None:
+        cls, self.spaces = problem.cls, problem.cls.spaces
+        self.states = list(cls.states())
+        self.rounds = len(self.states) + 1
+        shape = len(self.states), self.spaces.count(self.spaces.everything)
+        self.images = np.zeros(shape, np.uint16 if len(self.states) <= 1 << 16 else np.uint32)
+        if isinstance(self.spaces, CircuitSpaces):
+            self._evaluate(self.spaces, poll)
+            return
+        self.functions = list(self.spaces.members(self.spaces.everything))
+        index = {state: number for number, state in enumerate(self.states)}
+        for images, x in zip(self.images, self.states, strict=True):
+            poll()
+            images[:] = [index[cls.apply(function, x)] for function in self.functions]
+
+    def _evaluate(self, spaces: CircuitSpaces, poll: Poll) -> None:
+        """Run the circuit on many states and on eight functions to a byte."""
+        circuit = spaces.circuit
+        members = spaces.everything.to_bytes(1 + (1 << circuit.parameter_bits) // 8, "little")
+        flags = np.unpackbits(np.frombuffer(members, np.uint8), bitorder="little")
+        self.lanes = np.flatnonzero(flags)
+        parameters: list[Any] = [
+            np.packbits(self.lanes >> bit & 1) for bit in range(circuit.parameter_bits)
+        ]
+        step = max(1, CHUNK_CELLS // len(self.lanes))
+        for first in range(0, len(self.states), step):
+            poll()
+            images = self.images[first : first + step]
+            state: Any = 255 * np.array(self.states[first : first + step], np.uint8).T[:, :, None]
+            outputs = circuit.evaluate(circuit.outputs, parameters, list(state), 255)
+            for bit, output in enumerate(outputs):
+                packed = np.zeros((len(images), (len(self.lanes) + 7) // 8), np.uint8) | output
+                ones = np.unpackbits(packed, axis=1, count=len(self.lanes))
+                images |= ones.astype(images.dtype) << bit
+
+    def new_board(self) -> Board:
+        states, functions = self.images.shape
+        order, regrouped = np.zeros((2, functions), np.uint32)
+        return TableBoard(self.images, order, regrouped, *_zeros(5, states + 2))
+
+    def state(self, index: int) -> State:
+        return self.states[index]
+
+    def function(self, witness: list[int]) -> Function:
+        if isinstance(self.spaces, CircuitSpaces):
+            return self.spaces.witness(1 << int(self.lanes[witness[0]]))
+        return self.functions[witness[0]]

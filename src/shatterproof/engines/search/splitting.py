@@ -1,0 +1,155 @@
+"""The top of the game tree, cut into subgames small enough to share out and to checkpoint.
+
+Outcomes are consumed in one fixed order and budgets count work, not time. So the value and the
+proofs are the same for any number of workers, and after any resume.
+"""
+
+from collections.abc import Iterator
+
+from shatterproof.engines.search.outcomes import Outcome, Records, Subgame, joined
+from shatterproof.engines.search.workers import Task, Workers
+
+# By level: 0 is a block of starts, 1 is a start, 2 a start and an answer, and so on. The last,
+# which serves all deeper levels, is about 20 seconds of work.
+BUDGETS = (1 << 22, 1 << 24, 1 << 29, 1 << 32)
+
+Place = tuple[int, int, tuple[int, ...]]  # a subgame without its need
+
+
+class _TooCoarse(Exception):
+    """A subgame overran its budget."""
+
+
+class Splitter:
+    def __init__(self, workers: Workers) -> None:
+        self.workers, self.arena = workers, workers.arena
+        self.level = 0
+        self.lost: dict[Place, tuple[int, Outcome]] = {}
+        self.won: set[Subgame] = set()
+        self.answers: dict[Place, list[tuple[int, int]]] = {}
+
+    def forces(self, need: int) -> Outcome:
+        """Decide the whole game, cutting it a level deeper whenever a piece is too large."""
+        while True:
+            self.won.clear()
+            plan = (task for block in self._blocks(need) for task in self._plan(block))
+            try:
+                with self.workers.expecting(plan):
+                    return self._any_start(self._blocks(need))
+            except _TooCoarse:
+                self.level += 1
+            finally:
+                self.workers.drop(lambda subgame: True)
+
+    def _blocks(self, need: int) -> Iterator[Subgame]:
+        return (Subgame(first, last, (), need) for first, last in self.arena.blocks())
+
+    def _any_start(self, subgames: Iterator[Subgame]) -> Outcome:
+        losses = []
+        for subgame in subgames:
+            if (outcome := self._decide(subgame, ())).won:
+                return outcome
+            losses.append(outcome)
+        return _combined(False, losses)
+
+    def _decide(self, subgame: Subgame, forks: tuple[int, ...]) -> Outcome:
+        """`forks` holds the answers so far in the rounds that had several."""
+        if known := self._known_loss(subgame):
+            return known
+        if self._is_task(subgame):
+            outcome = self.workers.outcome(self._task(subgame))
+            if outcome.won is None:
+                raise _TooCoarse
+        elif subgame.first < subgame.last:
+            outcome = self._any_start(self._parts(subgame))
+        else:
+            outcome = self._decide_round(subgame, forks)
+        if not outcome.won:
+            self.lost[subgame[:3]] = subgame.need, outcome
+        return outcome
+
+    def _decide_round(self, subgame: Subgame, forks: tuple[int, ...]) -> Outcome:
+        """One round of the recursion that recursion.py compiles."""
+        *others, favourite = self._parts(subgame)
+
+        def decide(child: Subgame, planned: bool = True) -> Outcome:
+            with self.workers.expecting(iter(()) if planned else self._plan(child)):
+                return self._decide(child, forks + child.answers[-1:] * bool(others))
+
+        wins, losses, hard = [], [], favourite
+        for child, (_, mirror) in zip(others, self._answers(subgame), strict=False):
+            outcome = decide(child)
+            if not outcome.won:
+                losses.append(outcome)
+                continue
+            wins.append(outcome)
+            if mirror and len(wins) == 1:
+                wins.append(Outcome(True, 0, outcome.proof and _mirrored(outcome.proof, mirror)))
+            if len(wins) == 2:
+                return self._win(subgame, wins)
+            hard = child._replace(need=subgame.need)
+        if wins:
+            outcome = decide(favourite._replace(need=subgame.need - 1), planned=False)
+            if outcome.won:
+                return self._win(subgame, [*wins, outcome])
+            losses += [outcome, Outcome(False, 0, [[subgame.first, *forks, hard.answers[-1]]])]
+        outcome = decide(hard, planned=not wins)
+        return outcome if outcome.won else _combined(False, [*losses, outcome])
+
+    def _win(self, subgame: Subgame, wins: list[Outcome]) -> Outcome:
+        self.won.add(subgame)
+        depth = len(subgame.answers)
+        self.workers.drop(
+            lambda s: (s.first, s.answers[:depth]) == (subgame.first, subgame.answers)
+        )
+        return _combined(True, wins)
+
+    def _plan(self, subgame: Subgame) -> Iterator[Task]:
+        """The tasks that deciding the subgame takes if, as is usual, all of them are lost."""
+        if self._known_loss(subgame):
+            return
+        if self._is_task(subgame):
+            yield self._task(subgame)
+            return
+        for part in self._parts(subgame):
+            for task in self._plan(part):
+                if subgame in self.won:
+                    return
+                yield task
+
+    def _parts(self, subgame: Subgame) -> Iterator[Subgame]:
+        first, last, history, need = subgame
+        if first < last:
+            return (Subgame(x, x, (), need) for x in self.arena.starts_of(subgame))
+        answers = self._answers(subgame)
+        return (
+            Subgame(first, last, (*history, y), need - (y != answers[-1][0])) for y, _ in answers
+        )
+
+    def _answers(self, subgame: Subgame) -> list[tuple[int, int]]:
+        if subgame[:3] not in self.answers:
+            self.answers[subgame[:3]] = self.workers.call(self.arena.answers, subgame)
+        return self.answers[subgame[:3]]
+
+    def _is_task(self, subgame: Subgame) -> bool:
+        """The kernel settles at once a subgame that has ended, so none of those is split."""
+        stream, horizon = (subgame.first, *subgame.answers), self.arena.problem.horizon
+        late = horizon is not None and horizon - len(subgame.answers) < subgame.need
+        ended = late or subgame.need == 0 or stream[-1] in stream[:-1]
+        return ended or (len(stream) if subgame.first == subgame.last else 0) >= self.level
+
+    def _task(self, subgame: Subgame) -> Task:
+        return subgame, BUDGETS[min(self.level, len(BUDGETS) - 1)]
+
+    def _known_loss(self, subgame: Subgame) -> Outcome | None:
+        need, outcome = self.lost.get(subgame[:3], (0, None))
+        return outcome if need <= subgame.need else None
+
+
+def _combined(won: bool, outcomes: list[Outcome]) -> Outcome:
+    positions = sum(outcome.positions for outcome in outcomes)
+    return Outcome(won, positions, joined(outcome.proof for outcome in outcomes))
+
+
+def _mirrored(streams: Records, pair: int) -> Records:
+    return [[x ^ pair if (x & pair).bit_count() == 1 else x for x in stream] for stream in streams]

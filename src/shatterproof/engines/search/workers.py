@@ -1,0 +1,110 @@
+"""Run subgames ahead of the order in which their outcomes are asked for."""
+
+import contextlib
+import functools
+import json
+import queue
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import TypeVar
+
+from shatterproof.engines.search.arena import Arena, Flag, new_flag, search_elsewhere
+from shatterproof.engines.search.checkpoint import Checkpoint
+from shatterproof.engines.search.outcomes import Outcome, Subgame
+from shatterproof.run import Run, Stop
+from shatterproof_encodings.errors import InputError
+
+T = TypeVar("T")
+Task = tuple[Subgame, int]  # with its budget
+
+POLL_SECONDS = 0.05
+CLUSTER_TASKS = 256  # in flight at least, since an executor does not tell its size
+
+
+class Workers:
+    """An outcome depends only on its task, so the guesses at what comes next affect only speed."""
+
+    def __init__(self, arena: Arena, run: Run, checkpoint: Checkpoint) -> None:
+        self.arena, self.run, self.checkpoint = arena, run, checkpoint
+        self.threads = ThreadPoolExecutor(run.jobs, "shatterproof")
+        self.helper = ThreadPoolExecutor(1, "shatterproof")
+        self.most_running = max(CLUSTER_TASKS, 4 * run.jobs) if run.executor else 3 * run.jobs
+        self.plans: list[Iterator[Task]] = []
+        self.running: dict[Task, tuple[Future[Outcome], Flag]] = {}
+        self.finished: queue.SimpleQueue[tuple[Task, Future[Outcome]]] = queue.SimpleQueue()
+        self.outcomes = checkpoint.outcomes
+
+    def close(self) -> None:
+        self.drop(lambda subgame: True)
+        self.threads.shutdown(wait=False)
+        self.helper.shutdown(wait=False)
+
+    def call(self, function: Callable[..., T], *arguments: object) -> T:
+        """Call a kernel in another thread, so that this one can be stopped while it compiles."""
+        future = self.helper.submit(function, *arguments)
+        while wait([future], POLL_SECONDS).not_done:
+            self.run.poll()
+        return future.result()
+
+    @contextlib.contextmanager
+    def expecting(self, plan: Iterator[Task]) -> Iterator[None]:
+        """Within the block, these tasks are the likeliest to be asked for."""
+        self.plans.append(plan)
+        try:
+            yield
+        finally:
+            self.plans.pop()
+
+    def drop(self, unwanted: Callable[[Subgame], bool]) -> None:
+        for task in [task for task in self.running if unwanted(task[0])]:
+            future, stop = self.running.pop(task)
+            stop[0] = 1
+            future.cancel()
+
+    def outcome(self, task: Task) -> Outcome:
+        self._start(task)
+        while task not in self.outcomes:
+            self.run.poll()
+            for plan in reversed(self.plans):
+                while len(self.running) < self.most_running and (ahead := next(plan, None)):
+                    self._start(ahead)
+            with contextlib.suppress(queue.Empty):
+                self._collect(*self.finished.get(timeout=POLL_SECONDS))
+        return self.outcomes.pop(task)
+
+    @functools.cached_property
+    def _problem_json(self) -> str:
+        return json.dumps(self.arena.problem.to_json())
+
+    def _start(self, task: Task) -> None:
+        if task in self.running or task in self.outcomes:
+            return
+        stop = new_flag()
+        if self.run.executor:
+            with _stopping_on_failure():
+                future = self.run.executor.submit(search_elsewhere, self._problem_json, *task)
+        else:
+            future = self.threads.submit(self.arena.search, *task, stop)
+        self.running[task] = future, stop
+        future.add_done_callback(lambda done: self.finished.put((task, done)))
+
+    def _collect(self, task: Task, future: Future[Outcome]) -> None:
+        if task in self.running and self.running[task][0] is future:
+            del self.running[task]
+            with _stopping_on_failure() if self.run.executor else contextlib.nullcontext():
+                outcome = self.outcomes[task] = future.result()
+            self.run.positions += outcome.positions
+            self.checkpoint.record(task, outcome)
+
+
+@contextlib.contextmanager
+def _stopping_on_failure() -> Iterator[None]:
+    """A cluster that goes down must not take the bounds so far with it."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        warnings.warn(f"the executor failed, so the search stops: {error!r}", stacklevel=1)
+        raise Stop from error
