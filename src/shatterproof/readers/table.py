@@ -16,7 +16,11 @@ from shatterproof_verify.rules import Json
 MAX_BYTES = 64 << 20
 HEADER_LINES = 100  # the header is looked for this far down
 CORNERS = ("function", "functions")
+OTHER_CORNERS = ("", "name", "hypothesis", "classifier")  # too common to look for below a title
+NOTES = re.compile(r"(note|remark|comment|description)s?", re.IGNORECASE)
 MISSING = re.compile(r"|nan|#n/a|#(div/0|value|ref|num)!|#name\?", re.IGNORECASE)
+
+Places = dict[str, int | str]  # where each name first appears
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,7 @@ def read(path: str, labels: bool = False) -> dict[str, Json]:
     header = next(rows)
     states = _read_states(path, header)
     functions: dict[str, list[str]] = {}
-    images: dict[str, int | str] = {}
+    images: Places = {}
     for row in rows:
         if not row.name:
             raise fault(path, row.place, "the function has no name")
@@ -49,16 +53,21 @@ def read(path: str, labels: bool = False) -> dict[str, Json]:
             raise TooLarge(f"{path} is past the limit of {MAX_CELLS} cells")
         texts.check_printable(path, {row.name: row.place})
         if set(row.cells).difference(images):
-            for state, image in zip(states, row.cells, strict=True):
-                if image not in states and (cause := _bad_image(image, states, labels)):
-                    where = f"{brief(row.name)} at {brief(state)}"
-                    raise fault(path, row.place, f"the image of {where} is {cause}")
+            for image in row.cells:
                 images.setdefault(image, row.place)
         functions[row.name] = row.cells
     if not functions:
         raise fault(path, header.place, "no function follows the header")
     texts.check_printable(path, {**states, **images})
-    if texts.EXACT_NAMES not in text:
+    exact = texts.EXACT_NAMES in text
+    if not (labels or exact):
+        states = _in_case_of_cells(states, images)
+    for image, place in images.items():
+        if image not in states and (cause := _bad_image(image, states, labels)):
+            name, cells = next(item for item in functions.items() if image in item[1])
+            where = f"{brief(name)} at {brief(list(states)[cells.index(image)])}"
+            raise fault(path, place, f"the image of {where} is {cause}")
+    if not exact:
         texts.check_distinct(path, images, declared=states)
     return {
         "family": "table",
@@ -68,8 +77,8 @@ def read(path: str, labels: bool = False) -> dict[str, Json]:
     }
 
 
-def _read_states(path: str, header: Row) -> dict[str, int | str]:
-    states: dict[str, int | str] = {}
+def _read_states(path: str, header: Row) -> Places:
+    states: Places = {}
     for state in header.cells:
         if not state:
             raise fault(path, header.place, "a state has no name")
@@ -81,7 +90,16 @@ def _read_states(path: str, header: Row) -> dict[str, int | str]:
     return states
 
 
-def _bad_image(image: str, states: dict[str, int | str], labels: bool) -> str | None:
+def _in_case_of_cells(states: Places, images: Places) -> Places:
+    """Respell a header that is in one letter case throughout, above cells that are in another."""
+    spelling = {image.lower(): image for image in images}
+    shared = [image for image in images if image in states and image.lower() != image.upper()]
+    if shared or len({state.lower() for state in states}) < len(states):
+        return states
+    return {spelling.get(state.lower(), state): place for state, place in states.items()}
+
+
+def _bad_image(image: str, states: Places, labels: bool) -> str | None:
     """What is wrong with an image that is not a state, if anything."""
     if MISSING.fullmatch(image):
         return f"missing ({image})" if image else "missing"
@@ -101,11 +119,12 @@ def _csv_rows(path: str, text: str) -> Iterator[Row]:
     lines = list(io.StringIO(text))
     top, separator, header = _find_header(path, lines)
     corner = next((i for i, cell in enumerate(header) if cell.lower() in CORNERS), 0)
-    columns = [i for i, cell in enumerate(header) if cell and i != corner]
+    named = [i for i, cell in enumerate(header) if cell and i != corner]
+    columns = [i for i in named if not NOTES.fullmatch(header[i])]
     unnamed = [i for i, cell in enumerate(header) if not cell and i != corner]
 
     def is_full(cells: list[str]) -> bool:
-        return len(cells) > columns[-1] and all(cells[i] for i in columns)
+        return all(i < len(cells) and cells[i] for i in columns)
 
     for number, line in enumerate(lines[:top], 1):
         if is_full(_split(line, separator)) and not line.startswith(("#", separator)):
@@ -119,7 +138,7 @@ def _csv_rows(path: str, text: str) -> Iterator[Row]:
                 raise fault(path, number, f"{brief(cells[0])} {cause}")
             continue
         name = cells[corner] if corner < len(cells) else ""
-        if name.lower() in CORNERS and cells == header[: len(cells)]:
+        if cells == header[: len(cells)] and is_full(cells):
             raise fault(path, number, "this is a second header; a file holds one table")
         if stray := [cells[i] for i in unnamed if i < len(cells) and cells[i]]:
             raise fault(path, number, f"{brief(stray[0])} is in a column that has no state")
@@ -164,7 +183,7 @@ def _find_header(path: str, lines: list[str]) -> tuple[int, str, list[str]]:
         if sum(map(bool, cells)) > 1 and any(cell.lower() in CORNERS for cell in cells):
             return index, separator, cells
     for index, separator, cells in splits:
-        if index == splits[0][0] and not cells[0]:
+        if index == splits[0][0] and cells[0].lower() in OTHER_CORNERS and any(cells[1:]):
             return index, separator, cells
     raise InputError(
         f"{path} has no header: it needs a line function,STATE,STATE,... "

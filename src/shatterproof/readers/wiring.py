@@ -133,15 +133,15 @@ def _listed_edges(path: str, lines: Lines, comment: str) -> list[Edge]:
     return edges
 
 
-def _fit(sample: Lines, separator: str) -> tuple[bool, int, int]:
-    """How well a separator explains the lines: a header, the edges, those with weights."""
+def _fit(sample: Lines, separator: str) -> tuple[bool, int, int, int]:
+    """How well a separator explains the lines: a header, the edges, their weights, any fields."""
     rows = [_split(line, separator) for line in sample.values()]
     if separator == " ":
         rows = [row for row in rows if not re.search("[,;]", "".join(row[:2]))]
     weighted = sum(len(row) > 2 and is_weight(row[2]) for row in rows)
     split = sum(len(row) == 2 or (len(row) > 2 and separator != " ") for row in rows)
     edges = split + weighted if separator == " " else split
-    return any(map(_is_header, rows)), edges, weighted
+    return any(map(_is_header, rows)), edges, weighted, sum(map(len, rows))
 
 
 def _edges_below_header(path: str, rows: Rows, top: int) -> list[Edge]:
@@ -178,10 +178,10 @@ def _edges_without_header(path: str, rows: Rows) -> list[Edge]:
     body = {number: row for number, row in rows.items() if number >= start}
     nodes = {likeness(node) for node in {node for row in body.values() for node in row[:2]}}
     for number, row in rows.items():
+        if len(row) == 3 and not is_weight(row[2]) and (is_weight(row[1]) or is_unsigned(row[1])):
+            raise fault(path, number, "this looks like SIF; if so, end the file's name in .sif")
         if number < start and _is_title(row, nodes):
             continue
-        if len(row) > 2 and not is_weight(row[2]) and (is_weight(row[1]) or is_unsigned(row[1])):
-            raise fault(path, number, "this looks like SIF; if so, end the file's name in .sif")
         if len(row) != width or number < start:
             form = "source target weight" if weighted or len(row) > 2 else "source target"
             cause = f"{brief(' '.join(row))} is not an edge '{form}'"

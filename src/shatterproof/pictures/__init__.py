@@ -1,0 +1,79 @@
+"""`draw`: a certificate's adversary as a figure, or as a page on which to play against it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from shatterproof.adversaries import Adversary, load_adversary
+from shatterproof.learners import LearnerLike
+from shatterproof.output import PathLike, writable, write_bytes
+from shatterproof.pictures.chain import draw_chain
+from shatterproof.pictures.game import draw_game
+from shatterproof.pictures.page import playable_page
+from shatterproof.pictures.template import draw_template
+from shatterproof.pictures.tree import MAX_DEPTH, draw_tree
+from shatterproof.simulating import simulate
+from shatterproof.verifying import CertificateLike, certificate_data
+from shatterproof_encodings.errors import InputError
+from shatterproof_encodings.keys import Key
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A notebook shows it as its SVG."""
+
+    adversary: Adversary = field(repr=False)
+    svg: str = field(repr=False)
+
+    def html(self) -> str:
+        """One self-contained page, on which the reader plays the learner."""
+        return playable_page(self.adversary, self.svg)
+
+    def save(self, path: PathLike) -> None:
+        write_bytes(path, (self.html() if _is_page(path) else self.svg).encode())
+
+    def _repr_svg_(self) -> str:
+        return self.svg
+
+
+def draw(
+    certificate: CertificateLike,
+    output: PathLike | None = None,
+    *,
+    learner: LearnerLike | None = None,
+    depth: int | None = None,
+    seed: int = 0,
+    caption: bool = True,
+) -> Picture:
+    """Check the lower bound and draw its proof or, given a learner, that learner's game.
+
+    With `depth`, any proof is drawn as a trajectory tree, folded after that many branchings.
+    `caption=False` leaves out the title and the notes, for a paper that has its own.
+    """
+    if output is not None:
+        _is_page(output)
+        writable(output)
+    if depth is not None:
+        Key(most=MAX_DEPTH).validate("depth", depth)
+        if learner is not None:
+            raise InputError("a learner's game has no depth; give one or the other")
+    data = certificate_data(certificate)
+    adversary = load_adversary(data)
+    if learner is not None:
+        canvas = draw_game(simulate(data, learner, seed=seed))
+    elif depth is None and adversary.proof["kind"] == "template":
+        canvas = draw_template(adversary, seed)
+    elif depth is None and adversary.proof["kind"] == "chain":
+        canvas = draw_chain(adversary)
+    else:
+        canvas = draw_tree(adversary, depth)
+    picture = Picture(adversary, (canvas.captioned() if caption else canvas).svg())
+    if output is not None:
+        picture.save(output)
+    return picture
+
+
+def _is_page(path: PathLike) -> bool:
+    suffix = Path(path).suffix.lower()
+    if suffix not in (".svg", ".html", ".htm"):
+        raise InputError(f"the name of a picture must end in .svg or .html, not {path}")
+    return suffix != ".svg"

@@ -1,0 +1,95 @@
+"use strict";
+// The positions of shatterproof.adversaries, for the browser: {state, children(), witness()}.
+// A state is a table's name for it, or an array of BigInt.
+
+const zeros = (n) => Array(n).fill(0n);
+
+function treeRoot(game) {
+  const at = (node, step) => ({
+    state: game.states ? node.states[step] : node.states[step].map(BigInt),
+    children: () =>
+      step + 1 < node.states.length
+        ? [at(node, step + 1)]
+        : (node.children ?? []).map((child) => at(child, 0)),
+    witness: () => node.witness,
+  });
+  return at(game.proof.root, 0);
+}
+
+function chainRoot(game) {
+  const sparse = (vector) => vector.map(([i, entry]) => [i, BigInt(entry)]);
+  const basis = game.proof.basis.map(sparse);
+  const scale = BigInt(game.proof.scale);
+  const q = BigInt(game.base ?? 0);
+  const reduce = (number) => (q ? ((number % q) + q) % q : number);
+
+  function unscaled(path, t) {
+    const bit = path[t - 1] === "1";
+    if (t === basis.length) return bit ? unscaled(path, t - 1) : [];
+    return bit ? [...basis[t], ...basis[0]] : basis[t];
+  }
+
+  function witness(path) {
+    const matrix = Array.from({ length: game.n }, () => zeros(game.n));
+    const minusFirst = unscaled(path, 1).map(([i, entry]) => [i, -entry]);
+    game.proof.duals.map(sparse).forEach((dual, t) => {
+      const image = [...unscaled(path, t + 1), ...(path[t - 1] === "1" ? minusFirst : [])];
+      for (const [i, entry] of image) {
+        for (const [j, weight] of dual) matrix[i][j] = reduce(matrix[i][j] + entry * weight);
+      }
+    });
+    return matrix;
+  }
+
+  function at(path) {
+    const state = zeros(game.n);
+    for (const [i, entry] of unscaled(path, path.length)) {
+      state[i] = reduce(state[i] + scale * entry);
+    }
+    const children = () => (path.length < basis.length ? [at(path + "0"), at(path + "1")] : []);
+    return { state, children, witness: () => witness(path) };
+  }
+  return at("");
+}
+
+function templateRoot(game) {
+  const free = new Map(game.proof.free.map(([round, ...entry]) => [round, entry]));
+
+  // Each column lists its [row, weight] pairs. Entries not yet shown count as absent.
+  function withEntries(columns, entries) {
+    const copied = [...columns];
+    for (const [i, j, weight] of entries) {
+      copied[j] = [...copied[j], [i, BigInt(weight)]];
+      if (game.symmetric && i !== j) copied[i] = [...copied[i], [j, BigInt(weight)]];
+    }
+    return copied;
+  }
+
+  function step(columns, state) {
+    const inputs = zeros(game.n);
+    state.forEach((on, j) => {
+      if (on) for (const [i, weight] of columns[j]) inputs[i] += weight;
+    });
+    return inputs.map((total) => (total > 0n ? 1n : 0n));
+  }
+
+  function witness(columns) {
+    const matrix = Array.from({ length: game.n }, () => zeros(game.n));
+    columns.forEach((column, j) => column.forEach(([i, weight]) => (matrix[i][j] = weight)));
+    return matrix;
+  }
+
+  function at(state, columns, round, forks) {
+    function children() {
+      if (forks === free.size) return [];
+      const entry = free.get(round + 1);
+      const choices = entry ? [columns, withEntries(columns, [entry])] : [columns];
+      return choices.map((next) => at(step(next, state), next, round + 1, forks + (entry ? 1 : 0)));
+    }
+    return { state, children, witness: () => witness(columns) };
+  }
+  const fixed = withEntries(Array(game.n).fill([]), game.proof.fixed);
+  return at(game.proof.start.map(BigInt), fixed, 0, 0);
+}
+
+const ROOTS = { tree: treeRoot, chain: chainRoot, template: templateRoot };

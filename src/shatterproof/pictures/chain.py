@@ -1,0 +1,61 @@
+"""A linear class's chain: two choices a round, whatever came before, so the tree is a ladder."""
+
+from typing import cast
+
+from shatterproof.adversaries import Adversary
+from shatterproof.pictures.canvas import FORK, MUTED, PAPER, Canvas, Point, count, shorten
+from shatterproof.pictures.states import heading, indexed, vector_sum
+from shatterproof_verify.classes.linear import Matrices
+from shatterproof_verify.rules import Json
+
+WIDTH, HEIGHT, STEP = 66, 22, 108
+UPPER, LOWER = 36, 90
+MOST_ROUNDS = 6  # drawn; a longer chain shows its two ends
+
+
+def draw_chain(adversary: Adversary) -> Canvas:
+    cls, length = cast(Matrices, adversary.problem.cls), adversary.branchings
+    proof: Json = adversary.proof
+    rounds: list[int | None] = [0, 1, 2, 3, None, length - 1, length]
+    if length <= MOST_ROUNDS:
+        rounds = list(range(length + 1))
+    canvas = Canvas(heading(adversary.problem, length))
+    forks: list[Point] = []
+    for column, t in enumerate(rounds):
+        x, heights = column * STEP, [(UPPER + LOWER) / 2] if t == 0 else [UPPER, LOWER]
+        for fork in forks:
+            for y in heights:
+                canvas.link(fork, (x, y), FORK)
+            canvas.circle(*fork, 3.3, fill=FORK)
+        forks = [(x + WIDTH + 4.5, y) for y in heights]
+        if t is not None:
+            canvas.text(x + WIDTH / 2, 6, indexed("x", t), "middle")
+        for y, label in zip(heights, _choices(t, length), strict=True):
+            if t is not None:
+                canvas.rect(x, y - HEIGHT / 2, WIDTH, HEIGHT, rx=4, fill=PAPER, stroke=MUTED)
+            canvas.text(x + WIDTH / 2, y, label, "middle")
+    vectors = []
+    for t in rounds[:-1]:
+        if t is None:
+            vectors.append("…")
+        else:
+            entries = [(i, cls.reduce(entry * proof["scale"])) for i, entry in proof["basis"][t]]
+            vectors.append(f"{indexed('v', t)} = {shorten(vector_sum(entries), 60)}")
+    listed = ", ".join(vectors)
+    canvas.caption = [
+        "Each state is independent of those before it, so the adversary has two answers in each "
+        f"of {count(length, 'round')}, and shows the one that the learner did not predict. "
+        "In terms of the unit vectors:",
+        *([listed] if len(listed) <= 70 else vectors),
+    ]
+    return canvas
+
+
+def _choices(t: int | None, length: int) -> list[str]:
+    if t is None:
+        return ["· · ·"] * 2
+    if t == 0:
+        return [indexed("v", 0)]
+    if t == length:
+        return ["0", indexed("x", t - 1)]
+    return [indexed("v", t), f"{indexed('v', t)} + {indexed('v', 0)}"]

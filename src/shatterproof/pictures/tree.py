@@ -1,0 +1,110 @@
+"""A trajectory tree, left to right, with its branchings marked."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from shatterproof.adversaries import Adversary, Position
+from shatterproof.pictures.canvas import FORK, FORK_TINT, MUTED, PAPER, Canvas, count, text_width
+from shatterproof.pictures.states import Glyphs, heading, indexed
+from shatterproof_verify.classes.spaces import State
+
+MAX_DEPTH = 8
+WHOLE_DEPTH, FOLDED_DEPTH = 5, 4  # a tree is drawn whole up to the first, else down to the second
+LONGEST_RUN = 3
+GAP = 30
+
+
+@dataclass(frozen=True)
+class Run:
+    """The states from one branching to the next, less the middle of a long run."""
+
+    states: list[State]
+    skipped: int
+    children: list["Run"]
+
+    def runs(self) -> Iterator["Run"]:
+        yield self
+        for child in self.children:
+            yield from child.runs()
+
+
+def draw_tree(adversary: Adversary, depth: int | None) -> Canvas:
+    forks = adversary.branchings
+    if depth is None:
+        depth = forks if forks <= WHOLE_DEPTH else FOLDED_DEPTH
+    hidden = max(0, forks - depth)
+    root = _unfold(adversary.root, depth)
+    states = [state for run in root.runs() for state in run.states]
+    glyphs = Glyphs(adversary.problem.cls, states, widest_strip=120)
+    canvas = Canvas(heading(adversary.problem, forks))
+    skips = any(run.skipped for run in root.runs())
+    layout = Layout(canvas, glyphs, hidden, top=8 if skips else 28)
+    layout.draw(root, 0)
+    for column in range(0 if skips else layout.columns):
+        canvas.text(layout.left(column) + glyphs.width / 2, 6, indexed("x", column), "middle")
+    notes = [
+        "At an orange dot the adversary shows the state that the learner did not predict.",
+        f"Each path has {count(forks, 'such branching')}, and a witness in the class.",
+        "A triangle folds the branchings below it." * bool(hidden),
+        "A dotted line skips states at which the tree does not branch." * skips,
+        glyphs.key,
+    ]
+    canvas.caption = [" ".join(filter(None, notes))]
+    return canvas
+
+
+def _unfold(position: Position, depth: int) -> Run:
+    states, skipped = [position.state], 0
+    children = position.children() if depth else ()
+    while len(children) == 1:
+        states.append(children[0].state)
+        if skipped or len(states) > LONGEST_RUN:
+            skipped += len(states) - 2
+            del states[1:-1]
+        children = children[0].children()
+    return Run(states, skipped, [_unfold(child, depth - 1) for child in children])
+
+
+@dataclass
+class Layout:
+    """Each leaf takes a row, and each state a column."""
+
+    canvas: Canvas
+    glyphs: Glyphs
+    hidden: int  # the branchings below each leaf that is drawn
+    top: float  # of the next leaf
+    columns: int = 0
+
+    def left(self, column: int) -> float:
+        return column * (self.glyphs.width + GAP)
+
+    def draw(self, run: Run, column: int) -> float:
+        """Draw a subtree, and return the height of its first state."""
+        canvas, width = self.canvas, self.glyphs.width
+        after = column + len(run.states) + bool(run.skipped)
+        self.columns = max(self.columns, after)
+        heights = [self.draw(child, after) for child in run.children]
+        y = sum(heights) / 2 if heights else self.top
+        start, end = self.left(column) + width, self.left(after - 1) + width
+        if len(run.states) > 1:
+            canvas.link(
+                (start, y), (end, y), MUTED, stroke_dasharray="2 3" if run.skipped else "none"
+            )
+        if run.skipped:
+            label, middle = f"+{run.skipped}", self.left(column + 1) + width / 2
+            reach = text_width(label, 10) / 2 + 3
+            canvas.rect(middle - reach, y - 6, 2 * reach, 12, fill=PAPER)
+            canvas.text(middle, y, label, "middle", 10, MUTED)
+        for i, state in enumerate(run.states):
+            self.glyphs.draw(canvas, self.left(column + i * (1 + bool(run.skipped))), y, state)
+        for height in heights:
+            canvas.link((end + 5, y), (self.left(after), height), FORK)
+        if heights:
+            canvas.circle(end + 4.5, y, 3.3, fill=FORK)
+            return y
+        self.top += self.glyphs.height + 8
+        if self.hidden:
+            corners = [(end + 3, y), (end + 27, y - 7), (end + 27, y + 7), (end + 3, y)]
+            canvas.path("MLLL", corners, fill=FORK_TINT, stroke=FORK)
+            canvas.text(end + 32, y, f"{self.hidden} more", size=10, fill=MUTED)
+        return y
