@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 import shatterproof
 from enumeration import all_functions, evolution_complexity, table, tables, wirings
 from shatterproof import InputError, get_class
-from shatterproof.measures import largest_projection, minimax, size
+from shatterproof.measures import largest_projection, limits, size
 from shatterproof.measures.littlestone import Littlestone
 from shatterproof.measures.minimax import OptimalRandomized, round_value
 from shatterproof_verify.tallies import Tallies
@@ -120,6 +120,15 @@ def test_dimensions_match_their_definitions(cls):
     rows = rows_of(cls)
     assert verified(cls, "littlestone") == plain_littlestone(rows)
     assert verified(cls, "ds") == plain_ds(rows)
+
+
+@pytest.mark.parametrize(
+    "name", ["decision-list:n=3,length=2", "disjunction:n=3,k=2", "automaton:n=2", "gf:n=2"]
+)
+def test_dimensions_of_circuits_and_matrices_match_their_definitions(name):
+    rows = rows_of(get_class(name))
+    assert verified(name, "littlestone") == plain_littlestone(rows)
+    assert verified(name, "ds") == plain_ds(rows)
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -295,10 +304,12 @@ def test_a_timeout_keeps_verified_bounds(name, options):
     assert shatterproof.verify(result)
 
 
-def test_a_game_past_the_limit_of_positions_is_undecided(monkeypatch):
-    monkeypatch.setattr(minimax, "MAX_POSITIONS", 30)
+def test_a_search_past_the_limit_of_memory_is_undecided(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_BYTES", 200_000)
     result = shatterproof.solve("threshold:n=2", measure="markov-regret", horizon=6)
     assert (result.lower, result.upper, result.certified) == (1, 6, ["lower", "upper"])
+    result = shatterproof.solve("threshold:n=4", measure="littlestone")
+    assert result.lower < 11 < result.upper
 
 
 @pytest.mark.parametrize("measure", ["littlestone", "ds", "randomized"])

@@ -1,5 +1,6 @@
 """The engine for every measure but `evolution`. Each module has `obstacle` and `solve`."""
 
+import contextlib
 import importlib
 from typing import cast
 
@@ -7,6 +8,7 @@ from shatterproof.bounds import Bounds
 from shatterproof.engines import Engine
 from shatterproof.measures.counts import largest_projection, size
 from shatterproof.run import Run
+from shatterproof_encodings.errors import TooLarge
 from shatterproof_verify.problem import Problem
 
 __all__ = ["largest_projection", "obstacle", "size", "solve"]
@@ -26,7 +28,8 @@ def obstacle(problem: Problem) -> str | None:
 
 
 def solve(bounds: Bounds, run: Run) -> None:
-    _engine(bounds.problem).solve(bounds, run)
+    with contextlib.suppress(TooLarge):  # out of room, so the bounds so far stand
+        _engine(bounds.problem).solve(bounds, run)
 
 
 def _engine(problem: Problem) -> Engine:

@@ -1,29 +1,17 @@
 """How many functions a class has, and how many images a state can have."""
 
-import itertools
 import math
-from collections.abc import Iterator
 
 from shatterproof.classes import ClassLike, get_class
 from shatterproof_encodings.errors import TooLarge
-from shatterproof_verify.classes.base import FunctionClass
+from shatterproof_verify.classes.circuit import CircuitClass
 from shatterproof_verify.classes.linear import Matrices
 from shatterproof_verify.classes.networks import ThresholdNetworks, WiredNetworks
 from shatterproof_verify.classes.table import TableClass
-from shatterproof_verify.problem import Problem
+from shatterproof_verify.distinct import DistinctSpaces
 from shatterproof_verify.rules import Poll
 
-MAX_COMPARED_BITS = 1 << 30
 MAX_WIRED_INPUTS = 12
-
-
-def listing_obstacle(problem: Problem) -> str | None:
-    """Why the class's states and version spaces cannot be listed, or None if they can."""
-    try:
-        problem.cls.states(), problem.cls.spaces
-    except TooLarge as error:
-        return str(error)
-    return None
 
 
 def size(name: ClassLike, poll: Poll = lambda: None) -> int | None:
@@ -41,7 +29,13 @@ def size(name: ClassLike, poll: Poll = lambda: None) -> int | None:
         return int((1 + sum(math.comb(cls.n, d) * s for d, s in enumerate(signs, 1))) ** cls.n)
     if isinstance(cls, ThresholdNetworks) and not cls.signed and cls.degree == cls.n:
         return 1 << math.comb(cls.n + 1, 2)
-    return _distinct(cls, poll)
+    if isinstance(cls, CircuitClass):
+        return len(DistinctSpaces(cls, poll).spellings)
+    states, maps = list(cls.states()), set()
+    for function in cls.spaces.members(cls.spaces.everything):
+        poll()
+        maps.add(tuple(cls.index(cls.apply(function, x)) for x in states))
+    return len(maps)
 
 
 def largest_projection(name: ClassLike, poll: Poll = lambda: None) -> int | None:
@@ -54,7 +48,11 @@ def largest_projection(name: ClassLike, poll: Poll = lambda: None) -> int | None
         return cls.state_count if cls.degree else 1
     if isinstance(cls, WiredNetworks):
         return 1 << sum(max(inputs.values(), default=0) > 0 for inputs in cls.inputs)
-    return max(map(len, _partitions(cls, poll)))
+    largest = 1
+    for x in cls.states():
+        poll()
+        largest = max(largest, sum(1 for _ in cls.spaces.successors(cls.spaces.everything, x)))
+    return largest
 
 
 def _matrices(cls: Matrices) -> int | None:
@@ -82,31 +80,3 @@ def _wired_rules(weights: list[int], poll: Poll) -> int:
         poll()
         rules.add(bytes([sums[present & on] > 0 for on in subsets]))
     return len(rules)
-
-
-def _partitions(cls: FunctionClass, poll: Poll) -> Iterator[list[int]]:
-    """For each state, the functions that give each of its images, as bit masks."""
-    for x in cls.states():
-        poll()
-        yield [part for _, part in cls.spaces.successors(cls.spaces.everything, x)]
-
-
-def _distinct(cls: FunctionClass, poll: Poll) -> int:
-    """Members are the same function if they lie in the same part at every state."""
-    everything = cls.spaces.everything
-    width = everything.bit_length()
-    members = [digit == "1" for digit in f"{everything:b}"]
-    groups = [0] * everything.bit_count()
-    compared = 0
-    for parts in _partitions(cls, poll):
-        for part in parts[1:]:
-            poll()
-            if (compared := compared + width) > MAX_COMPARED_BITS:
-                raise TooLarge(f"{cls.name} is too large to count its distinct functions")
-            inside = itertools.compress(f"{part:0{width}b}", members)
-            numbers: dict[tuple[int, str], int] = {}
-            pairs = zip(groups, inside, strict=True)
-            groups = [numbers.setdefault(pair, len(numbers)) for pair in pairs]
-            if len(numbers) == len(groups):
-                return len(groups)
-    return max(groups) + 1

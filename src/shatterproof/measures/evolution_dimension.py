@@ -54,14 +54,20 @@ def solve(bounds: Bounds, run: Run) -> None:
         if timed.upper is not None and (horizon is None or horizon >= (bounds.upper or 0)):
             bounds.cut_upper(timed.upper // gamma)
 
-    horizon = None
+    horizon, most = None, None
     while not bounds.exact:
         timed = Bounds(_evolution(problem, horizon), report)
         timed.apply_lemmas("horizon", "counting")
-        choose_engine(timed.problem, "auto")[1].solve(timed, run)
+        if most is not None:
+            timed.cut_upper(most)  # a longer game's value; if this one reaches it, we are done
+        inner = replace(run, checkpoint=None, positions=0)
+        try:
+            choose_engine(timed.problem, "auto")[1].solve(timed, inner)
+        finally:
+            run.positions += inner.positions
         if continues_cover(timed):
             steps.append(step(timed, "upper"))
             covered = timed.proved["upper"] // gamma
         if bounds.upper is None or min(bounds.upper, MAX_HORIZON) == horizon:
             return
-        horizon = int(min(bounds.upper, MAX_HORIZON))
+        horizon, most = int(min(bounds.upper, MAX_HORIZON)), timed.upper

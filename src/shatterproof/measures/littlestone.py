@@ -1,18 +1,22 @@
 """The Littlestone dimension, by asking whether a version space shatters a tree of a given depth.
 
 It does if some point has two labels whose functions each shatter one level less. A tree of depth d
-needs 2^d functions, so small parts are never searched. Parts are tried smallest first, and the
-largest only if another has succeeded: a failure then costs no more than its proof.
+needs 2^d functions, so small parts are never searched. The largest part is tried only if another
+has succeeded, so a failure costs about as much as checking its proof.
 """
 
+import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from shatterproof.bounds import Bounds
-from shatterproof.measures.counts import listing_obstacle as obstacle
+from shatterproof.measures.limits import capacity
+from shatterproof.measures.limits import listing_obstacle as obstacle
 from shatterproof.run import Run
+from shatterproof_encodings.errors import TooLarge
 from shatterproof_verify.classes.base import FunctionClass
-from shatterproof_verify.classes.spaces import Space, State
+from shatterproof_verify.classes.spaces import Space, State, VersionSpaces
+from shatterproof_verify.distinct import distinct_spaces
 from shatterproof_verify.rules import Json, Poll
 from shatterproof_verify.tallies import Tallies
 
@@ -25,8 +29,11 @@ Tree = tuple[Any, ...]  # () or (point, left label, right label, left tree, righ
 class Littlestone:
     """Remembers its work, so one object should serve all the version spaces of a class."""
 
-    def __init__(self, cls: FunctionClass, poll: Poll = lambda: None) -> None:
-        self.spaces, self.points, self.poll = cls.spaces, list(cls.states()), poll
+    def __init__(
+        self, cls: FunctionClass, poll: Poll = lambda: None, spaces: VersionSpaces | None = None
+    ) -> None:
+        self.spaces, self.points, self.poll = spaces or cls.spaces, list(cls.states()), poll
+        self.capacity = capacity(self.spaces.everything)
         self.tallies = Tallies(cls)
         self.trees: dict[tuple[Space, int], Tree] = {}
         self.too_deep: dict[Space, int] = {}  # the least depth known to fail
@@ -66,28 +73,17 @@ class Littlestone:
             return self.trees[space, depth]
         self.poll()
         self.positions += 1
-        successors, count, needed = self.spaces.successors, self.spaces.count, 1 << depth - 1
-        disputed, splits = [], []
-        contested = self.tallies.contested(space, depth - 1) if depth > 1 else None
-        for x in points if contested is None else contested:
-            self.poll()
-            parts = [(count(part), y, part) for y, part in successors(space, x)]
-            if len(parts) > 1:
-                if depth == 1:
-                    return x, parts[0][1], parts[1][1], (), ()
-                disputed.append(x)
-                large = [part for part in parts if part[0] >= needed]
-                if len(large) > 1:
-                    splits.append((x, sorted(large)))
-        splits.sort(key=lambda split: -split[1][-2][0])
-
-        exceptions, remaining = [], disputed if contested is None else points
-        for x, large in splits:
+        if depth == 1:
+            return self._stump(space, points)
+        splits, points = self._splits(space, depth, points)
+        exceptions = []
+        for x, labels in splits:
+            parts = dict(self.spaces.successors(space, x))
             found: tuple[State, Tree] | None = None
-            for _, y, part in [*large[-2::-1], large[-1]]:
-                if found is None and y == large[-1][1]:
+            for y in [*labels[1:], labels[0]]:
+                if found is None and y == labels[0]:
                     break
-                below = self._search(part, depth - 1, remaining, (*examples, (x, y)))
+                below = self._search(parts[y], depth - 1, points, (*examples, (x, y)))
                 if below is not None and found is not None:
                     self.trees[space, depth] = x, found[0], y, found[1], below
                     return self.trees[space, depth]
@@ -101,6 +97,39 @@ class Littlestone:
             self.advice[space] = examples, exceptions
         return None
 
+    def _stump(self, space: Space, points: list[State]) -> Tree | None:
+        for x in points:
+            self.poll()
+            labels = [y for y, _ in itertools.islice(self.spaces.successors(space, x), 2)]
+            if len(labels) == 2:
+                return x, *labels, (), ()
+        return None
+
+    def _splits(
+        self, space: Space, depth: int, points: list[State]
+    ) -> tuple[list[tuple[State, list[State]]], list[State]]:
+        """The points with two large labels, evenest first, each with those labels, largest first.
+
+        Also the points that can matter further down: the first to give each split.
+        """
+        contested, count = self.tallies.contested(space, depth - 1), self.spaces.count
+        splits, disputed, seen = [], [], {frozenset([space])}
+        for x in points if contested is None else contested:
+            self.poll()
+            parts = {part: y for y, part in self.spaces.successors(space, x)}
+            if (split := frozenset(parts)) in seen:
+                continue
+            seen.add(split)
+            disputed.append(x)
+            large = [(n, y) for part, y in parts.items() if (n := count(part)) >> depth - 1]
+            if len(large) > 1:
+                large.sort(reverse=True)
+                splits.append((large[1][0], x, [y for _, y in large]))
+            if len(self.trees) + len(self.too_deep) + 2 * len(seen) > self.capacity:
+                raise TooLarge(f"the search needs more than {self.capacity} version spaces")
+        splits.sort(key=lambda split: -split[0])
+        return [split[1:] for split in splits], disputed if contested is None else points
+
 
 def preorder(tree: Tree) -> Iterator[Json]:
     if tree:
@@ -109,20 +138,22 @@ def preorder(tree: Tree) -> Iterator[Json]:
         yield from preorder(tree[4])
 
 
-def apply_halving(bounds: Bounds) -> None:
-    spaces = bounds.problem.cls.spaces
-    halving = spaces.count(spaces.everything).bit_length() - 1
-    bounds.cut_upper(halving, {"kind": "halving", "advice": []})
+def counted_spaces(bounds: Bounds, run: Run) -> VersionSpaces:
+    """The version spaces that the proofs speak of, with the bound log2 |F| reported."""
+    cls, halving = bounds.problem.cls, {"kind": "halving", "advice": []}
+    if cls.size_bound is not None:
+        bounds.cut_upper(cls.size_bound.bit_length() - 1, halving)
+    spaces = distinct_spaces(cls, run.poll)
+    bounds.cut_upper(spaces.count(spaces.everything).bit_length() - 1, halving)
+    return spaces
 
 
 def solve(bounds: Bounds, run: Run) -> None:
-    cls = bounds.problem.cls
-    apply_halving(bounds)
-    search = Littlestone(cls, run.poll)
+    search = Littlestone(bounds.problem.cls, run.poll, counted_spaces(bounds, run))
     try:
         while not bounds.exact:
             depth = int(bounds.lower) + 1
-            tree = search.tree(cls.spaces.everything, depth)
+            tree = search.tree(search.spaces.everything, depth)
             if tree is None:
                 proof = {"kind": "halving", "advice": list(search.advice.values())}
                 affordable = len(search.too_deep) <= run.proof_limit

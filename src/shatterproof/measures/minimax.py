@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 
 from shatterproof.bounds import Bounds
-from shatterproof.run import Run, Stop
+from shatterproof.measures.limits import capacity
+from shatterproof.run import Run
 from shatterproof_encodings.errors import TooLarge
 from shatterproof_verify.classes.base import FunctionClass
 from shatterproof_verify.classes.spaces import Space, State
@@ -16,7 +17,7 @@ from shatterproof_verify.games import Answers, Game, Position, Realizable, game_
 from shatterproof_verify.problem import Problem, Value
 from shatterproof_verify.rules import Json, Poll
 
-MAX_POSITIONS = 2_000_000
+MASKS_PER_REGRET_POSITION = 4
 WARM_UP_HORIZONS = (1, 2)  # cheap lower bounds, in case the time runs out
 
 Odds = dict[State, Value]
@@ -37,7 +38,8 @@ class Minimax:
     """Values and both players' optimal strategies, for every position met so far."""
 
     def __init__(self, game: Game) -> None:
-        self.game = game
+        self.game, self.room = game, capacity(game.cls.spaces.everything)
+        self.weight = 1 if isinstance(game, Realizable) else MASKS_PER_REGRET_POSITION
         self.values: dict[Position, Value] = {None: 0}
         self.answers: dict[Position, Answers] = {}
 
@@ -49,10 +51,11 @@ class Minimax:
                 pending.pop()
             elif position in self.answers:
                 self.values[position] = round_value(self.costs(position).values())
-            elif len(self.answers) >= MAX_POSITIONS:
-                raise TooLarge(f"the game has more than {MAX_POSITIONS} positions")
+            elif self.room < 0:
+                raise TooLarge("the game has too many positions to keep in memory")
             else:
                 self.answers[position] = self.game.answers(position)
+                self.room -= len(self.answers[position]) * self.weight
                 pending += [after for _, after in self.answers[position].values() if after]
         return self.values[root]
 
@@ -147,7 +150,5 @@ def solve(bounds: Bounds, run: Run) -> None:
         bounds.cut_upper(Fraction(bounds.lower))
         if len(minimax.answers) <= run.proof_limit:
             bounds.cut_upper(bounds.lower, minimax.proof(openings, minimax.predictions))
-    except TooLarge:
-        raise Stop from None
     finally:
         run.positions += len(minimax.answers)

@@ -1,5 +1,6 @@
 """A shattered Littlestone tree, as rows [point, left label, right label] in preorder."""
 
+from shatterproof_verify.distinct import distinct_spaces
 from shatterproof_verify.problem import Problem
 from shatterproof_verify.rules import Json, Poll, fields, items, require
 
@@ -10,8 +11,8 @@ def lower(problem: Problem, bound: int, proof: Json, poll: Poll) -> None:
     rows = items(fields(proof, "a Littlestone tree", "kind", "nodes")[1], "the nodes")
     complete = bound == len(rows).bit_length() and len(rows) + 1 == 1 << bound
     require(complete, "depth", f"a complete tree of depth {bound} has 2^{bound} - 1 nodes")
-    cls = problem.cls
-    pending = [(cls.spaces.everything, 1)]
+    cls, spaces = problem.cls, distinct_spaces(problem.cls, poll)
+    pending = [(spaces.everything, 1)]
     for number, row in enumerate(rows):
         poll()
         space, depth = pending.pop()
@@ -19,7 +20,7 @@ def lower(problem: Problem, bound: int, proof: Json, poll: Poll) -> None:
         x, labels = cls.state(point), [cls.label(right), cls.label(left)]
         require(labels[0] != labels[1], "branching", f"the labels of node {number} are equal")
         for y in labels:
-            part = cls.spaces.narrow(space, x, y)
+            part = spaces.narrow(space, x, y)
             require(part is not None, "shattering", f"no function fits an edge of node {number}")
             if depth < bound:
                 pending.append((part, depth + 1))

@@ -7,47 +7,54 @@ set is extended only by points that could join each of its subsets.
 
 from collections import Counter
 
-from shatterproof_verify.classes.spaces import Space, State
+from shatterproof_encodings.errors import TooLarge
+from shatterproof_verify.classes.spaces import Space, State, VersionSpaces
+from shatterproof_verify.distinct import distinct_spaces
 from shatterproof_verify.problem import Problem
 from shatterproof_verify.rules import Json, Poll, fields, require
 
 MEASURES = {"ds"}
+MAX_PATTERNS = 1 << 18
 
 Patterns = dict[tuple[State, ...], Space]
 
 
-def peel(patterns: Patterns, length: int, poll: Poll) -> Patterns:
-    """The largest pseudo-cube among the patterns, which may be empty."""
-    before = 0
-    while patterns and len(patterns) != before:
+def join(spaces: VersionSpaces, cube: Patterns, x: State, missing: int, poll: Poll) -> Patterns:
+    """The largest pseudo-cube on one more point, with 2^missing functions for each pattern."""
+    patterns: Patterns = {}
+    for pattern, space in cube.items():
+        poll()
+        for y, part in spaces.successors(space, x):
+            if spaces.count(part) >> missing:
+                patterns[*pattern, y] = part
+        if len(patterns) > MAX_PATTERNS:
+            raise TooLarge(f"a set of points has more than {MAX_PATTERNS} patterns of labels")
+    length, before = len(next(iter(cube))) + 1, 0
+    while len(patterns) != before:
+        if len(patterns) >> length == 0:
+            return {}
         before = len(patterns)
         for i in range(length):
             poll()
-            lines = Counter(p[:i] + p[i + 1 :] for p in patterns)
-            patterns = {p: fs for p, fs in patterns.items() if lines[p[:i] + p[i + 1 :]] > 1}
+            lines = [p[:i] + p[i + 1 :] for p in patterns]
+            sizes, paired = Counter(lines), zip(patterns.items(), lines, strict=True)
+            patterns = {p: space for (p, space), line in paired if sizes[line] > 1}
     return patterns
 
 
 def upper(problem: Problem, bound: int, proof: Json, poll: Poll) -> None:
     fields(proof, "a peeling proof", "kind")
-    spaces = problem.cls.spaces
-    pending: list[tuple[int, Patterns, list[State]]] = [
-        (0, {(): spaces.everything}, list(problem.cls.states()))
-    ]
-    while pending:
-        chosen, patterns, points = pending.pop()
+    spaces = distinct_spaces(problem.cls, poll)
+
+    def extend(chosen: int, cube: Patterns, points: list[State]) -> None:
+        """The depth is small, since a cube on j points has at least 2^j patterns."""
         require(chosen <= bound, "pseudo-cube", f"{chosen} points are shattered")
         missing = bound - chosen  # after the next point
         joiners: list[State] = []
-        for x in points:
-            poll()
-            longer = {
-                (*pattern, y): part
-                for pattern, space in patterns.items()
-                for y, part in spaces.successors(space, x)
-                if spaces.count(part) >> missing
-            }
-            if len(longer) >> chosen + 1 and (cube := peel(longer, chosen + 1, poll)):
-                if len(joiners) >= missing:
-                    pending.append((chosen + 1, cube, joiners.copy()))
+        for tried, x in enumerate(points):
+            enough = len(joiners) + len(points) - tried > missing
+            if enough and (larger := join(spaces, cube, x, missing, poll)):
+                extend(chosen + 1, larger, joiners)
                 joiners.append(x)
+
+    extend(0, {(): spaces.everything}, list(problem.cls.states()))
