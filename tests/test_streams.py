@@ -118,6 +118,8 @@ def test_streams_are_lazy_and_seeded():
         (["--noise", 1.5], "probability"),
         (["--noise", "nan"], "probability"),
         (["--format", "xml"], "jsonl or csv"),
+        (["--paths", "out"], "it is an input"),
+        (["-o", "c.json"], "it is an input"),
     ],
 )
 def test_bad_requests_get_one_line_and_keep_the_old_file(cli, arguments, message):

@@ -89,7 +89,7 @@ class Optimal(_Timed):
         if len(options) == 1:
             return options.popitem()[1][1]
         value, rounds = _evolution(self.problem), self.rounds_left and self.rounds_left - 1
-        return max(options.values(), key=lambda option: value(*option, rounds))[1]
+        return max(options.values(), key=lambda option: value(option[0], option[1], rounds))[1]
 
     def update(self, state: State, next_state: State) -> None:
         super().update(state, next_state)

@@ -52,6 +52,9 @@ def write_streams(
     certificate: CertificateLike, output: PathLike, *, format: str | None = None, **options: Any
 ) -> None:
     """Write a file of streams: CSV if its name ends in `.csv` or `.csv.gz`, else JSON lines."""
+    for source in (certificate, options.get("paths")):
+        if isinstance(source, str | Path) and Path(source).resolve() == Path(output).resolve():
+            raise InputError(f"cannot write {output}: it is an input")
     is_csv = Path(output).name.lower().endswith((".csv", ".csv.gz"))
     lines = stream_lines(certificate, format or ("csv" if is_csv else "jsonl"), **options)
     with atomic_file(output) as file:
