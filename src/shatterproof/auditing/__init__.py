@@ -1,0 +1,123 @@
+"""`audit`: test a paper's statements on small classes, each as a claim that `check` decides."""
+
+import functools
+import os
+import re
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from shatterproof.auditing.findings import Finding, Findings
+from shatterproof.auditing.samples import SAMPLES, sample_classes
+from shatterproof.auditing.statements import PAPERS, Statement, read_statements
+from shatterproof.claims import DEFAULT_TIMEOUT, Case, Check, parse_claim
+from shatterproof.claims.cases import Shared
+from shatterproof.claims.deciding import decide
+from shatterproof.classes import MAX_CASES, ClassLike, get_classes, get_problems
+from shatterproof.output import PathLike, writable
+from shatterproof.run import Progress, Run, deadline_after
+from shatterproof_encodings.errors import InputError, TooLarge, brief
+from shatterproof_verify.classes.base import FunctionClass
+
+__all__ = ["Finding", "Findings", "Statement", "audit", "audit_each", "read_statements"]
+
+Source = PathLike | Statement
+Plan = list[tuple[Case | None, Case]]  # each case of the claim, after the same case of `where`
+
+
+def audit(statements: Source | Iterable[Source] | None = None, **options: Any) -> Findings:
+    """Test statements or files of them; by default, those of the papers. See `audit_each`."""
+    return Findings(audit_each(statements, **options))
+
+
+def audit_each(
+    statements: Source | Iterable[Source] | None = None,
+    *,
+    timeout: float | None = None,
+    seed: int = 0,
+    output: PathLike | None = None,
+    progress: Progress | None = None,
+) -> Iterator[Finding]:
+    """Yield each finding as soon as it is known. `output` gets the counterexamples' certificates.
+
+    The timeout covers all the statements. Without one, each gets as long as `check` gives a claim.
+    """
+    run, planner = Run(deadline_after(timeout)), Planner(seed)
+    plans = [(statement, planner.plan(statement)) for statement in _gathered(statements)]
+    if output is not None:
+        writable(Path(output, "counterexample.json"))
+    for statement, plan in plans:
+        began = time.monotonic()
+        timed = replace(run, deadline=began + DEFAULT_TIMEOUT) if timeout is None else run
+        tested, omission = _select(plan, timed, progress)
+        decide(tested, timed, progress)
+        finding = Finding(statement, tested, omission, time.monotonic() - began)
+        if output is not None and (found := finding.counterexample):
+            Check(found.claim, [found], finding.seconds).save_counterexample(output)
+        yield finding
+
+
+class Planner:
+    """Statements about the same classes share them, so that each measure is solved once."""
+
+    def __init__(self, seed: int) -> None:
+        self.seed = seed
+        self.shared: Shared = {}
+        self.named = functools.cache(self._named)
+        self.parse = functools.cache(parse_claim)
+
+    def plan(self, statement: Statement) -> Plan:
+        plan: Plan = []
+        try:
+            for name in statement.classes:
+                for cls in self._classes(name):
+                    for problem in get_problems(cls, horizon=statement.horizon):
+                        case = functools.partial(self._case, cls=cls, horizon=problem.horizon)
+                        where = None if statement.where is None else case(statement.where)
+                        plan.append((where, case(statement.claim)))
+                    if len(plan) > MAX_CASES:
+                        raise TooLarge(f"it has more than {MAX_CASES} cases")
+        except InputError as error:
+            raise type(error)(f"in {brief(statement.name)}, {error}") from None
+        return plan
+
+    def _classes(self, name: ClassLike) -> list[FunctionClass]:
+        return self.named(name) if isinstance(name, str) else get_classes(name, labels=True)
+
+    def _named(self, name: str) -> list[FunctionClass]:
+        if (sample := name.strip().lower()) in SAMPLES:
+            return sample_classes(sample, self.seed)
+        return get_classes(name, labels=True)
+
+    def _case(self, claim: str, cls: FunctionClass, horizon: int | None) -> Case:
+        """Beside the names that `check` knows, X is the number of states."""
+        if re.search(r"\bX\b", claim) and (cls.state_count or 1 << 64) < 1 << 64:
+            claim = re.sub(r"\bX\b", str(cls.state_count), claim)
+        return Case(self.parse(claim), cls, horizon, self.shared)
+
+
+def _select(plan: Plan, run: Run, progress: Progress | None) -> tuple[list[Case], str | None]:
+    """The cases that meet the condition, and the reason if there are none or some are missing."""
+    selected, omission = [], None
+    for condition, case in plan:
+        if run.seconds_left <= 0:
+            return [], "the time ran out"
+        if condition is not None:
+            decide([condition], run, progress)
+        if condition is None or condition.verdict == "holds":
+            selected.append(case)
+        elif condition.verdict == "undecided" and omission is None:
+            omission = f"the condition is undecided for {condition.name}"
+    return selected, omission or (None if selected else "no case meets the condition")
+
+
+def _gathered(statements: Source | Iterable[Source] | None) -> Iterator[Statement]:
+    if isinstance(statements, Statement):
+        yield statements
+    elif statements is None or isinstance(statements, str | os.PathLike):
+        yield from read_statements(PAPERS if statements is None else statements)
+    else:
+        for source in statements:
+            yield from _gathered(source)

@@ -1,0 +1,114 @@
+"""What `audit` returns."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from shatterproof.auditing.statements import Statement
+from shatterproof.claims import Case
+from shatterproof.claims.quantities import Count, Measured, Quantity
+from shatterproof.tabulating import printable
+from shatterproof_verify.rules import Json
+
+VERDICTS = ("refuted", "undecided", "undefined", "holds")  # the first that a case has is the row's
+UNKNOWN = {Count: (1, None), Measured: (0, None)}
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`tested` has the cases that meet the condition. If that is not all, `omission` says why."""
+
+    statement: Statement
+    tested: list[Case]
+    omission: str | None
+    seconds: float
+
+    @property
+    def verdict(self) -> str:
+        found = {case.verdict for case in self.tested}
+        if self.omission:
+            found.add("undecided")
+        return min(found, key=VERDICTS.index)
+
+    @property
+    def cases(self) -> int:
+        """How many cases were decided, up to the first counterexample."""
+        end = self.tested.index(self.counterexample) + 1 if self.counterexample else None
+        return sum(case.verdict != "undecided" for case in self.tested[:end])
+
+    @property
+    def example(self) -> Case | None:
+        """The first case with the row's verdict, unless the statement holds."""
+        verdict = self.verdict
+        return next((case for case in self.tested if case.verdict == verdict != "holds"), None)
+
+    @property
+    def counterexample(self) -> Case | None:
+        return self.example if self.verdict == "refuted" else None
+
+    @property
+    def certified(self) -> bool:
+        """Whether the checker accepted every bound on a measure that the verdict rests on."""
+        cases = [self.counterexample] if self.counterexample else self.tested
+        agree = all(case.standing("verified").verdict == case.verdict for case in cases)
+        return agree and self.verdict != "undecided"
+
+    @property
+    def reason(self) -> str | None:
+        """The example, what is known of its quantities, and why it does not hold."""
+        if (case := self.example) is None:
+            return self.omission
+        known = [q for q in case.involved() if q.limits() != UNKNOWN[type(q)]]
+        facts = "".join(f", {_fact(quantity)}" for quantity in known)
+        why = "" if case.verdict == "refuted" else f": {case.reason or 'the time ran out'}"
+        return f"{case.name}{facts}{why}"
+
+    def to_json(self) -> dict[str, Json]:
+        return {
+            "statement": self.statement.name,
+            "claim": self.statement.claim,
+            "where": self.statement.where,
+            "asymptotic": self.statement.asymptotic,
+            "verdict": self.verdict,
+            "cases": self.cases,
+            "certified": self.certified,
+            "reason": self.reason,
+            "counterexample": self.counterexample and self.counterexample.to_json(),
+            "seconds": round(self.seconds, 3),
+        }
+
+    def __str__(self) -> str:
+        statement, cases = self.statement, self.cases
+        lines = [statement.claim + ("" if statement.where is None else f", for {statement.where}")]
+        if statement.asymptotic is not None:
+            lines.append(f"only a finite consequence of: {statement.asymptotic}")
+        if self.reason is not None:
+            lines.append(f"counterexample {self.reason}" if self.counterexample else self.reason)
+        for measured in self.counterexample.measures() if self.counterexample else ():
+            if measured.result and measured.result.path:
+                lines.append(f"certificate {measured.result.path}")
+        if self.verdict != "undecided" and not self.certified:
+            lines.append("not certified: it rests on a bound that the checker has not accepted")
+        head = f"{self.verdict:<10} {statement.name} ({cases} case{'s' * (cases != 1)})"
+        return "\n".join(map(printable, [head, *(f"{'':<10} {line}" for line in lines)]))
+
+
+def _fact(quantity: Quantity) -> str:
+    lower, upper = quantity.limits()
+    if isinstance(lower, int) and lower.bit_length() > 64:
+        return f"{quantity.name} >= 2^{lower.bit_length() - 1}"
+    if upper is None or lower == upper:
+        return f"{quantity.name} {'>=' if upper is None else '='} {lower}"
+    return f"{lower} <= {quantity.name} <= {upper}"
+
+
+class Findings(list[Finding]):
+    """One finding per statement, in order."""
+
+    @property
+    def summary(self) -> str:
+        counts = Counter(finding.verdict for finding in self)
+        verdicts = ", ".join(f"{v}: {counts[v]}" for v in reversed(VERDICTS) if counts[v])
+        return f"{verdicts}. A verdict of holds covers only the cases tried."
+
+    def __str__(self) -> str:
+        return "\n".join([*map(str, self), "", self.summary])
