@@ -1,38 +1,29 @@
 """`hunt`: the best certified lower bound on Evolution complexity that the time allows."""
 
 import functools
+import time
 from collections.abc import Iterator
 from typing import Any
 
 from shatterproof.bounds import Bounds
 from shatterproof.certifying import certified_result
 from shatterproof.classes import ClassLike, HorizonLike, get_problems, is_range
-from shatterproof.hunting.counters import best_counter
+from shatterproof.hunting.strategy import opening, steps
 from shatterproof.output import PathLike
 from shatterproof.results import Result, Results
 from shatterproof.run import Progress, Run, deadline_after
-from shatterproof_verify.classes.networks import ThresholdNetworks
+from shatterproof_encodings.errors import InputError
 
+__all__ = ["hunt", "hunt_each", "opening", "steps"]
 
-def opening(bounds: Bounds, run: Run) -> None:
-    """Raise the lower bound by the constructions that need no search."""
-    problem = bounds.problem
-    cls = problem.cls
-    if problem.measure != "evolution" or problem.start is not None:
-        return
-    if isinstance(cls, ThresholdNetworks) and not cls.symmetric:
-        rounds = 100_000 if problem.horizon is None else min(problem.horizon, 100_000)
-        if counter := best_counter(min(cls.n, 512), cls.degree, rounds):
-            counter.report(bounds, rounds)
-
-
-def steps(bounds: Bounds, run: Run, seed: int = 0) -> Iterator[None]:
-    opening(bounds, run)
-    yield
+DEFAULT_BUDGET = 200
 
 
 def hunt(cls: ClassLike, *, horizon: HorizonLike = None, **options: Any) -> Any:
-    """Hunt in a class and return its `Result`, or in a range and return `Results`."""
+    """Hunt in a class and return its `Result`, or in a range and return `Results`.
+
+    The options are those of `hunt_each`.
+    """
     results = Results(hunt_each(cls, horizon=horizon, **options))
     return results if is_range(cls, horizon) else results[0]
 
@@ -47,12 +38,25 @@ def hunt_each(
     output: PathLike | None = None,
     progress: Progress | None = None,
 ) -> Iterator[Result]:
-    from shatterproof.solving import output_paths
+    """Yield each case's result. The cases share the timeout evenly, and each gets the budget."""
+    from shatterproof.solving import output_paths  # which imports this module, for `opening`
 
-    run = Run(deadline_after(timeout))
-    problems = get_problems(cls, "evolution", horizon)
-    for problem, path in zip(
-        problems, output_paths(problems, output, is_range(cls, horizon)), strict=True
-    ):
+    if budget is not None and budget < 0:
+        raise InputError(f"the budget must be a number of steps, not {budget}")
+    if budget is None and timeout is None:
+        budget = DEFAULT_BUDGET
+    deadline, problems = deadline_after(timeout), get_problems(cls, "evolution", horizon)
+    paths = output_paths(problems, output, is_range(cls, horizon))
+    for done, (problem, path) in enumerate(zip(problems, paths, strict=True)):
+        now = time.monotonic()
+        run = Run(now + (deadline - now) / (len(problems) - done), jobs=1)
         bounds = Bounds(problem, progress)
-        yield certified_result(functools.partial(opening, bounds, run), bounds, run, "hunt", path)
+        work = functools.partial(_search, bounds, run, budget, seed)
+        yield certified_result(work, bounds, Run(deadline), "hunt", path)
+
+
+def _search(bounds: Bounds, run: Run, budget: int | None, seed: int) -> None:
+    for spent, _ in enumerate(steps(bounds, run, seed)):
+        if spent == budget:
+            return
+        run.poll()

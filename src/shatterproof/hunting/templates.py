@@ -1,15 +1,18 @@
-"""Spell a template as a proof."""
+"""A template as the hunt builds it."""
 
-from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
 
 from shatterproof.bounds import Bounds
 
-Entries = Iterable[Sequence[int]]
 
+class Sketch(NamedTuple):
+    on: list[int]  # the nodes that are on at the start
+    fixed: list[list[int]]  # (row, column, weight)
+    free: list[list[int]]  # (round, row, column, weight)
 
-def report_template(bounds: Bounds, on: Collection[int], fixed: Entries, free: Entries) -> None:
-    """`fixed` lists (row, column, weight), and `free` lists (round, row, column, weight)."""
-    shown = list(map(list, free))
-    start = [int(i in on) for i in range(bounds.problem.parameters["n"])]
-    proof = {"kind": "template", "start": start, "fixed": sorted(map(list, fixed)), "free": shown}
-    bounds.raise_lower(len(shown), proof)
+    def report(self, bounds: Bounds, n: int) -> None:
+        """Offer it as a lower bound for networks of n nodes. Spare nodes stay off."""
+        if len(self.free) > bounds.proved.get("lower", 0):
+            start = [int(i in self.on) for i in range(n)]
+            proof = {"start": start, "fixed": sorted(self.fixed), "free": self.free}
+            bounds.raise_lower(len(self.free), {"kind": "template", **proof})

@@ -9,8 +9,8 @@ for each choice of it, whatever came before. So every path forks k times. See do
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from shatterproof_encodings.errors import InputError, TooLarge
-from shatterproof_verify.classes.networks import Networks
+from shatterproof_encodings.errors import TooLarge
+from shatterproof_verify.classes.networks import Networks, ThresholdNetworks, WiredNetworks
 from shatterproof_verify.classes.spaces import Function, State
 from shatterproof_verify.problem import MAX_HORIZON, Problem
 from shatterproof_verify.rules import Json, Poll, Rejected, fields, items, require, whole
@@ -42,8 +42,6 @@ class Template:
         rows = [[0] * self.cls.n for _ in range(self.cls.n)]
         for entry in self.fixed + chosen:
             for i, j in self.cells(entry):
-                if rows[i][j]:
-                    raise Rejected("shown twice", f"the entry ({i}, {j}) is listed twice")
                 rows[i][j] = entry.weight
         return tuple(map(tuple, rows))
 
@@ -75,17 +73,38 @@ def lower(problem: Problem, bound: int, proof: Json, poll: Poll) -> None:
     require(problem.horizon is None or rounds <= problem.horizon, "horizon", "a bit comes later")
     if rounds > MAX_HORIZON:
         raise TooLarge(f"a template may last at most {MAX_HORIZON} rounds")
-    poll()
-    try:  # These classes are closed under deleting an entry, so the fullest matrix decides.
-        fullest = template.cls.function(template.matrix(list(template.free.values())))
-    except InputError as error:
-        raise Rejected("membership", f"with every bit set, {error}") from None
-    _play(template, rounds, max(sum(map(abs, row)) for row in fullest).bit_length() + 1, poll)
+    rows = _fullest_rows(template, poll)
+    largest = max((sum(map(abs, row.values())) for row in rows.values()), default=0)
+    used = 1 + max((max(i, *row) for i, row in rows.items()), default=0)
+    _play(template, rounds, used, largest.bit_length() + 1, poll)
 
 
-def _play(template: Template, rounds: int, width: int, poll: Poll) -> None:
-    """One integer holds a number per node, `width` bits each. A set of nodes uses the top bits."""
-    n, top = template.cls.n, 1 << width - 1
+def _fullest_rows(template: Template, poll: Poll) -> dict[int, dict[int, int]]:
+    """The matrix with every bit set. If it is in the class, so is any with fewer entries."""
+    cls = template.cls
+    rows: dict[int, dict[int, int]] = {}
+    for entry in [*template.fixed, *template.free.values()]:
+        poll()
+        for i, j in template.cells(entry):
+            row = rows.setdefault(i, {})
+            if j in row:
+                raise Rejected("shown twice", f"the entry ({i}, {j}) is listed twice")
+            row[j] = entry.weight
+            if isinstance(cls, ThresholdNetworks):
+                allowed = -cls.signed <= entry.weight <= 1 and len(row) <= cls.degree
+            else:
+                allowed = isinstance(cls, WiredNetworks) and cls.inputs[i].get(j) == entry.weight
+            if not allowed:
+                raise Rejected("membership", f"the entry ({i}, {j}) takes row {i} out of the class")
+    return rows
+
+
+def _play(template: Template, rounds: int, n: int, width: int, poll: Poll) -> None:
+    """Follow the first n nodes, which hold all the entries.
+
+    One integer holds a number per node, `width` bits each. A set of nodes uses the top bits.
+    """
+    top = 1 << width - 1
     node = [top << i * width for i in range(n)]
     everyone = sum(node)
     zero = everyone - (everyone >> width - 1)  # each number is top - 1, so adding 1 sets its top
