@@ -5,6 +5,7 @@ and gets back the answer's `refund`: the rise in the loss of the best function. 
 proves each rule that ends or merges a line of play.
 """
 
+import math
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterator
@@ -44,8 +45,10 @@ class Realizable(Game):
         return self.next_choice(self.cls.spaces.everything, start, horizon)
 
     def next_choice(self, space: Space, state: State, rounds: int | None) -> Position:
+        self.poll()
         spaces, seen = self.cls.spaces, set()
         while rounds != 0 and state not in seen and spaces.count(space) > 1:
+            self.poll()
             seen.add(state)
             successors = spaces.successors(space, state)
             image, _ = next(successors)
@@ -58,7 +61,6 @@ class Realizable(Game):
         space, state, rounds = position
         answers = {}
         for y, part in self.cls.spaces.successors(space, state):
-            self.poll()
             answers[y] = 0, self.next_choice(part, y, rounds and rounds - 1)
         return answers
 
@@ -126,6 +128,13 @@ def game_of(problem: Problem, poll: Poll) -> Game:
     if problem.measure == "randomized":
         return Realizable(problem.cls, poll)
     return Regret(problem.cls, poll, flow=problem.measure == "flow-regret")
+
+
+def outright_ceiling(problem: Problem) -> float:
+    """A bound on every opening's ceiling that needs no game."""
+    size = problem.cls.size_bound if problem.measure == "randomized" else None
+    halving = math.inf if size is None else size.bit_length() - 1
+    return halving if problem.horizon is None else min(halving, problem.horizon)
 
 
 def starts_of(problem: Problem) -> Iterator[State]:

@@ -4,6 +4,8 @@ A point that cannot join a set cannot join any set that contains it, so each lev
 the points that still can.
 """
 
+from collections import Counter
+
 from shatterproof.bounds import Bounds
 from shatterproof.measures.limits import listing_obstacle as obstacle
 from shatterproof.measures.littlestone import counted_spaces
@@ -14,6 +16,24 @@ from shatterproof_verify.proofs.peeling import Patterns, join
 __all__ = ["obstacle", "solve"]
 
 Shattered = tuple[list[State], Patterns]
+
+
+def thinned(cube: Patterns) -> Patterns:
+    """A small pseudo-cube inside this one: a pattern, and neighbours only where one is missing."""
+    kept = [next(iter(cube))]
+
+    def lines_through(pattern: tuple[State, ...]) -> list[tuple[int, tuple[State, ...]]]:
+        return [(i, pattern[:i] + pattern[i + 1 :]) for i in range(len(pattern))]
+
+    kept_on = Counter(lines_through(kept[0]))
+    labels = [list(dict.fromkeys(column)) for column in zip(*cube, strict=True)]
+    for pattern in kept:
+        for i, line in lines_through(pattern):
+            if kept_on[i, line] == 1:
+                others = ((*line[:i], y, *line[i:]) for y in labels[i] if y != pattern[i])
+                kept.append(next(other for other in others if other in cube))
+                kept_on.update(lines_through(kept[-1]))
+    return {pattern: cube[pattern] for pattern in kept}
 
 
 def solve(bounds: Bounds, run: Run) -> None:
@@ -42,6 +62,6 @@ def solve(bounds: Bounds, run: Run) -> None:
             affordable = run.positions - before <= run.proof_limit
             bounds.cut_upper(size - 1, {"kind": "peeling"} if affordable else None)
         else:
-            functions = [spaces.witness(space) for space in found[1].values()]
+            functions = [spaces.witness(space) for space in thinned(found[1]).values()]
             proof = {"kind": "pseudo-cube", "points": found[0], "functions": functions}
             bounds.raise_lower(size, proof)

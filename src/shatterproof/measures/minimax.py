@@ -13,8 +13,17 @@ from shatterproof.run import Run
 from shatterproof_encodings.errors import TooLarge
 from shatterproof_verify.classes.base import FunctionClass
 from shatterproof_verify.classes.spaces import Space, State
-from shatterproof_verify.games import Answers, Game, Position, Realizable, game_of, starts_of
+from shatterproof_verify.games import (
+    Answers,
+    Game,
+    Position,
+    Realizable,
+    game_of,
+    outright_ceiling,
+    starts_of,
+)
 from shatterproof_verify.problem import Problem, Value
+from shatterproof_verify.proofs.strategy import UNGUIDED
 from shatterproof_verify.rules import Json, Poll
 
 MASKS_PER_REGRET_POSITION = 4
@@ -127,6 +136,7 @@ def obstacle(problem: Problem) -> str | None:
 
 def solve(bounds: Bounds, run: Run) -> None:
     problem = bounds.problem
+    bounds.cut_upper(Fraction(outright_ceiling(problem)), UNGUIDED)
     minimax = Minimax(game_of(problem, run.poll))
     game, horizon = minimax.game, problem.horizon
 
@@ -140,9 +150,6 @@ def solve(bounds: Bounds, run: Run) -> None:
         return openings
 
     try:
-        firsts = filter(None, (game.opening(start, horizon) for start in starts_of(problem)))
-        ceiling = max(map(game.ceiling, firsts), default=0)
-        bounds.cut_upper(Fraction(ceiling), minimax.proof({}, minimax.predictions))
         for rounds in WARM_UP_HORIZONS:
             if horizon is None or 2 * rounds < horizon:
                 play(rounds)

@@ -8,11 +8,12 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from shatterproof_verify.classes.spaces import State
-from shatterproof_verify.games import Answers, Game, Position, game_of, starts_of
+from shatterproof_verify.games import Answers, Game, Position, game_of, outright_ceiling, starts_of
 from shatterproof_verify.problem import Problem, Value, read_value
 from shatterproof_verify.rules import Json, Poll, fields, items, require, whole
 
 MEASURES = {"randomized", "markov-regret", "flow-regret"}
+UNGUIDED = {"kind": "strategy", "starts": [], "nodes": []}
 
 
 class Strategy:
@@ -91,6 +92,8 @@ def lower(problem: Problem, bound: Value, proof: Json, poll: Poll) -> None:
 
 def upper(problem: Problem, bound: Value, proof: Json, poll: Poll) -> None:
     """The adversary's best reply is the answer that costs the learner most, now and later."""
+    if proof == UNGUIDED and bound >= outright_ceiling(problem):
+        return
     strategy = Strategy(problem, proof, poll)
     openings = []
     for start in starts_of(problem):
