@@ -59,10 +59,11 @@ def binary(gates: Gates, terms: Sum, width: int) -> list[int]:
     """The sum modulo 2^width, lowest bit first. Adders shrink each column to a single bit."""
     constant, weights = normalised(terms)
     weights[TRUE] = constant
-    digits, carries = [], []
+    digits: list[int] = []
+    carries: list[int] = []
     for place in range(width):
         column = deque([bit for bit, weight in weights.items() if weight >> place & 1] + carries)
-        carries = list[int]()
+        carries = []
         while len(column) > 1:
             a, b = column.popleft(), column.popleft()
             c = column.popleft() if column else FALSE

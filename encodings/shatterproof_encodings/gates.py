@@ -46,7 +46,7 @@ class Gates:
     def xor(self, a: int, b: int) -> int:
         negated = (a ^ b) & 1
         a, b = sorted((a & ~1, b & ~1))
-        if a == FALSE or a == b:
+        if a in (FALSE, b):
             return a ^ b ^ negated
         return self.gate(("xor", (a, b))) ^ negated
 

@@ -3,22 +3,27 @@
 from collections.abc import Sequence
 
 from shatterproof_encodings.coding import Coding, chunks, digit_width, limit_matrix, read_digits
+from shatterproof_encodings.errors import TooLarge
 from shatterproof_encodings.keys import NODES, Key
 from shatterproof_encodings.symbolic import Builder, Number
 
 KEYS = {"n": NODES, "q": Key(default=2, least=2, most=2**32), "rank": Key()}
+MAX_PRODUCTS = 1 << 16
 
 
 def coding(n: int, q: int, rank: int | None) -> Coding:
     """The parameters are the entries of W, row by row, each a digit below q."""
     width = digit_width(q)
     limit_matrix(n * n * width)
+    rank = n if rank is None else rank
+    if (n * width) ** 2 * (n if rank < n else 1) > MAX_PRODUCTS:
+        raise TooLarge(f"the class's circuit is past the limit of {MAX_PRODUCTS} products of bits")
     builder = Builder(n * n * width, n * width)
     entries = [builder.integer(digit) for digit in chunks(builder.parameters, width)]
     w = chunks(entries, n)
 
     rules = [entry < q for entry in entries]
-    if rank is not None and rank < n:
+    if rank < n:
         rules.append(_rank(builder, w, q) <= rank)
     member = builder.all(rules)
     x = [builder.integer(digit) for digit in chunks(builder.state, width)]

@@ -13,14 +13,18 @@ from dataclasses import dataclass
 from shatterproof.bounds import Bounds
 from shatterproof.engines import sat
 from shatterproof.engines.solvers.oracle import Bits, Oracle, Space, Ties
+from shatterproof.engines.solvers.race import refute
+from shatterproof.engines.solvers.worker import improve
 from shatterproof.run import Run
 from shatterproof.trees import tree_from_streams
 from shatterproof_encodings.coding import Coding, digit_width
 from shatterproof_encodings.errors import TooLarge
+from shatterproof_encodings.forks import MAX_CLAUSES, clause_bound
 from shatterproof_verify.problem import Problem
+from shatterproof_verify.proofs.refutation import rounds_that_matter
 from shatterproof_verify.rules import Json
 
-FEW_STARTS = 1 << 10
+FEW_STARTS = 1 << 8  # past this many, one formula for all the starts beats trying each
 MAX_TREE_BITS = 1 << 26  # of all the witnesses and streams in a proof
 
 
@@ -125,21 +129,27 @@ def obstacle(problem: Problem) -> str | None:
 
 def solve(bounds: Bounds, run: Run) -> None:
     problem = bounds.problem
-    bounds.apply_lemmas("span")
-    game = GuidedGame(problem.cls.coding, run)
+    bounds.apply_lemmas("horizon", "counting", "span")
+    coding = problem.cls.coding
+    starts = 1 if problem.start is not None or coding.symmetry else problem.cls.state_count or 0
+    if starts > FEW_STARTS and problem.horizon is not None and not sat.obstacle(problem):
+        sat.solve(bounds, run)
+    if bounds.exact:
+        return
+    game = GuidedGame(coding, run)
     rounds = math.inf if problem.horizon is None else problem.horizon
-    for tried, start in enumerate(_starts(problem)):
+    for start in _starts(problem):
         while not bounds.exact and (
             plan := game.plan(start, rounds, need := int(bounds.lower) + 1)
         ):
             bounds.raise_lower(need, game.proof(plan, need))
         if bounds.exact:
             return
-        if tried == FEW_STARTS and problem.horizon is not None and not sat.obstacle(problem):
-            sat.solve(bounds, run)  # one formula covers all the other starts
-            if bounds.exact:
-                return
     bounds.cut_upper(bounds.lower)
+    # The checker cannot list such a class, so the proof is a refutation, if one is in reach.
+    size = clause_bound(game.coding.split, int(bounds.lower) + 2, rounds_that_matter(problem))
+    if size <= min(run.proof_limit, MAX_CLAUSES):
+        improve(bounds, run, refute)
 
 
 def _starts(problem: Problem) -> Iterator[Bits]:

@@ -16,7 +16,8 @@ def obstacle(problem: Problem) -> str | None:
 def solve(bounds: Bounds, run: Run) -> None:
     if bounds.problem.cls.state_count is None:
         bounds.apply_lemmas("span")
-    improve(bounds, run, findings)
+    if not bounds.exact:
+        improve(bounds, run, findings)
 
 
 def findings(problem: Problem, lower: int, upper: int, proof_limit: int) -> Iterator[Finding]:

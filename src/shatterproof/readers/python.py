@@ -2,14 +2,14 @@
 
 import contextlib
 import re
-import runpy
 import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from shatterproof.sketch import Sketch, finished_circuit
+from shatterproof.user_code import load_object
 from shatterproof_encodings.circuit import Circuit
 from shatterproof_encodings.coding import Coding
 from shatterproof_encodings.errors import InputError, brief
@@ -31,14 +31,11 @@ def read(location: str) -> dict[str, Json]:
         if not (match := OPTION.fullmatch(option)) or match[1] in keys:
             raise InputError(f"expected each key once, as key=integer, not {brief(option)}")
         keys[match[1]] = int(match[2])
-    path = Path(file).expanduser()
-    if not path.is_file():
-        raise InputError(f"cannot read {path}: there is no such file")
-    with _users_code(str(path)):
-        names = runpy.run_path(str(path))
-    if not callable(names.get(name)):
-        raise InputError(f"{path} defines no function called {name}")
-    return _description(names[name], keys, str(path))
+    with contextlib.redirect_stdout(sys.stderr):  # standard output is for results
+        function = load_object(f"{file}:{name}")
+        if not callable(function):
+            raise InputError(f"{name} in {file} must be a function")
+        return _description(function, keys, str(Path(file)))
 
 
 def python_class(function: Callable[..., Any], **keys: Any) -> FunctionClass:
@@ -50,29 +47,16 @@ def python_class(function: Callable[..., Any], **keys: Any) -> FunctionClass:
     return cls
 
 
-@contextlib.contextmanager
-def _users_code(file: str, line: int | None = None) -> Iterator[None]:
-    """Turn a failure into one line that points into the user's file."""
-    try:
-        with contextlib.redirect_stdout(sys.stderr):  # standard output is for results
-            yield
-    except (Exception, SystemExit) as error:
-        for frame, number in traceback.walk_tb(error.__traceback__):
-            line = number if frame.f_code.co_filename == file else line
-        reason = str(error)
-        if isinstance(error, SyntaxError) and error.filename == file:
-            line, reason = error.lineno, error.msg
-        place = f"{file}, line {line}" if line else file
-        kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-        raise InputError(f"{place}: {kind}{' '.join(reason.split())}".rstrip(": ")) from None
-
-
 def _description(function: Callable[..., Any], keys: dict[str, Any], file: str) -> dict[str, Json]:
-    code = getattr(function, "__code__", None)
-    with _users_code(file, code.co_firstlineno if code and code.co_filename == file else None):
+    try:
         sketch = Sketch()
         circuit = finished_circuit(sketch, function(sketch, **keys))
         example = _member(circuit)
+    except (Exception, SystemExit) as error:
+        reason = " ".join(str(error).split())[:300]
+        if not isinstance(error, InputError):
+            reason = f"{type(error).__name__}: {reason}".rstrip(": ")
+        raise InputError(f"{_place(error, function, file)}: {reason}") from error
     return {
         "family": "python",
         "circuit": {
@@ -85,6 +69,15 @@ def _description(function: Callable[..., Any], keys: dict[str, Any], file: str) 
             "example": example,
         },
     }
+
+
+def _place(error: BaseException, function: Callable[..., Any], file: str) -> str:
+    """The last line that the error passed in the user's file, or else the function's own."""
+    code = getattr(function, "__code__", None)
+    line = code.co_firstlineno if code and code.co_filename == file else None
+    for frame, number in traceback.walk_tb(error.__traceback__):
+        line = number if frame.f_code.co_filename == file else line
+    return f"{file}, line {line}" if line else file
 
 
 def _member(circuit: Circuit) -> list[int]:

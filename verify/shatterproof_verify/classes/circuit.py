@@ -12,6 +12,7 @@ from shatterproof_verify.classes.spaces import Function, Space, State, VersionSp
 from shatterproof_verify.rules import Json
 
 MAX_LISTED_PARAMETERS = 22
+MAX_WIRE_BITS = 1 << 33  # every wire holds one bit per assignment
 
 
 class CircuitSpaces(VersionSpaces):
@@ -21,6 +22,8 @@ class CircuitSpaces(VersionSpaces):
         bits = circuit.parameter_bits
         if bits > MAX_LISTED_PARAMETERS:
             raise TooLarge(f"{bits} parameter bits are past the {MAX_LISTED_PARAMETERS} to list")
+        if (len(circuit.gates) + circuit.state_bits) << bits > MAX_WIRE_BITS:
+            raise TooLarge(f"the circuit is too large to list its {bits} parameter bits")
         self.circuit, self.decode = circuit, decode
         self.lanes = 1
         self.parameters: list[int] = []
@@ -31,7 +34,8 @@ class CircuitSpaces(VersionSpaces):
         [self.everything] = self._evaluate([circuit.member], [0] * circuit.state_bits)
         if not self.everything:
             raise InputError("the class has no members")
-        self.outputs = lru_cache(1 << 28 - bits)(lambda x: self._evaluate(circuit.outputs, x))
+        kept = min(1 << 16, (1 << 30 - bits) // len(circuit.outputs))
+        self.outputs = lru_cache(kept)(lambda x: self._evaluate(circuit.outputs, x))
 
     def _evaluate(self, literals: Sequence[int], state: State) -> list[int]:
         spread = [self.lanes if bit else 0 for bit in state]

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pysat.solvers import Minisat22
 
 from shatterproof_encodings.circuit import TRUE
-from shatterproof_encodings.coding import Coding
+from shatterproof_encodings.coding import Coding, chunks
 from shatterproof_encodings.formula import Formula, dimacs
 from shatterproof_encodings.unknown import UnknownFunction
 from shatterproof_verify.classes.spaces import Function
@@ -58,7 +58,8 @@ class Oracle:
         """
         if self.size > self.room:
             self._forget()
-        solver, pending = None, [((), -1)]  # type: tuple[object, list[tuple[Bits, int]]]
+        solver = None
+        pending: list[tuple[Bits, int]] = [((), -1)]
         while pending:
             if solver is not self.solver:  # at first, and if it was replaced between two values
                 assumptions, literals = question()
@@ -97,8 +98,9 @@ class Oracle:
     def _updated_solver(self) -> Minisat22:
         if clauses := self.formula.clauses:
             last = self.formula.last_wire  # a model leaves out variables past the last one seen
-            for clause in [[last, -last], *clauses]:
-                self.solver.add_clause(clause)
+            for batch in chunks([[last, -last], *clauses], SPARE_CLAUSES):
+                self.poll()
+                self.solver.append_formula(batch)
             self.size += len(clauses)
             self.room = self.room or 4 * self.size + SPARE_CLAUSES
             clauses.clear()

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Protocol
 
-from shatterproof.engines.solvers.cadical import SLICE, refutation_steps
+from shatterproof.engines.solvers.cadical import SLICE, Cadical, refutation_steps
 from shatterproof.engines.solvers.orbits import tree_finding
 from shatterproof.engines.solvers.worker import Finding
 from shatterproof_encodings.errors import TooLarge
@@ -22,6 +22,7 @@ from shatterproof_verify.proofs import refutation
 from shatterproof_verify.rules import Json
 
 FIRST_TURN = 1000  # conflicts
+POSITIONS_PER_CONFLICT = 50  # of about equal cost
 
 
 class Solver(Protocol):
@@ -58,9 +59,10 @@ class Attempt:
             left = end - self.solver.conflicts()
             if left <= 0 or (self.satisfied and not self._add(list(group(self.groups)))):
                 return None
-            if not (answer := self.solver.solve(left)):
-                return answer
-            self.satisfied = True
+            answer = self.solver.solve(min(left, SLICE))
+            if answer is False:
+                return False
+            self.satisfied = bool(answer)
         return True
 
     def _add(self, forks: list[str]) -> bool:
@@ -106,8 +108,9 @@ def race(
                 builder = Attempt(problem, min(slack, 2 * builder.slack + 1), new_solver())
                 answer = None
             if answer is None:
-                # The refuter's formula is the smaller one, so its conflicts are cheaper.
-                last, answer = refuter, refuter.advance(partial(turning, k), k, 2 * turn)
+                # A conflict takes longer in a larger formula.
+                share = max(1, min(8, builder.variables // max(1, refuter.variables)))
+                last, answer = refuter, refuter.advance(partial(turning, k), k, share * turn)
             if answer is not None:
                 break
             if builder.too_large and refuter.too_large:
@@ -121,6 +124,16 @@ def race(
         if last.solver.conflicts() <= proof_limit:
             yield Finding("upper", lower, refutation_proof(problem, lower, last.forks, proof_limit))
         return
+
+
+def refute(problem: Problem, lower: int, upper: int, proof_limit: int) -> Iterator[Finding]:
+    """A proof of an upper bound that was found another way, if the refuter alone gets one."""
+    refuter = Attempt(problem, refutation.rounds_that_matter(problem) - upper - 1, Cadical())
+    conflicts = proof_limit // POSITIONS_PER_CONFLICT
+    if refuter.advance(partial(turning, upper + 1), upper + 1, conflicts) is False:
+        yield Finding("upper", upper, refutation_proof(problem, upper, refuter.forks, proof_limit))
+    elif refuter.satisfied and refuter.groups > upper:
+        yield refuter.tree()  # the bounds will cross, and report the fault
 
 
 def refutation_proof(problem: Problem, bound: int, forks: list[str], conflicts: int) -> Json:

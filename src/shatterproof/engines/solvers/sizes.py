@@ -30,7 +30,7 @@ def size_obstacle(problem: Problem, mistakes: int, rounds: int) -> str | None:
 
 
 def likely_obstacle(problem: Problem) -> str | None:
-    """The tree's depth is unknown beforehand. A class with n^2 parameters is taken to need n + 1."""
+    """The tree's depth is unknown beforehand: with n^2 parameter bits, take it to be n + 1."""
     mistakes = min(bound for lemma in LEMMAS.values() if (bound := lemma(problem)) is not None)
     if isinstance(problem.cls, IntegerMatrices):
         return size_obstacle(problem, mistakes, mistakes)

@@ -39,8 +39,6 @@ Work = Callable[[Problem, int, int, int], Iterator[Finding]]
 
 def improve(bounds: Bounds, run: Run, work: Work) -> None:
     """Report each finding of `work`, a module-level function, until it ends or `run` stops."""
-    if bounds.exact:
-        return
     run.poll()
     assert bounds.upper is not None
     task = work, bounds.problem.to_json(), int(bounds.lower), int(bounds.upper), run.proof_limit
@@ -71,7 +69,8 @@ def _next(messages: "queue.SimpleQueue[Any]", run: Run) -> Any:
 
 
 def _relay(task: Any, child: "subprocess.Popen[bytes]", messages: "queue.SimpleQueue[Any]") -> None:
-    assert child.stdin and child.stdout
+    assert child.stdin
+    assert child.stdout
     try:
         _send(task, child.stdin)
         while True:
