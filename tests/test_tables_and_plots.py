@@ -84,6 +84,7 @@ def test_a_plot_shows_open_bounds_and_claims_with_their_labels_as_text(tmp_path)
     lines = {line.get_label(): list(line.get_ydata()) for line in axes.lines}
     assert math.isnan(lines["C"][1])
     assert (lines["lower bound"], lines["upper bound"], lines[label][0]) == ([2], [5], 2)
+    assert axes.get_ylim()[1] < 5
     assert label in [text.get_text() for text in axes.get_legend().get_texts()]
 
 

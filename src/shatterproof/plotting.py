@@ -99,7 +99,7 @@ def plot(
         if numeric:
             axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         axes.yaxis.set_major_locator(MaxNLocator(integer=not measure.fractional, min_n_ticks=1))
-        axes.set_ylim(bottom=0 if axes.dataLim.ymin >= 0 else None)
+        axes.set_ylim(bottom=0 if axes.dataLim.ymin >= 0 else None, top=_top(points))
         axes.grid(alpha=0.25)
         entries = {str(line.get_label()): line for line in axes.lines if line.get_label() != "_"}
         if 1 < len(entries) <= MOST_IN_LEGEND:
@@ -135,6 +135,13 @@ def _draw_curves(axes: "Axes", cases: list[tuple[Any, Point]], colour: str, labe
             color=colour,
             label=label if labelled else "_",
         )
+
+
+def _top(points: Sequence[Point]) -> float | None:
+    """A loose upper bound runs off the top, so that it does not flatten everything else."""
+    heights = [_height(value) for p in points for value in (p.lower, *p.curves.values())]
+    highest = max((height for height in heights if height > 0), default=1)
+    return 1.2 * highest if any(_height(p.upper) > 2 * highest for p in points) else None
 
 
 def _height(value: Value | float | None) -> float:

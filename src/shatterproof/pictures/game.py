@@ -31,7 +31,7 @@ def draw_game(simulation: Simulation) -> Canvas:
     canvas.caption = [
         f"{total}. An orange dot is a branching, where the adversary had two answers. "
         + ("The predictions are one sample. " if simulation.randomized else "")
-        + "Orange marks where a prediction is wrong. "
+        + "Errors are marked in orange. "
         + key
     ]
     return canvas

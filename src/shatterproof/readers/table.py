@@ -1,9 +1,9 @@
 """`table:PATH`: a header of states, then a row of images per function. CSV, TSV or JSON."""
 
 import csv
-import io
+import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from shatterproof.readers import text as texts
@@ -116,7 +116,8 @@ def _bad_image(image: str, states: Places, labels: bool) -> str | None:
 
 
 def _csv_rows(path: str, text: str) -> Iterator[Row]:
-    lines = list(io.StringIO(text))
+    below = (line[0] for line in re.finditer(r".*\n|.+", text))
+    lines = list(itertools.islice(below, HEADER_LINES))
     top, separator, header = _find_header(path, lines)
     corner = next((i for i, cell in enumerate(header) if cell.lower() in CORNERS), 0)
     named = [i for i, cell in enumerate(header) if cell and i != corner]
@@ -131,7 +132,9 @@ def _csv_rows(path: str, text: str) -> Iterator[Row]:
             raise fault(path, number, "a full row is above the header; if it is a title, add a #")
     yield Row(top + 1, "", [header[i] for i in columns])
 
-    for number, cells in _records(path, lines, top + 1, separator):
+    for number, cells in _records(
+        path, itertools.chain(lines[top + 1 :], below), top + 1, separator
+    ):
         if cells[0].startswith(("#", "```")):
             if is_full(cells):
                 cause = "may be a comment or a function; delete the line or the #"
@@ -148,11 +151,11 @@ def _csv_rows(path: str, text: str) -> Iterator[Row]:
 
 
 def _records(
-    path: str, lines: list[str], first: int, separator: str
+    path: str, lines: Iterable[str], first: int, separator: str
 ) -> Iterator[tuple[int, list[str]]]:
     """The rows that hold anything, by line number, less the empty cells at their ends."""
     # A quotation mark in a comment must not swallow the rows below it.
-    body = (line.replace('"', "") if line.startswith("#") else line for line in lines[first:])
+    body = (line.replace('"', "") if line.startswith("#") else line for line in lines)
     reader = csv.reader(body, delimiter=separator, skipinitialspace=True)
     tidied: dict[str, str] = {}  # a large table repeats a few names
     number = first + 1
@@ -173,17 +176,16 @@ def _records(
 
 def _find_header(path: str, lines: list[str]) -> tuple[int, str, list[str]]:
     """The line with a cell `function`, or else a first line with an empty corner, as pandas has."""
-    splits = [
-        (index, separator, cells)
-        for index, line in enumerate(lines[:HEADER_LINES])
-        for separator in texts.SEPARATORS
-        if not line.startswith("#") and any(cells := _split(line, separator))
-    ]
-    for index, separator, cells in splits:
-        if sum(map(bool, cells)) > 1 and any(cell.lower() in CORNERS for cell in cells):
-            return index, separator, cells
-    for index, separator, cells in splits:
-        if index == splits[0][0] and cells[0].lower() in OTHER_CORNERS and any(cells[1:]):
+    first: list[tuple[int, str, list[str]]] = []
+    for index, line in enumerate(lines):
+        if not line.startswith("#") and line.strip():
+            splits = [(index, mark, _split(line, mark)) for mark in texts.SEPARATORS]
+            for _, separator, cells in splits:
+                if sum(map(bool, cells)) > 1 and any(cell.lower() in CORNERS for cell in cells):
+                    return index, separator, cells
+            first = first or splits
+    for index, separator, cells in first:
+        if any(cells[1:]) and cells[0].lower() in OTHER_CORNERS:
             return index, separator, cells
     raise InputError(
         f"{path} has no header: it needs a line function,STATE,STATE,... "
