@@ -153,6 +153,7 @@ def test_edges(saved, name, text, edges):
         ("a.txt", LIST + "sbf Cln3 1\n", "line 4: 'sbf' and 'SBF' differ only in letter case"),
         ("a.txt", "Yeast network 2004\n" + LIST, "line 1: this may be a title or an edge"),
         ("a.txt", "Yeast network\na b\n", "line 1: this may be a title or an edge"),
+        ("a.txt", "u v\n1 2\n", "line 1: this may be a title or an edge"),
         ("a.txt", "# target source\na b\n", "line 1: the comment puts the target first"),
         ("a.txt", "a activates b\n", "line 1: this looks like SIF"),
         ("a.txt", "a b 1e99\n", "line 1: .* over 30 digits"),

@@ -190,7 +190,8 @@ def _edges_without_header(path: str, rows: Rows) -> list[Edge]:
     first, *rest = edges
     if rest and not (weighted and any(edge.weight == first.weight for edge in rest)):
         later = {likeness(node) for row in list(body.values())[1:] for node in row[:2]}
-        if _is_title(body[start], later):
+        headings = all(map(is_number, later)) and not any(map(is_number, body[start]))
+        if headings or _is_title(body[start], later):
             cause = "this may be a title or an edge; add a # to it, or a header 'source target'"
             raise fault(path, start, f"{cause} above it")
     if not weighted and all(_ends_in_number(b) > _ends_in_number(a) for a, b in body.values()):
