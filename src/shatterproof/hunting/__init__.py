@@ -1,5 +1,6 @@
 """`hunt`: the best certified lower bound on Evolution complexity that the time allows."""
 
+import dataclasses
 import functools
 import time
 from collections.abc import Iterator
@@ -8,7 +9,9 @@ from typing import Any
 from shatterproof.bounds import Bounds
 from shatterproof.certifying import certified_result
 from shatterproof.classes import ClassLike, HorizonLike, get_problems, is_range
+from shatterproof.hunting.padding import inherit
 from shatterproof.hunting.strategy import opening, steps
+from shatterproof.hunting.timing import checking_seconds
 from shatterproof.output import PathLike
 from shatterproof.results import Result, Results
 from shatterproof.run import Progress, Run, deadline_after
@@ -47,16 +50,21 @@ def hunt_each(
         budget = DEFAULT_BUDGET
     deadline, problems = deadline_after(timeout), get_problems(cls, "evolution", horizon)
     paths = output_paths(problems, output, is_range(cls, horizon))
+    last: Bounds | None = None
     for done, (problem, path) in enumerate(zip(problems, paths, strict=True)):
-        now = time.monotonic()
+        now, bounds = time.monotonic(), Bounds(problem, progress)
         run = Run(now + (deadline - now) / (len(problems) - done), jobs=1)
-        bounds = Bounds(problem, progress)
-        work = functools.partial(_search, bounds, run, budget, seed)
-        yield certified_result(work, bounds, Run(deadline), "hunt", path)
+        work = functools.partial(_search, bounds, last, run, budget, seed)
+        result = certified_result(work, bounds, Run(deadline), "hunt", path)
+        yield dataclasses.replace(result, positions=run.positions)
+        last = bounds
 
 
-def _search(bounds: Bounds, run: Run, budget: int | None, seed: int) -> None:
-    for spent, _ in enumerate(steps(bounds, run, seed)):
-        if spent == budget:
-            return
-        run.poll()
+def _search(bounds: Bounds, last: Bounds | None, run: Run, budget: int | None, seed: int) -> None:
+    try:
+        for spent, _ in enumerate(steps(bounds, run, seed)):
+            if spent == budget or run.seconds_left < checking_seconds(bounds):
+                break
+    finally:
+        if last is not None:
+            inherit(bounds, last)

@@ -32,13 +32,8 @@ class Counter(NamedTuple):
 
     def sketch(self, rounds: int) -> Sketch:
         """Nodes are numbered selectors first, then data, outputs and the fuse."""
-        period, lengths = math.prod(self.selectors), [*self.selectors, self.data]
-        *firsts, output = 0, *itertools.accumulate(lengths)
-        fixed = [
-            [first + (s + 1) % length, first + s, 1]
-            for first, length in zip(firsts, lengths, strict=True)
-            for s in range(length)
-        ]
+        period = math.prod(self.selectors)
+        firsts, fixed, output = cycles([*self.selectors, self.data])
         free = [
             [self.fuse + t + 1, output + k, firsts[-1] + t % self.data, 1]
             for t in range(min(rounds - self.fuse, period * self.data))
@@ -55,11 +50,22 @@ class Counter(NamedTuple):
         return Sketch([fuse[0]], fixed, burning + free)
 
 
+def cycles(lengths: list[int]) -> tuple[list[int], list[list[int]], int]:
+    """Each cycle's first node, the entries that pass a token around each, and the next node."""
+    *firsts, end = 0, *itertools.accumulate(lengths)
+    entries = [
+        [first + (s + 1) % length, first + s, 1]
+        for first, length in zip(firsts, lengths, strict=True)
+        for s in range(length)
+    ]
+    return firsts, entries, end
+
+
 def best_counters(n: int, degree: int, rounds: int, count: int = 1) -> list[Counter]:
     """The counters on at most n nodes that force the most mistakes within `rounds`, best first."""
     best: list[tuple[int, int, Counter]] = []  # a heap, in which the earlier counter wins a tie
     least, order = 0, itertools.count(0, -1)
-    for selectors in _coprime_lengths(min(n - 2, 4 * n.bit_length()), n):
+    for selectors in coprime_lengths(min(n - 2, 4 * n.bit_length()), n):
         rest, period = n - sum(selectors), math.prod(selectors)
         room = degree - sum(selectors) + len(selectors)
         for data in range(rest - 1, 0, -1) if room > 0 else ():
@@ -75,7 +81,7 @@ def best_counters(n: int, degree: int, rounds: int, count: int = 1) -> list[Coun
     return [counter for _, _, counter in sorted(best, reverse=True)]
 
 
-def _coprime_lengths(
+def coprime_lengths(
     nodes: int, period: int, chosen: tuple[int, ...] = ()
 ) -> Iterator[tuple[int, ...]]:
     """Sets of pairwise coprime lengths within `nodes`, which stop growing at `period`."""
@@ -83,4 +89,4 @@ def _coprime_lengths(
     if (product := math.prod(chosen)) < period:
         for length in range(max(chosen, default=1) + 1, nodes + 1):
             if math.gcd(length, product) == 1:
-                yield from _coprime_lengths(nodes - length, period, (*chosen, length))
+                yield from coprime_lengths(nodes - length, period, (*chosen, length))

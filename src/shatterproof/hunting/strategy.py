@@ -1,4 +1,4 @@
-"""Which constructions and searches a class gets. A search is a generator that yields once a step."""
+"""Which constructions and searches a class gets. A search is a generator: it yields each step."""
 
 import contextlib
 import dataclasses
@@ -8,19 +8,22 @@ from collections.abc import Iterator
 from shatterproof.bounds import Bounds
 from shatterproof.engines import linear
 from shatterproof.hunting.counters import best_counters
+from shatterproof.hunting.pulsers import best_pulser
+from shatterproof.hunting.timing import round_seconds
 from shatterproof.run import Run
-from shatterproof_encodings.errors import InputError
 from shatterproof_verify.classes.networks import Networks, ThresholdNetworks
 from shatterproof_verify.problem import MAX_HORIZON
 
-OPENING_NODES = (16, 64, 512)  # small first, since `check` stops at the first proof that serves
+# Nodes and rounds. Small first, since `check` stops at the first proof that serves.
+OPENINGS = ((16, 64), (64, 1024), (512, 1 << 15))
 POLLS_PER_STEP = 50
 
 
 def opening(bounds: Bounds, run: Run) -> None:
     """Raise the lower bound on Evolution complexity by the constructions that need no search."""
-    for nodes in OPENING_NODES:
-        _construct(bounds, nodes)
+    if bounds.problem.measure == "evolution":
+        for nodes, rounds in OPENINGS:
+            _construct(bounds, nodes, rounds)
 
 
 def steps(bounds: Bounds, run: Run, seed: int = 0) -> Iterator[None]:
@@ -30,19 +33,20 @@ def steps(bounds: Bounds, run: Run, seed: int = 0) -> Iterator[None]:
     if linear.obstacle(problem) is None:
         return linear.solve(bounds, run)
     opening(bounds, run)
+    if isinstance(cls, ThresholdNetworks):
+        checkable = min(run.seconds_left / round_seconds(cls.n), MAX_HORIZON)
+        _construct(bounds, cls.n, max(0, int(checkable)))
     if bounds.exact:
         return
     yield
     from shatterproof.hunting import annealing, wins
 
     searches: list[Iterator[None]] = []
-    if isinstance(cls, Networks):
-        _construct(bounds, cls.n)
-        if bounds.lower < annealing.MAX_NODES**2 // 4:
-            searches.append(annealing.steps(cls, bounds, run, _rounds(bounds), seed))
-    if wins.applies(bounds):
-        searches.append(wins.steps(bounds, run))
-    elif not isinstance(cls, Networks):
+    if isinstance(cls, Networks) and bounds.lower < annealing.MAX_NODES**2 // 4:
+        searches.append(annealing.steps(cls, bounds, run, _rounds(bounds), seed))
+    if wins.can_improve(bounds) and (small := wins.searchable(cls)):
+        searches.append(wins.steps(small, bounds, run))
+    elif wins.can_improve(bounds) and not isinstance(cls, ThresholdNetworks):
         searches.append(_guided(bounds, run))
     while searches and not bounds.exact:
         try:
@@ -59,13 +63,17 @@ def _rounds(bounds: Bounds) -> int:
     return MAX_HORIZON if bounds.problem.horizon is None else bounds.problem.horizon
 
 
-def _construct(bounds: Bounds, nodes: int) -> None:
-    problem, cls, rounds = bounds.problem, bounds.problem.cls, _rounds(bounds)
-    free_start = problem.measure == "evolution" and problem.start is None
-    if free_start and isinstance(cls, ThresholdNetworks) and not cls.symmetric:
-        for counter in best_counters(min(cls.n, nodes), cls.degree, rounds):
-            if counter.mistakes(rounds) > bounds.proved.get("lower", 0):
-                counter.sketch(rounds).report(bounds, cls.n)
+def _construct(bounds: Bounds, nodes: int, rounds: int) -> None:
+    cls = bounds.problem.cls
+    if bounds.problem.start is not None or not isinstance(cls, ThresholdNetworks) or cls.symmetric:
+        return
+    nodes, rounds = min(nodes, cls.n), min(rounds, _rounds(bounds))
+    for counter in best_counters(nodes, cls.degree, rounds):
+        if counter.mistakes(rounds) > bounds.proved.get("lower", 0):
+            counter.sketch(rounds).report(bounds, cls.n)
+    pulser = best_pulser(min(nodes, cls.degree), rounds) if cls.signed else None
+    if pulser and pulser.promise(rounds) > bounds.lower:
+        pulser.sketch(rounds).report(bounds, cls.n)
 
 
 def _guided(bounds: Bounds, run: Run) -> Iterator[None]:
@@ -82,8 +90,8 @@ def _guided(bounds: Bounds, run: Run) -> Iterator[None]:
                 raise _Spent
             run.poll()
 
-    if obstacle := guided.obstacle(bounds.problem):
-        raise InputError(f"cannot hunt in {bounds.problem.cls.name}: {obstacle}")
+    if guided.obstacle(bounds.problem):
+        return
     for count in (1 << k for k in itertools.count()):
         yield from itertools.repeat(None, count)
         with contextlib.suppress(_Spent):

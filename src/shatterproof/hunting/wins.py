@@ -7,127 +7,155 @@ each position that it can within one step's work; above those, only the narrow a
 
 import dataclasses
 import functools
+import itertools
 import operator
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 
 from shatterproof.bounds import Bounds
+from shatterproof.certifying import GRACE_SECONDS
 from shatterproof.engines.search.arena import Arena, new_flag
 from shatterproof.engines.search.outcomes import Records, Subgame
-from shatterproof.engines.search.splitting import _mirrored
 from shatterproof.hunting.background import Background
+from shatterproof.hunting.padding import padded
+from shatterproof.hunting.timing import tree_seconds
 from shatterproof.run import Run
 from shatterproof_encodings.errors import TooLarge
-from shatterproof_verify.classes.networks import Networks
+from shatterproof_verify.classes import load_class
+from shatterproof_verify.classes.base import FunctionClass
+from shatterproof_verify.classes.networks import Networks, ThresholdNetworks
 from shatterproof_verify.classes.spaces import RowSpaces
 
-STEP_WORK = 1 << 21  # in the recursion's units
-CALL_WORK = 1 << 14
-MAX_CELLS = 1 << 24  # of a table of images, or of which rows fire
-MAX_TREE_ENTRIES = 1 << 24  # leaves times the entries of a witness
-MAX_ROUNDS = 200  # of the game above the compiled recursion, which Python's stack must hold
+STEP_WORK = 1 << 19  # in the recursion's units, of which a position takes 8
+CALL_WORK = 1 << 13
+LEAVES_PER_STEP = 512  # building and checking a tree is work too
+MAX_CELLS = 1 << 23  # states times functions, or times the rows of one node
+MAX_NEED = 17
+MAX_TREE_ENTRIES = 1 << 25  # leaves times the entries of a witness
+MAX_ROUNDS = 200  # above the compiled recursion, where Python's stack holds the game
 
+Answer = tuple[int, int]  # a successor, and the two nodes whose swap gives its mirror image
 Search = Generator[None, None, Records | None]  # yields once per step; returns a win's streams
 
 
-def applies(bounds: Bounds) -> bool:
-    cls = bounds.problem.cls
-    if not _tree_fits(bounds):
-        return False
+def searchable(cls: FunctionClass) -> FunctionClass | None:
+    """The class, or else the same networks on fewer nodes, if it is small enough to search."""
+    if isinstance(cls, ThresholdNetworks):
+        sizes = range(min(cls.n, MAX_CELLS.bit_length()), 0, -1)
+        smaller = (cls if n == cls.n else load_class(cls.description | {"n": n}) for n in sizes)
+        return next(filter(_is_small, smaller))
+    return cls if _is_small(cls) else None
+
+
+def _is_small(cls: FunctionClass) -> bool:
+    states = cls.state_count or MAX_CELLS
+    if isinstance(cls, ThresholdNetworks):
+        return states * (cls.size_bound * 16 if cls.symmetric else cls.row_count) < MAX_CELLS
     try:
-        spaces = cls.spaces
+        if isinstance(spaces := cls.spaces, RowSpaces):
+            return states * max(map(len, spaces.rows)) < MAX_CELLS
+        return states * spaces.count(spaces.everything) < MAX_CELLS
     except TooLarge:
         return False
-    rowwise = isinstance(spaces, RowSpaces)
-    width = max(map(len, spaces.rows)) if rowwise else spaces.count(spaces.everything)  # type: ignore[attr-defined]
-    return width * (cls.state_count or MAX_CELLS) < MAX_CELLS * (16 if rowwise else 1)
 
 
-def steps(bounds: Bounds, run: Run) -> Generator[None, None, bool]:
-    """Raise the lower bound by trees. Return whether the whole game shows that none is larger."""
+def can_improve(bounds: Bounds) -> bool:
+    """Whether a tree with one more fork would be small enough to check."""
+    cls, need = bounds.problem.cls, int(bounds.lower) + 1
+    entries = cls.n**2 if isinstance(cls, Networks) else 1
+    return need <= MAX_NEED and entries << need <= MAX_TREE_ENTRIES
+
+
+def steps(cls: FunctionClass, bounds: Bounds, run: Run) -> Generator[None, None, bool]:
+    """Find trees in `cls`. Return whether the whole game shows that the bound is the best."""
     problem, call = bounds.problem, Background(run)
     arena_at = functools.lru_cache(1)(
-        lambda horizon: Arena(dataclasses.replace(problem, horizon=horizon), run.poll)
+        lambda horizon: Arena(dataclasses.replace(problem, cls=cls, horizon=horizon), run.poll)
     )
-    for slack in (0, 3, None) if isinstance(problem.cls, Networks) else (None,):
-        while _tree_fits(bounds):
-            need = int(bounds.lower) + 1
-            horizon = problem.horizon
+    rowwise = isinstance(cls.spaces, RowSpaces)
+    for slack in (0, 3, None) if rowwise else (None,):
+        while can_improve(bounds) and _has_time(bounds, run):
+            need, horizon = int(bounds.lower) + 1, problem.horizon
             if slack is not None:
-                horizon = need + slack if horizon is None else min(horizon, need + slack)
+                horizon = min(need + slack, horizon or need + slack)
             game = Game(arena_at(horizon), call, bounds, narrow=slack is not None)
             try:
-                streams = yield from game.from_any_start(need)
+                streams = yield from game.from_any_start()
             except TooLarge:
                 return False
-            if streams and need > bounds.lower:
-                bounds.raise_lower(need, call(game.arena.tree, streams))
-            elif need > bounds.lower:
+            if streams:
+                yield from itertools.repeat(None, len(streams) // LEAVES_PER_STEP)
+            if need <= bounds.lower or not _has_time(bounds, run):
+                continue
+            if not streams:
                 if slack is None:
-                    return game.complete
+                    return game.complete and cls is problem.cls
                 break
+            tree = call(game.arena.tree, streams)
+            bounds.raise_lower(need, tree if cls is problem.cls else padded(tree, problem.cls))
     return False
 
 
-def _tree_fits(bounds: Bounds) -> bool:
-    cls = bounds.problem.cls
-    entries = cls.n**2 if isinstance(cls, Networks) else 64
-    return entries << min(int(bounds.lower) + 1, 64) <= MAX_TREE_ENTRIES
+def _has_time(bounds: Bounds, run: Run) -> bool:
+    """To build the next tree and check it. Else it would replace a verified bound."""
+    return 2 * tree_seconds(bounds, int(bounds.lower) + 1) < run.seconds_left + GRACE_SECONDS
 
 
 class Game:
+    """Can the adversary force one more mistake than the lower bound?"""
+
     def __init__(self, arena: Arena, call: Background, bounds: Bounds, narrow: bool) -> None:
         self.arena, self.call, self.bounds, self.narrow = arena, call, bounds, narrow
-        self.complete = not narrow  # whether no answer has been skipped
-        self.need = self.work = 0
+        self.complete = not narrow  # whether every loss is a true one
+        self.need, self.work = int(bounds.lower) + 1, 0
         spaces = arena.problem.cls.spaces
         rows = sum(map(len, spaces.rows)) if isinstance(spaces, RowSpaces) else 0
-        self.cost = 1 + rows // 4096  # of a position, in the recursion's units
+        self.slowness = 1 + rows // 8192
 
-    def from_any_start(self, need: int) -> Search:
-        self.need = need
-        starts = sorted(self.arena.starts, key=lambda x: (x == 0, x.bit_count()))
-        for x in starts:
-            if streams := (yield from self._win(Subgame(x, x, (), need))):
+    def from_any_start(self) -> Search:
+        for x in sorted(self.arena.starts, key=lambda x: (x == 0, x.bit_count())):
+            if streams := (yield from self._win(Subgame(x, x, (), self.need))):
                 return streams
         return None
 
     def _win(self, subgame: Subgame) -> Search:
         if self.need <= self.bounds.lower:  # another search got there first
             return None
-        outcome = self.call(self.arena.search, subgame, STEP_WORK // self.cost, new_flag())
+        outcome = self.call(self.arena.search, subgame, STEP_WORK // self.slowness, new_flag())
         self.call.run.positions += outcome.positions
-        self.work += (
-            STEP_WORK if outcome.won is None else CALL_WORK + outcome.positions * 8 * self.cost
-        )
-        if self.work >= STEP_WORK:
+        self.work += CALL_WORK + 8 * self.slowness * outcome.positions
+        if outcome.won is None or self.work >= STEP_WORK:
             self.work = 0
             yield
         if outcome.won is not None or len(subgame.answers) > MAX_ROUNDS:
-            self.complete &= outcome.won is False or bool(outcome.won and outcome.proof)
+            self.complete &= bool(outcome.won is False or (outcome.won and outcome.proof))
             return outcome.proof if outcome.won else None
 
         answers = self.call(self.arena.answers, subgame)
-        hard, first = answers[0][0] if len(answers) == 1 else None, None
-        for y, mirror in self._promising(subgame, answers) if len(answers) > 1 else ():
+        if len(answers) == 1:
+            return (yield from self._win(_after(subgame, answers[0][0], subgame.need)))
+        hard, first = None, None
+        for y, pair in _narrow(subgame, answers) if self.narrow else answers:
             if streams := (yield from self._win(_after(subgame, y, subgame.need - 1))):
-                if mirror or first:
-                    return streams + (first or _mirrored(streams, mirror))
+                if first or pair:
+                    return streams + (first or [_swapped(stream, pair) for stream in streams])
                 hard, first = y, streams
-        if hard is None:
-            return None
-        return (yield from self._win(_after(subgame, hard, subgame.need)))
+        return None if hard is None else (yield from self._win(_after(subgame, hard, subgame.need)))
 
-    def _promising(
-        self, subgame: Subgame, answers: list[tuple[int, int]]
-    ) -> Iterator[tuple[int, int]]:
-        if not self.narrow:
-            return iter(answers)
-        seen = functools.reduce(operator.or_, subgame.answers, subgame.first)
-        sure = functools.reduce(operator.and_, (y for y, _ in answers))
-        return (
-            a for a in answers if (a[0] & ~seen).bit_count() <= 1 and (a[0] ^ sure).bit_count() <= 2
-        )
+
+def _narrow(subgame: Subgame, answers: list[Answer]) -> list[Answer]:
+    """Those that turn on at most two nodes by choice, and at most one for the first time."""
+    seen = functools.reduce(operator.or_, subgame.answers, subgame.first)
+    sure = functools.reduce(operator.and_, (y for y, _ in answers))
+    return [
+        (y, pair)
+        for y, pair in answers
+        if (y & ~seen).bit_count() <= 1 and (y ^ sure).bit_count() <= 2
+    ]
 
 
 def _after(subgame: Subgame, answer: int, need: int) -> Subgame:
     return subgame._replace(answers=(*subgame.answers, answer), need=need)
+
+
+def _swapped(stream: list[int], pair: int) -> list[int]:
+    return [x ^ pair if (x & pair).bit_count() == 1 else x for x in stream]

@@ -26,7 +26,7 @@ from shatterproof.hunting.templates import Sketch
 from shatterproof.run import Run
 from shatterproof_verify.classes.networks import Networks, ThresholdNetworks, WiredNetworks
 
-MAX_NODES = 64
+MAX_NODES = 63  # a mask must stay positive
 MAX_WEIGHT = 1 << 56
 STEP_WORK = 1 << 21  # updates of a node
 TEMPERATURES = (0.12, 0.17, 0.24)
@@ -99,7 +99,7 @@ def steps(cls: Networks, bounds: Bounds, run: Run, rounds: int, seed: int) -> It
             genome = shop.genome(
                 seeds[walk // 4 % len(seeds)] if seeds and walk % 4 == 0 else fresh
             )
-        chain, temperature = shop.chain(genome, rng.getrandbits(63)), rng.choice(TEMPERATURES)
+        chain, temperature = shop.chain(genome, rng.randrange(1, 1 << 63)), rng.choice(TEMPERATURES)
         for _ in range(2 + walk // 4):
             call(kernel.anneal, shop.rules, chain, temperature, STEP_WORK)
             if chain.counts[BEST] > bounds.proved.get("lower", 0):

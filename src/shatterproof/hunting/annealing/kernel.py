@@ -1,4 +1,4 @@
-"""Simulated annealing over templates of up to 64 nodes, compiled.
+"""Simulated annealing over templates of up to 63 nodes, compiled.
 
 A genome has one bit mask per row in each of four planes: the fixed entries that excite and that
 inhibit, and the candidates for free entries of each sign. A fifth plane holds the start.
@@ -44,9 +44,13 @@ class Chain(NamedTuple):
 
 @inline
 def _below(chain: Chain, limit: int) -> int:
-    """A random number, from the high bits of a linear congruential generator."""
-    chain.counts[RANDOM] = chain.counts[RANDOM] * 6364136223846793005 + 1442695040888963407
-    return int((chain.counts[RANDOM] >> 33 & 0x7FFFFFFF) * limit >> 31)
+    """A random number by xorshift, which unlike a product cannot overflow."""
+    x = chain.counts[RANDOM]
+    x ^= x << 13
+    x ^= x >> 7 & (1 << 57) - 1
+    x ^= x << 17
+    chain.counts[RANDOM] = x
+    return int((x >> 33 & (1 << 31) - 1) * limit >> 31)
 
 
 @inline
@@ -60,7 +64,7 @@ def _any_of(chain: Chain, mask: int) -> int:
 @inline
 def _total(rules: Rules, i: int, columns: int) -> int:
     if not rules.weighted:
-        return popcount(columns)
+        return int(popcount(columns))
     total = 0
     while columns:
         total += rules.sizes[i, trailing_zeros(columns)]
@@ -71,7 +75,7 @@ def _total(rules: Rules, i: int, columns: int) -> int:
 @inline
 def _has_room(rules: Rules, genome: Numbers, free: Numbers, i: int) -> bool:
     shown = (free[EXCITE, i] | free[INHIBIT, i]) & ~free[UNSHOWN, i]
-    return popcount(genome[EXCITE, i] | genome[INHIBIT, i] | shown) < rules.degree
+    return int(popcount(genome[EXCITE, i] | genome[INHIBIT, i] | shown)) < rules.degree
 
 
 @inline
@@ -84,7 +88,7 @@ def _showable(
         j = trailing_zeros(columns)
         decides = least + rules.sizes[i, j] > 0 and most - rules.sizes[i, j] <= 0
         if decides and (not rules.symmetric or _has_room(rules, genome, free, j)):
-            return 1 << j
+            return columns & -columns
         columns &= columns - 1
     return 0
 
