@@ -10,6 +10,7 @@ from pysat.solvers import Cadical195
 
 from enumeration import all_functions, table
 from shatterproof import get_class
+from shatterproof_encodings.circuit import TRUE
 from shatterproof_encodings.forks import ENCODING, ForkFormula, clause_bound
 from shatterproof_encodings.formats import dimacs_lines
 from shatterproof_encodings.formula import dimacs
@@ -63,45 +64,55 @@ def test_a_pattern_that_is_no_state_is_no_start():
 def stream_pairs(formula):
     """The two streams in each model of a formula with one fork."""
     streams = [formula.lines[line].states for line in ("", "1")]
-    variables = {bit >> 1 for states in streams for state in states for bit in state}
+    variables = {bit >> 1 for states in streams for state in states for bit in state} - {0}
     with Cadical195(formula.clauses) as solver:
         while solver.solve():
             model = set(solver.get_model())
             yield tuple(
-                tuple(formula.coding.state([dimacs(b) in model for b in x]) for x in states)
+                tuple(
+                    formula.coding.state([b == TRUE or dimacs(b) in model for b in x])
+                    for x in states
+                )
                 for states in streams
             )
             solver.add_clause([-v if v in model else v for v in variables])
 
 
 @pytest.mark.parametrize(
-    "name",
+    ("name", "start"),
     [
-        "threshold:n=3,degree=1",
-        "gf:n=2",
-        "gf:n=1,q=7",
-        pytest.param("gf:n=2,q=3", marks=pytest.mark.slow),
+        ("threshold:n=3,degree=1", None),
+        ("threshold:n=3,degree=1", (0, 1, 1)),
+        ("gf:n=2", None),
+        ("gf:n=1,q=7", None),
+        ("gf:n=3,rank=1", (0, 0, 1)),
+        ("gf:n=3,rank=1", (1, 0, 0)),
+        pytest.param("gf:n=2,q=3", None, marks=pytest.mark.slow),
     ],
 )
-def test_the_models_are_the_trees_and_keep_the_least_of_each_orbit(name):
+def test_the_models_are_the_trees_and_keep_the_least_of_each_orbit(name, start):
     cls = named_class(name)
 
     def order(pair):
         return [[cls.index(x) for x in stream] for stream in pair]
 
+    starts = list(cls.states()) if start is None else [start]
     streams = {
-        (x, y := cls.apply(f, x), cls.apply(f, y)) for f in all_functions(cls) for x in cls.states()
+        (x, y := cls.apply(f, x), cls.apply(f, y)) for f in all_functions(cls) for x in starts
     }
     trees = {(a, b) for a in streams for b in streams if a[0] == b[0] and order([a]) < order([b])}
-    unbroken = built(dataclasses.replace(cls.coding, symmetry=None), 2, 1)
+    unbroken = built(dataclasses.replace(cls.coding, symmetry=None), 2, 1, start)
     assert set(stream_pairs(unbroken)) == trees
 
     if cls.family == "gf":
-        group = [w for w in all_functions(cls) if cls.rank_of(w) == cls.n]
+        group = [
+            w for w in itertools.product(cls.states(), repeat=cls.n) if cls.rank_of(w) == cls.n
+        ]
     else:
         group = list(itertools.permutations([(1, 0, 0), (0, 1, 0), (0, 0, 1)]))
 
     moves = [{x: cls.apply(g, x) for x in cls.states()} for g in group]
+    moves = [move for move in moves if start is None or move[start] == start]
 
     def is_least(tree):
         """A symmetry may move the whole tree, or one stream if it fixes that stream's fork."""
@@ -115,8 +126,9 @@ def test_the_models_are_the_trees_and_keep_the_least_of_each_orbit(name):
                 return False
         return True
 
-    kept = set(stream_pairs(built(cls.coding, 2, 1)))
-    assert set(filter(is_least, trees)) <= kept < trees
+    kept = set(stream_pairs(built(cls.coding, 2, 1, start)))
+    assert set(filter(is_least, trees)) <= kept <= trees
+    assert kept < trees or start == (0, 0, 1)  # outside the first unit vectors' span
 
 
 def test_the_refuters_groups_make_up_the_whole_tree_with_parents_first():

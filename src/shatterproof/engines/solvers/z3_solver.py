@@ -6,6 +6,7 @@ import z3
 
 from shatterproof.engines.solvers.orbits import tree_finding
 from shatterproof.engines.solvers.worker import Finding
+from shatterproof_encodings.errors import TooLarge
 from shatterproof_encodings.formats import smt_lines
 from shatterproof_encodings.formula import Clause
 from shatterproof_encodings.integers import IntegerFormula, numeral
@@ -29,7 +30,11 @@ class Z3:
     def solve(self, conflicts: int) -> bool | None:
         self.solver.set(max_conflicts=conflicts)
         answer = self.solver.check()
-        return None if answer == z3.unknown else bool(answer == z3.sat)
+        if answer != z3.unknown:
+            return bool(answer == z3.sat)
+        if "conflicts" not in (reason := self.solver.reason_unknown()):
+            raise TooLarge(f"Z3 gave up: {reason}")
+        return None
 
     def conflicts(self) -> int:
         return int(dict(iter(self.solver.statistics())).get("sat conflicts", 0))
