@@ -7,54 +7,81 @@ the last, in which the k-th case that stays open gets 1/k^2 of the first one's t
 import contextlib
 import functools
 import itertools
+import math
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from shatterproof.bounds import Bounds
 from shatterproof.claims.cases import Case
-from shatterproof.claims.quantities import Count, Measured, Quantity
+from shatterproof.claims.quantities import Count, Quantity, part_of
 from shatterproof.run import SAVED_PROOF_LIMIT, Progress, Run, Stop
 
 FIRST_SLICE = 0.5
 LEAST_SLICE = 0.02
-SHRINKING_SECONDS = 4.0  # spent on earlier cases, once there is a counterexample
+SHRINKING_SECONDS = 4.0  # for the earlier cases, once there is a counterexample
+TIDYING_SECONDS = 0.5  # for the later ones, which matter only to tables and plots
 
 
 def decide(cases: Sequence[Case], run: Run, progress: Progress | None = None) -> None:
     """Work until every case before the first counterexample is decided, or time runs out."""
-
-    def watch(case: Case, quantity: Quantity, bounds: Bounds) -> None:
-        if progress:
-            progress(bounds)
-        if quantity not in _needed(case):
-            raise Stop
-
+    searching = replace(run)
     with contextlib.suppress(Stop):
-        for case in cases:
-            for quantity in _needed(case):
-                run.poll()
-                if isinstance(quantity, Count):
-                    quantity.narrow(run, LEAST_SLICE, lambda bounds: None)
-                elif quantity in _needed(case):
-                    quantity.open(run, functools.partial(watch, case, quantity))
-            _certify(case, run)
-        searching = replace(run)
-        for seconds in (FIRST_SLICE * 4**number for number in itertools.count()):
-            stuck = 0
-            for case in _before_counterexample(cases, searching):
-                for quantity in _unfinished(case):
-                    searching.poll()
-                    share = max(LEAST_SLICE, seconds / (stuck + 1) ** 2)
-                    quantity.narrow(searching, share, functools.partial(watch, case, quantity))
-                _certify(case, run)
-                stuck += any(_unfinished(case))
-            if not stuck:
+        for case in _up_to_counterexample(cases, searching):
+            _open(case, searching, progress)
+        for number in itertools.count():
+            if _round(cases, searching, number, progress):
                 break
-    found = next((case for case in cases if case.verdict == "refuted"), None)
-    for measured in found.measures() if found else ():
-        if found and not found.certified and run.seconds_left > 0:
-            measured.prove_again(replace(run, proof_limit=SAVED_PROOF_LIMIT))
+
+    if found := next((case for case in cases if case.verdict == "refuted"), None):
+        _certify(found, run)
+        for measured in found.measures():
+            if not found.certified and run.seconds_left > 0:
+                measured.prove_again(replace(run, proof_limit=SAVED_PROOF_LIMIT))
+        run = part_of(run, TIDYING_SECONDS)
+        with contextlib.suppress(Stop):
+            for case in cases:
+                _open(case, run, None)
+    for case in cases:
+        if run.seconds_left > -TIDYING_SECONDS:
+            _certify(case, run)
+
+
+def _open(case: Case, run: Run, progress: Progress | None) -> None:
+    for quantity in case.quantities.values():
+        run.poll()
+        if quantity not in _needed(case):
+            continue
+        watch = functools.partial(_watch, case, quantity, progress)
+        if isinstance(quantity, Count):
+            quantity.narrow(run, LEAST_SLICE, watch, True)
+        else:
+            quantity.open(run, watch)
+
+
+def _round(cases: Sequence[Case], run: Run, number: int, progress: Progress | None) -> bool:
+    """Give each open case a slice of time. Return whether there is no more to do."""
+    stuck, most_states = 0, math.inf
+    neighbours = dict(itertools.pairwise(cases))
+    for case in _up_to_counterexample(cases, run):
+        last_to_shrink = case in neighbours and neighbours[case].verdict == "refuted"
+        seconds = FIRST_SLICE * 4**number / (1 if last_to_shrink else stuck + 1) ** 2
+        # Even setting up an exact search takes long, far beyond a size that is already stuck.
+        states = case.cls.state_count or 0
+        for quantity in _unfinished(case):
+            run.poll()
+            watch = functools.partial(_watch, case, quantity, progress)
+            quantity.narrow(run, max(LEAST_SLICE, seconds), watch, states <= most_states)
+        if any(_unfinished(case)):
+            stuck, most_states = stuck + 1, min(most_states, states * 4 ** (number + 1))
+    return not stuck
+
+
+def _watch(case: Case, quantity: Quantity, progress: Progress | None, bounds: Bounds) -> None:
+    if progress:
+        progress(bounds)
+    if quantity not in _needed(case):
+        raise Stop
 
 
 def _needed(case: Case) -> list[Quantity]:
@@ -68,17 +95,14 @@ def _unfinished(case: Case) -> Iterator[Quantity]:
             yield quantity
 
 
-def _before_counterexample(cases: Sequence[Case], searching: Run) -> Iterator[Case]:
-    if any(case.verdict == "refuted" for case in cases):
-        searching.deadline = min(searching.deadline, time.monotonic() + SHRINKING_SECONDS)
+def _up_to_counterexample(cases: Sequence[Case], run: Run) -> Iterator[Case]:
     for case in cases:
         yield case
         if case.verdict == "refuted":
+            run.deadline = min(run.deadline, time.monotonic() + SHRINKING_SECONDS)
             return
 
 
 def _certify(case: Case, run: Run) -> None:
-    if case.verdict != "undecided":
-        for quantity in case.involved():
-            if isinstance(quantity, Measured):
-                quantity.certify(run)
+    for measured in case.measures() if case.decided else ():
+        measured.certify(run)

@@ -43,13 +43,13 @@ class Count:
     def finished(self) -> bool:
         return self.value is not None or self.obstacle is not None
 
-    def narrow(self, run: Run, seconds: float, watch: Progress) -> None:
+    def narrow(self, run: Run, seconds: float, watch: Progress, exactly: bool) -> None:
         from shatterproof.measures import largest_projection, size
 
         count = size if self.name == "size" else largest_projection
         try:
             with contextlib.suppress(Stop):
-                self.value = count(self.cls, _slice(run, seconds).poll) or math.inf
+                self.value = count(self.cls, part_of(run, seconds).poll) or math.inf
         except TooLarge as error:
             self.obstacle = str(error)
 
@@ -90,8 +90,8 @@ class Measured:
                 self.bounds.apply_lemmas(*LEMMAS)
                 hunting.opening(self.bounds, run)
 
-    def narrow(self, run: Run, seconds: float, watch: Progress) -> None:
-        """Try to solve it, and failing that, hunt. `watch` raises Stop when it has seen enough."""
+    def narrow(self, run: Run, seconds: float, watch: Progress, exactly: bool) -> None:
+        """Try to solve it `exactly`, and then hunt. `watch` raises Stop when it has seen enough."""
         enough = False
 
         def on_change(bounds: Bounds) -> None:
@@ -103,8 +103,8 @@ class Measured:
                 raise
 
         self.bounds.on_change = on_change
-        if not self._solved:
-            brief = _slice(run, seconds)
+        if exactly and not self._solved:
+            brief = part_of(run, seconds)
             try:
                 self.result = solve_problem(self.bounds, brief)
                 self._solved = not enough and brief.seconds_left > 0
@@ -114,12 +114,17 @@ class Measured:
                 self.result = interrupt.result
                 raise
         if not (enough or self._hunted or self.bounds.exact):
-            self._hunt = self._hunt or hunting.steps(self.bounds, run)
-            brief = _slice(run, seconds)
-            with contextlib.suppress(Stop):
-                for _ in self._hunt:
-                    brief.poll()
-                self._hunted = True
+            self._resume_hunt(run, seconds)
+
+    def _resume_hunt(self, run: Run, seconds: float) -> None:
+        hunt, self._hunt = self._hunt or hunting.steps(self.bounds, run), None
+        brief = part_of(run, seconds)
+        with contextlib.suppress(Stop):  # which ends the generator, so the next hunt starts afresh
+            for _ in hunt:
+                if brief.seconds_left < 0:
+                    self._hunt = hunt
+                    return
+            self._hunted = True
 
     def certify(self, run: Run) -> None:
         """Have the checker judge the proofs in hand, unless it has accepted them already."""
@@ -144,5 +149,5 @@ class Measured:
 Quantity = Count | Measured
 
 
-def _slice(run: Run, seconds: float) -> Run:
+def part_of(run: Run, seconds: float) -> Run:
     return replace(run, deadline=min(run.deadline, time.monotonic() + seconds))

@@ -4,7 +4,7 @@ from typer import Option
 
 from shatterproof.classes import is_range
 from shatterproof.cli import options
-from shatterproof.cli.printing import print_results
+from shatterproof.cli.printing import Format, Plot, print_results
 from shatterproof.cli.progress import showing_progress
 
 
@@ -18,6 +18,8 @@ def command(
     seed: options.Seed = 0,
     output: options.Output = None,
     as_json: options.AsJson = False,
+    format: Format = "text",
+    plot: Plot = None,
 ) -> None:
     """Find a certified lower bound, at sizes that solve cannot reach."""
     from shatterproof.hunting import hunt_each
@@ -32,4 +34,4 @@ def command(
             output=output,
             progress=progress,
         )
-        print_results(cases, is_range(name, horizon), as_json)
+        print_results(cases, is_range(name, horizon), as_json, format, plot)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import math
 import time
 from collections.abc import Iterator
 from typing import Any
@@ -19,7 +20,8 @@ from shatterproof_encodings.errors import InputError
 
 __all__ = ["hunt", "hunt_each", "opening", "steps"]
 
-DEFAULT_BUDGET = 200
+DEFAULT_BUDGET = 400
+DEFAULT_REACH = 100  # past this many mistakes, a short search does not improve on a construction
 
 
 def hunt(cls: ClassLike, *, horizon: HorizonLike = None, **options: Any) -> Any:
@@ -46,8 +48,6 @@ def hunt_each(
 
     if budget is not None and budget < 0:
         raise InputError(f"the budget must be a number of steps, not {budget}")
-    if budget is None and timeout is None:
-        budget = DEFAULT_BUDGET
     deadline, problems = deadline_after(timeout), get_problems(cls, "evolution", horizon)
     paths = output_paths(problems, output, is_range(cls, horizon))
     last: Bounds | None = None
@@ -63,6 +63,8 @@ def hunt_each(
 def _search(bounds: Bounds, last: Bounds | None, run: Run, budget: int | None, seed: int) -> None:
     try:
         for spent, _ in enumerate(steps(bounds, run, seed)):
+            if budget is None and run.deadline == math.inf:
+                budget = DEFAULT_BUDGET if bounds.lower < DEFAULT_REACH else 0
             if spent == budget or run.seconds_left < checking_seconds(bounds):
                 break
     finally:

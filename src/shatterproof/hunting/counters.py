@@ -5,6 +5,7 @@ that is off at time k mod P, so only then can it show its free entry in the data
 Spare nodes form a fuse: a path that one token runs down, a bit per node, to start the cycles.
 """
 
+import functools
 import heapq
 import itertools
 import math
@@ -61,6 +62,7 @@ def cycles(lengths: list[int]) -> tuple[list[int], list[list[int]], int]:
     return firsts, entries, end
 
 
+@functools.lru_cache(256)
 def best_counters(n: int, degree: int, rounds: int, count: int = 1) -> list[Counter]:
     """The counters on at most n nodes that force the most mistakes within `rounds`, best first."""
     best: list[tuple[int, int, Counter]] = []  # a heap, in which the earlier counter wins a tie

@@ -5,6 +5,7 @@ u mod Q and inhibits the others. In even rounds another group inhibits all but t
 which shows its free entry in the first one's column. P and Q are coprime.
 """
 
+import functools
 import itertools
 import math
 from typing import NamedTuple
@@ -45,6 +46,7 @@ class Pulser(NamedTuple):
         return Sketch(firsts, fixed, free)
 
 
+@functools.lru_cache(256)
 def best_pulser(n: int, rounds: int) -> Pulser | None:
     groups = [g for g in coprime_lengths(3 * n.bit_length(), n) if n // 4 <= math.prod(g) <= 2 * n]
     sized = [(group, math.prod(group), 2 * sum(group)) for group in groups if group]

@@ -9,13 +9,14 @@ from shatterproof.bounds import Bounds
 from shatterproof.engines import linear
 from shatterproof.hunting.counters import best_counters
 from shatterproof.hunting.pulsers import best_pulser
+from shatterproof.hunting.templates import Sketch
 from shatterproof.hunting.timing import round_seconds
 from shatterproof.run import Run
 from shatterproof_verify.classes.networks import Networks, ThresholdNetworks
 from shatterproof_verify.problem import MAX_HORIZON
 
 # Nodes and rounds. Small first, since `check` stops at the first proof that serves.
-OPENINGS = ((16, 64), (64, 1024), (512, 1 << 15))
+OPENINGS = ((16, 64), (64, 1024), (128, 4096), (512, 1 << 15))
 POLLS_PER_STEP = 50
 
 
@@ -65,15 +66,26 @@ def _rounds(bounds: Bounds) -> int:
 
 def _construct(bounds: Bounds, nodes: int, rounds: int) -> None:
     cls = bounds.problem.cls
-    if bounds.problem.start is not None or not isinstance(cls, ThresholdNetworks) or cls.symmetric:
+    if bounds.problem.start is not None or not isinstance(cls, ThresholdNetworks):
         return
     nodes, rounds = min(nodes, cls.n), min(rounds, _rounds(bounds))
-    for counter in best_counters(nodes, cls.degree, rounds):
+    if cls.symmetric:
+        _comb(min(nodes // 2, rounds, nodes if cls.degree > 2 else cls.degree)).report(
+            bounds, cls.n
+        )
+        return
+    for counter in best_counters(nodes, min(nodes, cls.degree), rounds):
         if counter.mistakes(rounds) > bounds.proved.get("lower", 0):
             counter.sketch(rounds).report(bounds, cls.n)
     pulser = best_pulser(min(nodes, cls.degree), rounds) if cls.signed else None
     if pulser and pulser.promise(rounds) > bounds.lower:
         pulser.sketch(rounds).report(bounds, cls.n)
+
+
+def _comb(teeth: int) -> Sketch:
+    """A symmetric network. The token runs down a path, and shows at each node if it has a leaf."""
+    path = [[t, t - 1, 1] for t in range(1, teeth)]
+    return Sketch([0], path, [[t + 1, teeth + t, t, 1] for t in range(teeth)])
 
 
 def _guided(bounds: Bounds, run: Run) -> Iterator[None]:

@@ -25,10 +25,10 @@ from shatterproof_verify.classes.base import FunctionClass
 from shatterproof_verify.classes.networks import Networks, ThresholdNetworks
 from shatterproof_verify.classes.spaces import RowSpaces
 
-STEP_WORK = 1 << 19  # in the recursion's units, of which a position takes 8
-CALL_WORK = 1 << 13
+STEP_WORK = 1 << 21  # in the recursion's units, of which a position takes 8
+CALL_WORK = 1 << 14
 LEAVES_PER_STEP = 512  # building and checking a tree is work too
-MAX_CELLS = 1 << 23  # states times functions, or times the rows of one node
+MAX_CELLS = 1 << 24  # states times the rows of one node; a function counts as four rows
 MAX_NEED = 17
 MAX_TREE_ENTRIES = 1 << 25  # leaves times the entries of a witness
 MAX_ROUNDS = 200  # above the compiled recursion, where Python's stack holds the game
@@ -40,20 +40,20 @@ Search = Generator[None, None, Records | None]  # yields once per step; returns 
 def searchable(cls: FunctionClass) -> FunctionClass | None:
     """The class, or else the same networks on fewer nodes, if it is small enough to search."""
     if isinstance(cls, ThresholdNetworks):
-        sizes = range(min(cls.n, MAX_CELLS.bit_length()), 0, -1)
+        sizes = range(min(cls.n, MAX_NEED), 0, -1)
         smaller = (cls if n == cls.n else load_class(cls.description | {"n": n}) for n in sizes)
         return next(filter(_is_small, smaller))
     return cls if _is_small(cls) else None
 
 
 def _is_small(cls: FunctionClass) -> bool:
-    states = cls.state_count or MAX_CELLS
+    states = cls.state_count or 1
     if isinstance(cls, ThresholdNetworks):
-        return states * (cls.size_bound * 16 if cls.symmetric else cls.row_count) < MAX_CELLS
+        return states * (cls.size_bound * 32 if cls.symmetric else cls.row_count) <= MAX_CELLS
     try:
         if isinstance(spaces := cls.spaces, RowSpaces):
-            return states * max(map(len, spaces.rows)) < MAX_CELLS
-        return states * spaces.count(spaces.everything) < MAX_CELLS
+            return states * max(map(len, spaces.rows)) <= MAX_CELLS
+        return states * 4 * spaces.count(spaces.everything) <= MAX_CELLS
     except TooLarge:
         return False
 
@@ -72,7 +72,7 @@ def steps(cls: FunctionClass, bounds: Bounds, run: Run) -> Generator[None, None,
         lambda horizon: Arena(dataclasses.replace(problem, cls=cls, horizon=horizon), run.poll)
     )
     rowwise = isinstance(cls.spaces, RowSpaces)
-    for slack in (0, 3, None) if rowwise else (None,):
+    for slack in (0, 4, None) if rowwise else (None,):
         while can_improve(bounds) and _has_time(bounds, run):
             need, horizon = int(bounds.lower) + 1, problem.horizon
             if slack is not None:
