@@ -17,7 +17,7 @@ from shatterproof_verify.problem import MAX_HORIZON
 
 # Nodes and rounds. Small first, since `check` stops at the first proof that serves.
 OPENINGS = ((16, 64), (64, 1024), (128, 4096), (512, 1 << 15))
-POLLS_PER_STEP = 50
+POLLS_PER_STEP = 300
 
 
 def opening(bounds: Bounds, run: Run) -> None:
