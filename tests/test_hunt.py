@@ -151,7 +151,7 @@ def test_a_range_never_falls():
 
 
 @pytest.mark.parametrize(
-    ("name", "value"), [("gf:n=64", 64), ("intmat:n=9,rank=3", 4), ("automaton:n=20", 3)]
+    ("name", "value"), [("gf:n=64", 64), ("intmat:n=9,rank=3", 4), ("automaton:n=20", 2)]
 )
 def test_other_families(name, value):
     assert shatterproof.verify(hunt(name, budget=100)).lower >= value

@@ -85,9 +85,10 @@ class Measured:
     def open(self, run: Run, watch: Progress) -> None:
         """The bounds that need no search."""
         if self.bounds.problem.measure == "evolution":
+            self.bounds.on_change = None
+            self.bounds.apply_lemmas(*LEMMAS)
             self.bounds.on_change = watch
             with contextlib.suppress(Stop):
-                self.bounds.apply_lemmas(*LEMMAS)
                 hunting.opening(self.bounds, run)
 
     def narrow(self, run: Run, seconds: float, watch: Progress, exactly: bool) -> None:

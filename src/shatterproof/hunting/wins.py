@@ -32,6 +32,9 @@ MAX_CELLS = 1 << 24  # states times the rows of one node; a function counts as f
 MAX_NEED = 17
 MAX_TREE_ENTRIES = 1 << 25  # leaves times the entries of a witness
 MAX_ROUNDS = 200  # above the compiled recursion, where Python's stack holds the game
+# Rounds without a fork that a path may have (None for the whole game), and whether to start
+# with just one node on.
+PASSES = ((1, True), (0, False), (None, False))
 
 Answer = tuple[int, int]  # a successor, and the two nodes whose swap gives its mirror image
 Search = Generator[None, None, Records | None]  # yields once per step; returns a win's streams
@@ -71,15 +74,14 @@ def steps(cls: FunctionClass, bounds: Bounds, run: Run) -> Generator[None, None,
     arena_at = functools.lru_cache(1)(
         lambda horizon: Arena(dataclasses.replace(problem, cls=cls, horizon=horizon), run.poll)
     )
-    rowwise = isinstance(cls.spaces, RowSpaces)
-    for slack in (0, 4, None) if rowwise else (None,):
+    for slack, one_token in PASSES if isinstance(cls.spaces, RowSpaces) else PASSES[-1:]:
         while can_improve(bounds) and _has_time(bounds, run):
             need, horizon = int(bounds.lower) + 1, problem.horizon
             if slack is not None:
                 horizon = min(need + slack, horizon or need + slack)
             game = Game(arena_at(horizon), call, bounds, narrow=slack is not None)
             try:
-                streams = yield from game.from_any_start()
+                streams = yield from game.from_any_start(one_token)
             except TooLarge:
                 return False
             if streams:
@@ -111,8 +113,9 @@ class Game:
         rows = sum(map(len, spaces.rows)) if isinstance(spaces, RowSpaces) else 0
         self.slowness = 1 + rows // 8192
 
-    def from_any_start(self) -> Search:
-        for x in sorted(self.arena.starts, key=lambda x: (x == 0, x.bit_count())):
+    def from_any_start(self, one_token: bool) -> Search:
+        starts = (x for x in self.arena.starts if x.bit_count() == 1 or not one_token)
+        for x in sorted(starts, key=lambda x: (x == 0, x.bit_count())):
             if streams := (yield from self._win(Subgame(x, x, (), self.need))):
                 return streams
         return None
