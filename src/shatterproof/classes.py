@@ -40,6 +40,7 @@ def get_classes(name: ClassLike, labels: bool = False) -> list[FunctionClass]:
         reader = importlib.import_module(f"shatterproof.readers.{family}")
         cls = load_class(reader.read(rest, labels) if family == "table" else reader.read(rest))
         cls.source = f"{family}:{rest}"
+        cls.file = rest.rpartition(":")[0] if family == "python" else rest
         return [cls]
     keys = family_module(family).KEYS
     values: dict[str, Sequence[Any]] = {}

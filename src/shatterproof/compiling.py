@@ -10,9 +10,11 @@ from typing import Any, TypeVar, cast
 import numba
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 F = TypeVar("F", bound=Callable[..., Any])
+WORD = ir.IntType(64)
 
 # Without the runtime a kernel cannot allocate, and spends nothing on reference counts.
 INLINE = {"_nrt": False, "forceinline": True, "error_model": "numpy"}
@@ -46,29 +48,57 @@ def _private_folder() -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(prefix="shatterproof-")
 
 
-def _bit_count(name: str, *flags: ir.Constant) -> Callable[[Any], int]:
-    def typer(context: Any, word: Any) -> Any:
+def operation(result: Any, *accepts: Any) -> Callable[[Callable[..., Any]], Any]:
+    """Make `emit(builder, *arguments)` callable from kernels. An array arrives as its address."""
+
+    def declare(emit: Callable[..., Any]) -> Any:
         def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            return getattr(builder, name)(arguments[0], *flags)
+            values = []
+            given = zip(cgutils.unpack_tuple(builder, arguments[0]), signature.args[0], strict=True)
+            for (value, kind), wanted in zip(given, accepts, strict=True):
+                if wanted is types.Array:
+                    values.append(context.make_array(kind)(context, builder, value).data)
+                else:
+                    values.append(context.cast(builder, value, kind, wanted))
+            return emit(builder, *values) or context.get_dummy_value()
 
-        return types.int64(types.int64), generate
+        def typer(context: Any, *arguments: Any) -> Any:
+            return result(types.StarArgTuple.from_types(arguments)), generate
 
-    typer.__name__ = name
-    return cast(Callable[[Any], int], intrinsic(typer))
+        typer.__name__ = emit.__name__
+        return intrinsic(typer)
 
-
-popcount = _bit_count("ctpop")
-leading_zeros = _bit_count("ctlz", ir.Constant(ir.IntType(1), 0))
-trailing_zeros = _bit_count("cttz", ir.Constant(ir.IntType(1), 0))
+    return declare
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def is_raised(context: Any, flag: Any) -> Any:
-    """Read flag[0], which another thread may set. A plain read would be optimised away."""
+@operation(types.int64, types.int64)
+def popcount(builder: Any, word: Any) -> Any:
+    return builder.ctpop(word)
 
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        data = context.make_array(flag)(context, builder, arguments[0]).data
-        value = builder.load_atomic(data, "monotonic", flag.dtype.bitwidth // 8)
-        return builder.icmp_unsigned("!=", value, value.type(0))
 
-    return types.boolean(flag), generate
+@operation(types.int64, types.int64)
+def leading_zeros(builder: Any, word: Any) -> Any:
+    return builder.ctlz(word, cgutils.false_bit)
+
+
+@operation(types.int64, types.int64)
+def trailing_zeros(builder: Any, word: Any) -> Any:
+    return builder.cttz(word, cgutils.false_bit)
+
+
+@operation(types.int64, types.Array, types.int64)
+def peek(builder: Any, data: Any, offset: Any) -> Any:
+    """An entry of an unsigned or 64-bit array by flat offset, with no test for a negative one."""
+    return builder.zext(builder.load(builder.gep(data, [offset])), WORD)
+
+
+@operation(types.none, types.Array, types.int64, types.int64)
+def poke(builder: Any, data: Any, offset: Any, value: Any) -> None:
+    builder.store(builder.trunc(value, data.type.pointee), builder.gep(data, [offset]))
+
+
+@operation(types.boolean, types.Array)
+def is_raised(builder: Any, flag: Any) -> Any:
+    """Read a byte that another thread may set. A plain read would be optimised away."""
+    value = builder.load_atomic(flag, "monotonic", 1)
+    return builder.icmp_unsigned("!=", value, value.type(0))

@@ -43,7 +43,7 @@ def encode(
         raise InputError("encode takes a single class and a single horizon")
     if isinstance(problem.cls, IntegerMatrices) and format == "dimacs":
         raise InputError(f"{problem.cls.name} is infinite, so it has no CNF; use --format smt2")
-    path = None if output is None else writable(output)
+    path = None if output is None else writable(output, problem.cls.file)
     text = "\n".join(_lines(problem, at_least, format)) + "\n"
     if path is not None:
         write_bytes(path, text.encode())

@@ -15,9 +15,12 @@ from shatterproof_verify.rules import Json
 PathLike = str | os.PathLike[str]
 
 
-def writable(path: PathLike) -> Path:
+def writable(path: PathLike, *inputs: object) -> Path:
     """Make the file's folder and refuse a bad path now, before any work is at stake."""
     file = Path(path)
+    for source in inputs:
+        if isinstance(source, str | os.PathLike) and _real(source) == _real(file):
+            raise InputError(f"cannot write {file}: it is an input")
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         if file.is_dir():
@@ -62,6 +65,10 @@ def json_bytes(data: Json) -> bytes:
 def write_bytes(path: PathLike, data: bytes) -> None:
     with atomic_file(path) as file:
         file.write(data)
+
+
+def _real(path: PathLike) -> str:
+    return os.path.realpath(os.path.expanduser(path))
 
 
 def _is_device(file: Path) -> bool:

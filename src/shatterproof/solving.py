@@ -12,6 +12,7 @@ from shatterproof.certifying import certified_result
 from shatterproof.classes import ClassLike, HorizonLike, file_name, get_problems, is_range
 from shatterproof.cluster import cluster_executor
 from shatterproof.engines import choose_engine
+from shatterproof.hunting import opening
 from shatterproof.output import PathLike, writable
 from shatterproof.results import Result, Results
 from shatterproof.run import (
@@ -22,6 +23,7 @@ from shatterproof.run import (
     deadline_after,
     usable_cores,
 )
+from shatterproof_encodings.errors import InputError
 from shatterproof_verify.problem import Problem
 
 
@@ -59,6 +61,9 @@ def solve_each(
     problems, ranged = get_problems(cls, measure, horizon, start, gamma), is_range(cls, horizon)
     paths = output_paths(problems, output, ranged)
     checkpoints = output_paths(problems, checkpoint, ranged)
+    for path, journal in zip(paths, checkpoints, strict=True):
+        if path is not None:
+            writable(path, journal)
     with contextlib.ExitStack() as stack:
         if scheduler is not None:
             run.executor = stack.enter_context(cluster_executor(scheduler, run))
@@ -72,7 +77,10 @@ def output_paths(
     """Where each case's file goes. With a range, `output` names a folder."""
     if output is None:
         return [None] * len(problems)
-    return [writable(Path(output, file_name(case)) if ranged else output) for case in problems]
+    return [
+        writable(Path(output, file_name(case)) if ranged else output, case.cls.file)
+        for case in problems
+    ]
 
 
 def solve_problem(
@@ -81,10 +89,14 @@ def solve_problem(
     """Close the gap between `bounds`, as far as `run` allows."""
     problem = bounds.problem
     name, module = choose_engine(problem, engine)
+    if run.checkpoint and name != "linear" and (name, problem.measure) != ("search", "evolution"):
+        raise InputError("only the search for Evolution complexity keeps a checkpoint")
 
     def work() -> None:
         if problem.measure == "evolution":
             bounds.apply_lemmas("horizon", "counting")
+            if engine == "auto":
+                opening(bounds, run)
         module.solve(bounds, run)
 
     return certified_result(work, bounds, run, name, path)

@@ -11,6 +11,7 @@ parser.add_argument("files", nargs="+", metavar="FILE")
 parser.add_argument("--only", choices=SIDES, help="check just this side")
 parser.add_argument("--json", action="store_true", help="print one JSON object per file")
 arguments = parser.parse_args()
+sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
 try:
     sys.exit(report(arguments.files, arguments.only, arguments.json))
 except KeyboardInterrupt:

@@ -1,7 +1,6 @@
 """The `shatterproof` command. Each subcommand is a thin module over the library."""
 
 import importlib
-import importlib.util
 import os
 import sys
 import threading
@@ -23,8 +22,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for _name in COMMANDS:
-    if importlib.util.find_spec(f"{__name__}.{_name}"):
-        app.command(_name)(importlib.import_module(f"{__name__}.{_name}").command)
+    app.command(_name)(importlib.import_module(f"{__name__}.{_name}").command)
 
 
 def run(arguments: list[str]) -> int:
@@ -50,6 +48,7 @@ def _fail(message: str, code: int) -> int:
 
 
 def main() -> None:
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     code = run(sys.argv[1:])
     if threading.active_count() > 1:
         # A thread may still be inside the compiler, which cannot be interrupted.

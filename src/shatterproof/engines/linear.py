@@ -21,12 +21,12 @@ def solve(bounds: Bounds, run: Run) -> None:
         return
     length = int(bounds.upper)
     start = problem.start or (1,) + (0,) * (problem.parameters["n"] - 1)
-    basis, duals = _basis_through(start)
+    basis, duals = basis_through(start)
     chain = {"scale": math.gcd(*start), "basis": basis[:length], "duals": duals[:length]}
     bounds.raise_lower(length, {"kind": "chain", **chain})
 
 
-def _basis_through(start: tuple[int, ...]) -> tuple[list[Sparse], list[Sparse]]:
+def basis_through(start: tuple[int, ...]) -> tuple[list[Sparse], list[Sparse]]:
     """A basis of Z^n that begins with start / gcd(start), and its dual. Both also serve mod q."""
     support = [i for i, entry in enumerate(start) if entry]
     units = [[(i, 1)] for i, entry in enumerate(start) if not entry]
@@ -49,5 +49,5 @@ def _basis_through(start: tuple[int, ...]) -> tuple[list[Sparse], list[Sparse]]:
             for row in matrix.tolist()
         ]
 
-    inverse = transform.inv().numer_denom()[0]
+    _, inverse = transform.hnf(True)  # a unimodular matrix's normal form is the identity
     return sparse_rows(inverse.transpose()) + units, sparse_rows(transform) + units

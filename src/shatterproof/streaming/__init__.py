@@ -7,7 +7,7 @@ from typing import Any
 
 from shatterproof.adversaries import Adversary, load_adversary
 from shatterproof.adversaries.walk import Stream
-from shatterproof.output import PathLike, atomic_file
+from shatterproof.output import PathLike, atomic_file, writable
 from shatterproof.streaming.batches import follow_all
 from shatterproof.streaming.noise import noise_source
 from shatterproof.streaming.paths import draw_paths, given_paths
@@ -52,9 +52,7 @@ def write_streams(
     certificate: CertificateLike, output: PathLike, *, format: str | None = None, **options: Any
 ) -> None:
     """Write a file of streams: CSV if its name ends in `.csv` or `.csv.gz`, else JSON lines."""
-    for source in (certificate, options.get("paths")):
-        if isinstance(source, str | Path) and Path(source).resolve() == Path(output).resolve():
-            raise InputError(f"cannot write {output}: it is an input")
+    writable(output, certificate, options.get("paths"))
     is_csv = Path(output).name.lower().endswith((".csv", ".csv.gz"))
     lines = stream_lines(certificate, format or ("csv" if is_csv else "jsonl"), **options)
     with atomic_file(output) as file:

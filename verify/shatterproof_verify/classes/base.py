@@ -25,6 +25,7 @@ class FunctionClass(ABC):
     def __init__(self, family: str, parameters: dict[str, Any]) -> None:
         self.family, self.parameters = family, parameters
         self.source: str | None = None  # how the user named a class that came from a file
+        self.file: str | None = None
 
     @cached_property
     def description(self) -> dict[str, Json]:

@@ -23,7 +23,7 @@ from shatterproof_verify.classes.spaces import (
 from shatterproof_verify.classes.table import positions
 from shatterproof_verify.rules import Json
 
-MAX_LISTED_ROWS = 1 << 18
+MAX_LISTED_ROWS, MAX_LISTED_ENTRIES = 1 << 18, 1 << 23
 DECIMAL = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30})?")
 
 
@@ -32,8 +32,8 @@ class Networks(VectorClass):
         return tuple([1 if sum(itertools.compress(row, state)) > 0 else 0 for row in function])
 
     def _refuse_rows(self, count: int) -> None:
-        if count > MAX_LISTED_ROWS:
-            raise TooLarge(f"a node of {self.name} has more than {MAX_LISTED_ROWS} rows to list")
+        if count > (most := min(MAX_LISTED_ROWS, MAX_LISTED_ENTRIES // self.n)):
+            raise TooLarge(f"{self.name} has more than {most} rows to list")
 
 
 class ThresholdNetworks(Networks):
@@ -56,10 +56,14 @@ class ThresholdNetworks(Networks):
 
     @cached_property
     def row_count(self) -> int:
+        if self.degree == self.n:
+            return int((2 + self.signed) ** self.n)
         return sum(math.comb(self.n, d) << d * self.signed for d in range(self.degree + 1))
 
     @cached_property
     def size_bound(self) -> int:
+        if (bits := self.n * (self.row_count - 1).bit_length()) > 1 << 20:
+            return 1 << bits  # the exact power would take seconds
         if self.symmetric:
             return int(min(self.row_count**self.n, (2 + self.signed) ** math.comb(self.n + 1, 2)))
         return int(self.row_count**self.n)
@@ -125,7 +129,7 @@ class WiredNetworks(Networks):
 
     @cached_property
     def spaces(self) -> VersionSpaces:
-        self._refuse_rows(1 << max(map(len, self.inputs)))
+        self._refuse_rows(sum(1 << len(row) for row in self.inputs))
         entries = [[sorted({0, row.get(j, 0)}) for j in range(self.n)] for row in self.inputs]
         return RowSpaces([list(itertools.product(*row)) for row in entries])
 

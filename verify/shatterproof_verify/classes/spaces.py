@@ -3,6 +3,7 @@
 import itertools
 import math
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any
@@ -57,11 +58,11 @@ class ListedSpaces(VersionSpaces):
         self.partition = cache(self._partition)
 
     def _partition(self, state: State) -> dict[State, int]:
-        masks: dict[State, int] = {}
+        size = len(self.functions) // 8 + 1
+        masks: dict[State, bytearray] = defaultdict(lambda: bytearray(size))
         for position, function in enumerate(self.functions):
-            image = self.apply(function, state)
-            masks[image] = masks.get(image, 0) | 1 << position
-        return masks
+            masks[self.apply(function, state)][position >> 3] |= 1 << (position & 7)
+        return {image: int.from_bytes(mask, "little") for image, mask in masks.items()}
 
     def successors(self, space: int, state: State) -> Iterator[tuple[State, Space]]:
         return ((y, part) for y, mask in self.partition(state).items() if (part := space & mask))

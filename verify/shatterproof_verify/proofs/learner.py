@@ -39,19 +39,21 @@ def read_advice(raw: Json) -> Advice:
 
 
 def upper(problem: Problem, bound: int, proof: Json, poll: Poll) -> None:
-    advice = read_advice(fields(proof, "a learner proof", "kind", "advice")[1])
-    play, horizon = play_for(problem), problem.horizon
-    for start in map(play.index, starts(problem)):
+    _, raw_ceilings, raw_advice = fields(proof, "a learner proof", "kind", "ceilings", "advice")
+    advice, play = read_advice(raw_advice), play_for(problem)
+    ceilings: dict[int, int] = {}  # from these starts the learner has been seen to need no more
+
+    def simulate(start: int, budget: int) -> None:
         first: Stream = (start,)
-        pending = [(first, play.spaces.everything, bound, advice.after.get(start, NO_ADVICE))]
+        pending = [(first, play.spaces.everything, budget, advice.after.get(start, NO_ADVICE))]
         while pending:
             stream, space, spare, here = pending.pop()
             if spare < 0:
-                detail = f"the learner errs {bound + 1} times on the states numbered {stream}"
+                detail = f"the learner errs {budget + 1} times on the states numbered {stream}"
                 raise Rejected("mistake bound", detail)
-            if horizon is not None and horizon - (len(stream) - 1) <= spare:
+            if problem.horizon is not None and problem.horizon - (len(stream) - 1) <= spare:
                 continue
-            if play.is_safe(space, stream, spare):
+            if ceilings.get(stream[-1], spare + 1) <= spare or play.is_safe(space, stream, spare):
                 continue
             poll()
             prediction, answers = play.answers(space, stream)
@@ -65,3 +67,12 @@ def upper(problem: Problem, bound: int, proof: Json, poll: Poll) -> None:
             for y, part in answers.items():
                 after = here.after.get(y, NO_ADVICE)
                 pending.append(((*stream, y), part, spare - (y != prediction), after))
+
+    for pair in items(raw_ceilings, "the ceilings"):
+        raw_start, ceiling = items(pair, "a ceiling", 2)
+        start = play.index(problem.cls.state(raw_start))
+        simulate(start, whole(ceiling, "a ceiling"))
+        ceilings[start] = ceiling
+    for state in starts(problem):
+        poll()
+        simulate(play.index(state), bound)

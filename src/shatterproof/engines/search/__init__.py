@@ -7,7 +7,7 @@ from typing import Any
 
 from shatterproof.bounds import Bounds
 from shatterproof.engines.search.game import Game
-from shatterproof.engines.search.outcomes import Outcome, learner_proof
+from shatterproof.engines.search.outcomes import learner_proof
 from shatterproof.run import Run
 from shatterproof.trees import relabelled
 from shatterproof_encodings.errors import InputError, TooLarge
@@ -22,13 +22,12 @@ MAX_TABLE_CELLS = 1 << 28
 MAX_TABLE_STATES = 1 << 20
 MAX_NETWORK_NODES = 30
 MAX_FIRING_BITS = 1 << 32
-MAX_TREE_ENTRIES = 1 << 25  # leaves times the entries of a witness
 
-Decide = Callable[[int], tuple[Outcome, Json]]  # need -> the outcome, and a win's tree
+Decide = Callable[[int], tuple[bool, Json]]  # can this many be forced? With a proof, or None
 
 
 def obstacle(problem: Problem) -> str | None:
-    return None if _method(problem) else _guided().obstacle(problem)  # type: ignore[no-any-return]
+    return None if _method(problem) else _guided().obstacle(problem)
 
 
 def solve(bounds: Bounds, run: Run) -> None:
@@ -44,14 +43,13 @@ def solve(bounds: Bounds, run: Run) -> None:
     with method(problem, run) as decide:
         while not bounds.exact:
             need = int(bounds.lower) + 1
-            outcome, tree = decide(need)
-            if outcome.won:
-                moved = tree and problem.start is not None and uses_twins(problem)
-                bounds.raise_lower(need, relabelled(tree, problem.start) if moved else tree)
-            elif outcome.proof is None or outcome.positions > run.proof_limit:
-                bounds.cut_upper(need - 1)
+            won, proof = decide(need)
+            if not won:
+                bounds.cut_upper(need - 1, proof)
+            elif proof and problem.start is not None and uses_twins(problem):
+                bounds.raise_lower(need, relabelled(proof, problem.start))
             else:
-                bounds.cut_upper(need - 1, learner_proof(outcome.proof))
+                bounds.raise_lower(need, proof)
 
 
 def _guided() -> Any:
@@ -89,12 +87,14 @@ def _firing_bits(spaces: RowSpaces) -> int:
 
 @contextlib.contextmanager
 def _interpreted(problem: Problem, run: Run) -> Iterator[Decide]:
-    def decide(need: int) -> tuple[Outcome, Json]:
+    def decide(need: int) -> tuple[bool, Json]:
         game = Game(problem.cls.spaces, run.poll, problem.cls.index)
         trees = (game.tree(start, problem.horizon, need) for start in starts(problem))
         tree = next(filter(None, trees), None)
         run.positions += game.positions
-        return Outcome(tree is not None, game.positions, game.advice), tree
+        if tree:
+            return True, tree
+        return False, learner_proof(game.advice) if game.positions <= run.proof_limit else None
 
     yield decide
 
@@ -102,19 +102,7 @@ def _interpreted(problem: Problem, run: Run) -> Iterator[Decide]:
 @contextlib.contextmanager
 def _compiled(problem: Problem, run: Run) -> Iterator[Decide]:
     run.poll()
-    from shatterproof.engines.search.arena import Arena
-    from shatterproof.engines.search.checkpoint import Checkpoint
-    from shatterproof.engines.search.splitting import Splitter
-    from shatterproof.engines.search.workers import Workers
+    from shatterproof.engines.search.compiled import CompiledSearch
 
-    def decide(need: int) -> tuple[Outcome, Json]:
-        outcome = splitter.forces(need)
-        fits = arena.layout.witness_size**2 << need <= MAX_TREE_ENTRIES
-        drawn = outcome.won and outcome.proof and fits
-        return outcome, workers.call(arena.tree, outcome.proof) if drawn else None
-
-    with contextlib.closing(Checkpoint(run.checkpoint, problem)) as checkpoint:
-        arena = Arena(problem, run.poll)
-        with contextlib.closing(Workers(arena, run, checkpoint)) as workers:
-            splitter = Splitter(workers)
-            yield decide
+    with contextlib.closing(CompiledSearch(problem, run)) as search:
+        yield search.decide

@@ -1,7 +1,6 @@
 """A problem made ready for the compiled kernels. Any number of threads may call one arena."""
 
 import functools
-import json
 import threading
 from collections.abc import Iterator
 
@@ -20,7 +19,7 @@ from shatterproof_verify.problem import Problem
 from shatterproof_verify.rules import Json, Poll
 
 Flag = NDArray[np.uint8]
-NO_HORIZON = 1 << 62
+NO_LIMIT = 1 << 62
 STARTS_PER_BLOCK = 1024
 MAX_SPLIT_ANSWERS = 1 << 20
 
@@ -50,7 +49,9 @@ class Arena:
             return list(range(subgame.first, subgame.last + 1))
         return [x for x in self.starts if subgame.first <= x <= subgame.last]
 
-    def search(self, subgame: Subgame, budget: int, stop: Flag) -> Outcome:
+    def search(
+        self, subgame: Subgame, budget: int, stop: Flag, with_streams: bool = True
+    ) -> Outcome:
         board, play = self._set_up(subgame)
         play = play._replace(budget=budget, stop=stop)
         first_states = np.array(self.starts_of(subgame))
@@ -61,6 +62,8 @@ class Arena:
         if result == recursion.UNFINISHED:
             return Outcome(None, positions, None)
         won = result == recursion.WON
+        if won and not with_streams:
+            return Outcome(won, positions, None)
         buffer, end = (play.streams, STREAMS_END) if won else (play.advice, ADVICE_END)
         size = play.counts[end]
         proof = _records(buffer[:size].tolist()) if size <= len(buffer) else None
@@ -89,7 +92,7 @@ class Arena:
     def _set_up(self, subgame: Subgame) -> tuple[Board, Play]:
         scratch = self.scratch
         if not hasattr(scratch, "board"):
-            horizon = NO_HORIZON if self.problem.horizon is None else self.problem.horizon
+            horizon = NO_LIMIT if self.problem.horizon is None else self.problem.horizon
             scratch.play = new_play(self.layout.rounds)._replace(horizon=horizon)
             scratch.board = self.layout.new_board()
         scratch.play.counts[:] = 0
@@ -103,13 +106,3 @@ def _records(flat: list[int]) -> Records:
         records.append(flat[at + 1 : at + 1 + flat[at]])
         at += 1 + flat[at]
     return records
-
-
-@functools.lru_cache(2)
-def _arena_of(problem: str) -> Arena:
-    return Arena(Problem.from_json(json.loads(problem)))
-
-
-def search_elsewhere(problem: str, subgame: Subgame, budget: int) -> Outcome:
-    """The task that another process or machine runs. `problem` is JSON."""
-    return _arena_of(problem).search(subgame, budget, new_flag())

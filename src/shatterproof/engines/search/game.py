@@ -54,7 +54,7 @@ class Game:
             rounds = None if rounds is None else rounds - 1
             options = list(self.spaces.successors(space, state))
             favourite = options[0] if len(options) == 1 else max(options, key=self._popularity)
-            wins = []
+            wins: list[tuple[tuple[State, Space], Json]] = []
             # Unless another answer forces need - 1, the favourite must force `need` by itself.
             for option in sorted(options, key=lambda option: option is favourite):
                 y, part = option

@@ -1,6 +1,7 @@
 """A class laid out as the arrays of a board."""
 
 import itertools
+import math
 from typing import Any, Protocol
 
 import numpy as np
@@ -8,7 +9,8 @@ from numpy.typing import NDArray
 
 from shatterproof.engines.search import sieve
 from shatterproof.engines.search.board import Board
-from shatterproof.engines.search.rows import RowBoard
+from shatterproof.engines.search.play import Numbers
+from shatterproof.engines.search.rows import BLOCK, FACTS, RowBoard
 from shatterproof.engines.search.tables import TableBoard
 from shatterproof_verify.classes.circuit import CircuitSpaces
 from shatterproof_verify.classes.networks import ThresholdNetworks
@@ -18,12 +20,15 @@ from shatterproof_verify.problem import Problem
 from shatterproof_verify.rules import Poll
 
 MAX_BOARD_WORDS = 1 << 25
+MAX_SURVEYED_NODES = 18
+NO_CEILING = 1 << 62
 CHUNK_CELLS = 1 << 21
 
 
 class Layout(Protocol):
     rounds: int  # no line of play is longer
     witness_size: int
+    ceilings: Numbers  # for a survey to fill in; empty where one does not pay
 
     def new_board(self) -> Board: ...
 
@@ -37,11 +42,11 @@ def layout_of(problem: Problem, poll: Poll) -> Layout:
     return RowLayout(problem, poll) if rowwise else TableLayout(problem, poll)
 
 
-def _zeros(*shape: int) -> NDArray[np.int64]:
+def _zeros(*shape: int) -> Numbers:
     return np.zeros(shape, np.int64)
 
 
-def _bit_sets(flags: NDArray[np.bool_], words: int) -> NDArray[np.int64]:
+def _bit_sets(flags: NDArray[np.bool_], words: int) -> Numbers:
     """Pack each row of flags into 64-bit words."""
     packed = np.zeros((len(flags), 8 * words), np.uint8)
     packed[:, : (flags.shape[1] + 7) // 8] = np.packbits(flags, axis=1, bitorder="little")
@@ -57,13 +62,16 @@ class RowLayout:
         self.monotone, self.interchangeable = is_monotone(problem), uses_twins(problem)
         self.sieves = isinstance(cls, ThresholdNetworks) and cls.unrestricted
         self.sieves &= n <= sieve.MAX_NODES
-        words = (max(map(len, self.rows)) + 63) // 64
+        words = 1 + BLOCK * math.ceil((max(map(len, self.rows)) - 64) / (64 * BLOCK))
         self.rounds = min((1 << n) + 1, MAX_BOARD_WORDS // (2 * n * words))
         counts = np.array([len(rows) for rows in self.rows])
         self.everything = _bit_sets(np.arange(64 * words) < counts[:, None], words)
 
+        surveyed = problem.start is None and not self.interchangeable and n <= MAX_SURVEYED_NODES
+        self.ceilings = np.full(surveyed << n, NO_CEILING)
+
         self.patterns = _zeros((n + 7) // 8, 256, n)
-        firing: list[NDArray[np.int64]] = []
+        firing: list[Numbers] = []
         offsets: dict[int, int] = {}
         for node, rows in enumerate(self.rows):
             inputs = [j for j, column in enumerate(zip(*rows, strict=True)) if any(column)]
@@ -73,10 +81,11 @@ class RowLayout:
             self.patterns[0, :, node] = offsets[id(rows)]
             for place, j in enumerate(inputs):
                 self.patterns[j // 8, :, node] += (np.arange(256) >> j % 8 & 1) << place
+        self.patterns *= words
         self.firing = np.concatenate(firing)
 
     @staticmethod
-    def _firing(rows: Any, inputs: list[int], words: int, poll: Poll) -> list[NDArray[np.int64]]:
+    def _firing(rows: Any, inputs: list[int], words: int, poll: Poll) -> list[Numbers]:
         """For each pattern of the inputs, the rows whose weighted sum is above 0."""
         weights = np.array(rows, object)[:, inputs].T
         largest = abs(weights).sum(axis=0).max(initial=0)
@@ -95,12 +104,16 @@ class RowLayout:
     def new_board(self) -> Board:
         n, words = self.everything.shape
         return RowBoard(
+            n,
+            words,
             self.everything,
             self.firing,
             self.patterns,
             _zeros(self.rounds + 1, n, 2, words),
             _zeros(self.rounds + 1, n, 2),
-            _zeros(self.rounds + 1, 8),
+            _zeros(self.rounds + 1, FACTS),
+            _zeros(1 << min(n, 16)),
+            self.ceilings,
             self.monotone,
             self.interchangeable,
             sieve.new_sieve(n) if self.sieves else None,
@@ -114,7 +127,7 @@ class RowLayout:
 
 
 class TableLayout:
-    witness_size = 1
+    witness_size, ceilings = 1, _zeros(0)
 
     def __init__(self, problem: Problem, poll: Poll) -> None:
         cls, self.spaces = problem.cls, problem.cls.spaces
@@ -147,7 +160,7 @@ class TableLayout:
             state: Any = 255 * np.array(self.states[first : first + step], np.uint8).T[:, :, None]
             outputs = circuit.evaluate(circuit.outputs, parameters, list(state), 255)
             for bit, output in enumerate(outputs):
-                packed = np.zeros((len(images), (len(self.lanes) + 7) // 8), np.uint8) | output
+                packed: Any = np.zeros((len(images), (len(self.lanes) + 7) // 8), np.uint8) | output
                 ones = np.unpackbits(packed, axis=1, count=len(self.lanes))
                 images |= ones.astype(images.dtype) << bit
 

@@ -1,8 +1,9 @@
 """The questions that the search hands out, and their answers. Both cross machines and files."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from shatterproof_verify.classes.spaces import State
 from shatterproof_verify.rules import Json
 
 Records = list[list[int]]
@@ -30,7 +31,7 @@ def joined(proofs: Iterable[Records | None]) -> Records | None:
     return None if None in parts else [record for part in parts for record in part or ()]
 
 
-def learner_proof(advice: Records) -> Json:
+def learner_proof(advice: Records, ceilings: Sequence[tuple[State, int]] = ()) -> Json:
     """Each record is a start, the answers at forks, and then what to predict at the next fork."""
     predictions = {tuple(record[:-1]): record[-1] for record in advice}
 
@@ -44,4 +45,4 @@ def learner_proof(advice: Records) -> Json:
                 yield [depth, history[depth], predictions.get(history[: depth + 1])]
             previous = history
 
-    return {"kind": "learner", "advice": list(rows())}
+    return {"kind": "learner", "ceilings": ceilings, "advice": list(rows())}

@@ -3,22 +3,28 @@
 import functools
 from typing import NamedTuple
 
-import numpy as np
 from numba import types
 from numba.extending import overload
 
-from shatterproof.compiling import INLINE, inline, leading_zeros, popcount, trailing_zeros
+from shatterproof.compiling import (
+    INLINE,
+    inline,
+    leading_zeros,
+    peek,
+    poke,
+    popcount,
+    trailing_zeros,
+)
 from shatterproof.engines.search.board import NONE
 from shatterproof.engines.search.play import Numbers, Play
 from shatterproof.engines.search.sieve import Sieve, sifts_out
 
 SURE, OPEN, FAVOURITE, TWINS, HALVINGS = range(5)
-SIEVE_FROM = 3  # with fewer mistakes to force, the sieve seldom succeeds
+FACTS = 8
+BLOCK = 3  # a bit set is one word, then blocks of this many, which the compiler unrolls
 
 
-def _sift(
-    sieve: Sieve | None, play: Play, t: int, n: int, sure: int, open_: int, twins: int
-) -> bool:
+def _sift(sieve: Sieve | None, play: Play, t: int, sure: int, open_: int, twins: int) -> bool:
     raise NotImplementedError("only kernels call this")
 
 
@@ -26,92 +32,111 @@ def _sift(
 @functools.wraps(_sift)
 def _sift_if_there_is_a_sieve(sieve: object, *arguments: object) -> object:
     if isinstance(sieve, types.NoneType):
-        return lambda sieve, play, t, n, sure, open_, twins: False
+        return lambda sieve, play, t, sure, open_, twins: False
     return sifts_out.py_func  # type: ignore[attr-defined]
 
 
 @inline
 def _halvings(count: int) -> int:
-    return 63 - leading_zeros(count | 1)
+    return int(63 - leading_zeros(count | 1))
+
+
+@inline
+def _divide(board: "RowBoard", whole: int, halves: int, firing: int, w: int) -> int:
+    """Divide one word of a node's rows into those that are off and on, and count the latter."""
+    alive = peek(board.parts, whole * board.words + w)
+    fired = alive & peek(board.firing, firing + w)
+    poke(board.parts, halves * board.words + w, alive ^ fired)
+    poke(board.parts, (halves + 1) * board.words + w, fired)
+    return int(popcount(fired))
 
 
 class RowBoard(NamedTuple):
     """An answer is the successor itself."""
 
+    n: int
+    words: int
     everything: Numbers  # [node, word]
     firing: Numbers  # [pattern, word]: the rows that are on, given a pattern of a node's inputs
-    patterns: Numbers  # [byte, its value, node]: a state's pattern is the sum over its bytes
+    patterns: Numbers  # [byte, its value, node]: a state's offset in `firing` sums over its bytes
     parts: Numbers  # [t, node, bit, word]: the rows that give the node this bit in round t
-    halvings: Numbers  # [t, node, bit]: log2 of their number, rounded down
+    sizes: Numbers  # [t, node, bit]: their number
     facts: Numbers  # [t, fact]
+    seen_at: Numbers  # per state, if they are few: the last round that split at it
+    ceilings: Numbers  # per state, if surveyed: at least its value as a start
     monotone: bool
     interchangeable: bool
     sieve: Sieve | None
 
     def begin(self, play: Play) -> None:
-        n, x, total = len(self.everything), play.stream[0], 0
-        for i in range(n):
-            count = 0
-            for w in range(self.everything.shape[1]):
-                self.parts[0, i, x >> i & 1, w] = self.everything[i, w]
-                count += popcount(self.everything[i, w])
-            total += _halvings(count)
-        self.facts[0, HALVINGS] = total
-        self.facts[0, TWINS] = ((1 << n) - 2) & ~(x ^ x << 1) if self.interchangeable else 0
+        x, total = play.stream[0], 0
+        for i in range(self.n):
+            part, size = 2 * i + (x >> i & 1), 0
+            for w in range(self.words):
+                rows = peek(self.everything, i * self.words + w)
+                poke(self.parts, part * self.words + w, rows)
+                size += popcount(rows)
+            poke(self.sizes, part, size)
+            total += _halvings(size)
+        poke(self.facts, HALVINGS, total)
+        poke(self.facts, TWINS, ((1 << self.n) - 2) & ~(x ^ x << 1) if self.interchangeable else 0)
 
     def hopeless(self, play: Play, t: int) -> bool:
-        n, x, need = len(self.everything), play.stream[t], play.need[t]
-        if self.facts[t, HALVINGS] < need:
-            return True
-        over, ones = False, 0
-        if not self.monotone:
-            for s in range(t):
-                over |= play.stream[s] == x
-            return over
-        for lag in range(1, t + 1):
-            ones += popcount(play.stream[t - lag + 1])
-            past = play.stream[t - lag]
-            over |= past == x
-            over |= (past & ~x == 0) & (lag * n - ones < need)
-            over |= (x & ~past == 0) & (ones < need)
-        return over
+        x, need = peek(play.stream, t), peek(play.need, t)
+        over = peek(self.facts, t * FACTS + HALVINGS) < need
+        if x < len(self.ceilings):
+            over |= peek(self.ceilings, x) < need
+        if not self.monotone and x < len(self.seen_at):
+            s = peek(self.seen_at, x)
+            return bool(over | ((s < t) & (peek(play.stream, s) == x)))
+        cells = ones = 0
+        while t and not over:
+            cells, ones, t = cells + self.n, ones + popcount(peek(play.stream, t)), t - 1
+            past = peek(play.stream, t)
+            grows, shrinks = (
+                (past & ~x == 0) & (cells - ones < need),
+                (x & ~past == 0) & (ones < need),
+            )
+            over = (past == x) | (self.monotone & (grows | shrinks))
+        return bool(over)
 
     def split(self, play: Play, t: int) -> bool:
-        x = play.stream[t]
-        words = self.everything.shape[1]
+        n, words, x = self.n, self.words, peek(play.stream, t)
+        if x < len(self.seen_at):
+            poke(self.seen_at, x, t)
         can_be_on = can_be_off = favourite = 0
-        for i in range(len(self.everything)):
-            pattern = self.patterns[0, x & 255, i]
-            for byte in range(1, len(self.patterns)):
-                pattern += self.patterns[byte, x >> 8 * byte & 255, i]
-            on = off = 0
-            for w in range(words):
-                alive = self.parts[t, i, x >> i & 1, w]
-                firing = alive & self.firing[np.uint64(pattern), w]
-                self.parts[t + 1, i, 0, w], self.parts[t + 1, i, 1, w] = alive ^ firing, firing
-                on += popcount(firing)
-                off += popcount(alive ^ firing)
-            self.halvings[t, i, 0], self.halvings[t, i, 1] = _halvings(off), _halvings(on)
+        for i in range(n):
+            firing, byte = peek(self.patterns, (x & 255) * n + i), 1
+            while x >> 8 * byte:
+                firing += peek(self.patterns, (256 * byte + (x >> 8 * byte & 255)) * n + i)
+                byte += 1
+            whole, halves = 2 * (t * n + i) + (x >> i & 1), 2 * ((t + 1) * n + i)
+            on, block = _divide(self, whole, halves, firing, 0), 1
+            while block < words:
+                for w in range(block, block + BLOCK):
+                    on += _divide(self, whole, halves, firing, w)
+                block += BLOCK
+            off = peek(self.sizes, whole) - on
+            poke(self.sizes, halves, off)
+            poke(self.sizes, halves + 1, on)
             can_be_on |= (on > 0) << i
             can_be_off |= (off > 0) << i
             favourite |= (on >= off) << i
-        self.facts[t, SURE] = can_be_on & ~can_be_off
-        self.facts[t, OPEN] = can_be_on & can_be_off
-        self.facts[t, FAVOURITE] = favourite
+        poke(self.facts, t * FACTS + SURE, can_be_on & ~can_be_off)
+        poke(self.facts, t * FACTS + OPEN, can_be_on & can_be_off)
+        poke(self.facts, t * FACTS + FAVOURITE, favourite)
         return can_be_on & can_be_off != 0
 
     def sifted(self, play: Play, t: int) -> bool:
-        n, facts = len(self.everything), self.facts[t]
-        return play.need[t] >= SIEVE_FROM and _sift(
-            self.sieve, play, t, n, facts[SURE], facts[OPEN], facts[TWINS]
-        )
+        facts = self.facts[t]
+        return _sift(self.sieve, play, t, facts[SURE], facts[OPEN], facts[TWINS])
 
     def favourite(self, t: int) -> int:
-        return int(self.facts[t, FAVOURITE])
+        return int(peek(self.facts, t * FACTS + FAVOURITE))
 
     def next_answer(self, play: Play, t: int, previous: int) -> int:
-        sure, open_, twins = self.facts[t, SURE], self.facts[t, OPEN], self.facts[t, TWINS]
-        y = previous
+        sure, open_ = peek(self.facts, t * FACTS + SURE), peek(self.facts, t * FACTS + OPEN)
+        twins, y = peek(self.facts, t * FACTS + TWINS), previous
         while y != sure | open_:
             if y == NONE:
                 y = sure
@@ -121,7 +146,7 @@ class RowBoard(NamedTuple):
                 lowest = zeros & -zeros
                 first_twin = 1 << 63 - leading_zeros(~twins & (2 * lowest - 1))
                 y = (y | lowest) & ~(open_ & (first_twin - 1))
-            if y != self.facts[t, FAVOURITE]:
+            if y != self.favourite(t):
                 return int(y)
         return NONE
 
@@ -130,11 +155,12 @@ class RowBoard(NamedTuple):
 
     def take(self, play: Play, t: int, answer: int) -> None:
         total = 0
-        for i in range(len(self.everything)):
-            total += self.halvings[t, i, answer >> i & 1]
-        play.stream[t + 1] = answer
-        self.facts[t + 1, HALVINGS] = total
-        self.facts[t + 1, TWINS] = self.facts[t, TWINS] & ~(answer ^ answer << 1)
+        for i in range(self.n):
+            total += _halvings(peek(self.sizes, 2 * ((t + 1) * self.n + i) + (answer >> i & 1)))
+        poke(play.stream, t + 1, answer)
+        poke(self.facts, (t + 1) * FACTS + HALVINGS, total)
+        twins = peek(self.facts, t * FACTS + TWINS) & ~(answer ^ answer << 1)
+        poke(self.facts, (t + 1) * FACTS + TWINS, twins)
 
     def mirror(self, t: int, answer: int) -> int:
         parted = self.facts[t, TWINS] & (answer ^ answer << 1)

@@ -4,20 +4,24 @@ The sieve plays one fixed learner, which predicts the greatest successor, agains
 Nearly always that learner stays within its budget and the position is lost for the adversary.
 Otherwise the sieve proves nothing, and the exact recursion takes over for one more round.
 
+There are usually mistakes to spare, and the sieve spends them on *sinks*, the nodes that no row
+may read any more. It does not branch on a sink: it charges a mistake and learns nothing of its row.
+
 With the learner fixed, no result flows back up the tree, so positions can be processed in any
 order. They are taken in batches, by loops with no branch that depends on the data.
 
 A *fork* is a position with several successors. It is stored as vectors of 16 lanes:
 
-    ALLOWED      lane i: the columns in which row i may still hold a 1
-    PAST         the last 8 states, then their complements
+    PAST         the last 8 states, then their complements, without the sinks
     ROOM         per lane of PAST: the zeros (then the ones) in all the states that followed it
-    FACTS        scalars: the state, its sure and open nodes, twins, mistakes needed, rounds left
+    FACTS        scalars, named below
+    ALLOWED      lane i: the columns in which row i may still hold a 1
+    STAKE        lane i: the columns that row i loses if node i is answered off
     DEMANDS...   one per earlier fork. Lane i: columns among which row i must hold a 1, with
                  EXEMPT set if it need not
 
 Forks with equally many demands share a shelf. A *runner* is an answer to a fork, on its way
-through forced steps to the next fork: its own PAST, ROOM and FACTS.
+through forced steps to the next fork: its own PAST, ROOM and FACTS. PAST lacks its state.
 """
 
 from typing import NamedTuple
@@ -25,204 +29,277 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from shatterproof.compiling import inline, is_raised, popcount
+from shatterproof.compiling import inline, is_raised, peek, poke, popcount
 from shatterproof.engines.search import lanes as v
-from shatterproof.engines.search.lanes import WIDTH, Lanes, peek, poke
-from shatterproof.engines.search.play import POSITIONS, WORK, Play
+from shatterproof.engines.search.lanes import WIDTH, Lanes
+from shatterproof.engines.search.play import POSITIONS, WORK, Numbers, Play
 
 MAX_NODES = 15
 EXEMPT = 1 << MAX_NODES
 SHELVES = 32
-BATCH = 512
+BATCH = 256
 NO_HORIZON = 0xFFFF
+LOW = (1 << 32) - 1
+UNROLLED = 5  # every fork has room for this many demands, so most loops over them have no turns
 
-PAST, ROOM, FACTS, ALLOWED, DEMANDS = (WIDTH * slot for slot in range(5))
-STATE, NEED, SURE, OPEN, TWINS, ROUNDS, ANSWER, FORK = range(FACTS, FACTS + 8)
+PAST, ROOM, FACTS, ALLOWED, STAKE, DEMANDS = (WIDTH * slot for slot in range(6))
 RUNNER = 3 * WIDTH
+MORE_DEMANDS = DEMANDS + UNROLLED * WIDTH
+(
+    STATE,
+    SURE,  # the nodes that every successor has on
+    LIMIT,  # the mistakes needed, less one if there are sinks; a fork's is for its other answers
+    FAVOURITE_LIMIT,
+    OPEN,  # the nodes that may be on or off; in a fork, those to branch on
+    LIVE,  # the nodes that are not sinks
+    CELLS,  # where the row of `Sieve.cells` for that many nodes begins
+    TWINS,
+    ROUNDS,  # left at a fork; played by a runner
+    ANSWER,
+) = range(FACTS, FACTS + 10)
+
+Words = NDArray[np.uint16]
 
 
 class Sieve(NamedTuple):
-    forks: NDArray[np.uint16]
-    shelf_starts: NDArray[np.int64]
-    shelf_counts: NDArray[np.int64]
-    runners: NDArray[np.uint16]
-    arrivals: NDArray[np.uint16]  # runners that have reached their next fork
+    n: int
+    first_round: int  # before it, subtrees are so large that nearly all hold a costly path
+    merging_need: int  # with fewer mistakes to go, the learner cannot afford to pay for sinks
+    cells: Words  # [nodes, ones]: what a state adds to ROOM
+    forks: Words
+    shelf_starts: Numbers
+    shelf_counts: Numbers
+    runners: Words
+    running: Numbers  # lists of runners: the offset of its fork << 32 | its own offset
+    forced: Numbers
+    arrived: Numbers
 
 
 def new_sieve(n: int) -> Sieve:
-    most_runners = BATCH + (1 << n)
-    sizes = [(BATCH + most_runners) * (DEMANDS + WIDTH * shelf) for shelf in range(SHELVES)]
+    cells = _aligned(16 * 16 * WIDTH)
+    cells[:] = np.repeat([(size - ones, ones) for size in range(16) for ones in range(16)], 8)
+    runners = BATCH + (1 << n) + 1
+    sizes = [(BATCH + runners) * _stride.py_func(shelf) for shelf in range(SHELVES)]  # type: ignore[attr-defined]
     starts = np.cumsum([0, *sizes])
-    runners, arrivals = _aligned(RUNNER * most_runners), _aligned(RUNNER * most_runners)
-    return Sieve(_aligned(starts[-1]), starts, np.zeros(SHELVES, np.int64), runners, arrivals)
+    shelves = _aligned(starts[-1]), starts, np.zeros(SHELVES, np.int64)
+    lists = np.zeros((3, runners), np.int64)
+    first_round, merging_need = max(n - 6, 0), 5  # the fastest from n = 8 to 10
+    return Sieve(n, first_round, merging_need, cells, *shelves, _aligned(RUNNER * runners), *lists)
 
 
-def _aligned(size: int) -> NDArray[np.uint16]:
+def _aligned(size: int) -> Words:
     array = np.zeros(size + 32, np.uint16)
-    return array[-array.ctypes.data % 64 // 2 :]
+    return array[-array.ctypes.data % 64 // 2 :][:size]
 
 
 @inline
-def _answered(allowed: Lanes, x: int, y: int) -> tuple[Lanes, Lanes]:
-    """The allowed columns once x -> y is known, and the demand that it makes."""
-    off = v.equal(v.splat(y) & v.lane_bits(), v.splat(0))
-    return v.without(allowed, v.splat(x) & off), v.splat(x) | (off & v.splat(EXEMPT))
+def _stride(shelf: int) -> int:
+    return DEMANDS + WIDTH * max(shelf, UNROLLED)
 
 
 @inline
-def _arrive(past: Lanes, room: Lanes, y: int, need: int, n: int) -> tuple[Lanes, Lanes, bool]:
-    """Take in a new state: it and its complement, the room, and whether `need` is within reach."""
-    ones = popcount(y)
-    both = v.splat(y) ^ v.halves(v.splat(0), v.splat((1 << n) - 1))
-    room = room + v.halves(v.splat(n - ones), v.splat(ones))
-    contained = v.equal(v.without(past, both), v.splat(0))
-    over = (contained & v.below(room, v.splat(need))) | v.equal(past, both)
-    return both, room, v.bits(over) == 0
+def _is_zero(vector: Lanes) -> Lanes:
+    return v.equal(vector, v.splat(0))
+
+
+@inline
+def _lanes_off(state: int) -> Lanes:
+    return _is_zero(v.splat(state) & v.lane_bits())
+
+
+@inline
+def _with_complement(state: int, live: int) -> Lanes:
+    return (v.splat(state) ^ v.halves(v.splat(0), v.splat(0xFFFF))) & v.splat(live)
+
+
+@inline
+def _answered(forks: Words, fork: int, answer: int) -> tuple[Lanes, Lanes]:
+    """The allowed columns after an answer to a fork, and the demand that the answer makes."""
+    off = _lanes_off(answer)
+    allowed = v.without(v.load(forks, fork + ALLOWED), v.load(forks, fork + STAKE) & off)
+    return allowed, v.splat(peek(forks, fork + STATE)) | off
+
+
+@inline
+def _within_reach(past: Lanes, room: Lanes, state: Lanes, limit: int) -> bool:
+    """False if the state repeats, or contains or lies in an earlier one with too little room."""
+    confined = _is_zero(v.without(past, state)) & v.below(room, v.splat(limit))
+    return bool(v.bits(confined | v.equal(past, state)) == 0)
+
+
+@inline
+def _set_fork(
+    sieve: Sieve, fork: int, allowed: Lanes, past: Lanes, x: int, sure: int, open_: int, need: int
+) -> None:
+    forks, live = sieve.forks, v.union(allowed)
+    branching = open_ & live if need >= sieve.merging_need else open_
+    limit = need - 1 - (popcount(live) < sieve.n)
+    v.store(forks, fork + PAST, past & v.splat(live | EXEMPT))
+    v.store(forks, fork + ALLOWED, allowed)
+    v.store(forks, fork + STAKE, v.without(v.splat(x), _lanes_off(branching)))
+    poke(forks, fork + STATE, x)
+    poke(forks, fork + SURE, sure)
+    poke(forks, fork + LIMIT, limit)
+    poke(forks, fork + FAVOURITE_LIMIT, limit + (branching == open_))
+    poke(forks, fork + OPEN, branching)
+    poke(forks, fork + LIVE, live)
+    poke(forks, fork + CELLS, popcount(live) * 16 * WIDTH)
 
 
 @inline
 def _shelve_position(
-    sieve: Sieve, play: Play, t: int, n: int, sure: int, open_: int, twins: int
-) -> int:
-    """Make the position at round t the only fork, and return its shelf."""
-    forks = sieve.forks
-    shelf = 0
-    for s in range(t):
-        shelf += play.forked[s]
-    if shelf >= SHELVES - 1:
-        return -1
-    fork = sieve.shelf_starts[shelf]
-    allowed, past, room = v.splat((1 << n) - 1), v.splat(EXEMPT), v.splat(0)
-    allowed = v.without(allowed, v.equal(allowed & v.lane_bits(), v.splat(0)))
+    sieve: Sieve, play: Play, t: int, shelf: int, sure: int, open_: int, twins: int
+) -> None:
+    """Make the position at round t the only fork."""
+    forks, fork, nodes = sieve.forks, sieve.shelf_starts[shelf], (1 << sieve.n) - 1
+    allowed = v.without(v.splat(nodes), _lanes_off(nodes))
+    past, room = v.splat(EXEMPT), v.splat(0)
+    for part in range(DEMANDS, MORE_DEMANDS, WIDTH):
+        v.store(forks, fork + part, v.splat(EXEMPT))
     demand_at = fork + DEMANDS
     for s in range(t + 1):
-        both, room, _ = _arrive(past, room, play.stream[s], 0, n)
-        past, room = v.push(past, both), v.push(room, v.splat(0))
+        x = play.stream[s]
+        room = room + v.load(sieve.cells, (sieve.n * 16 + popcount(x)) * WIDTH)
+        past, room = v.push(past, _with_complement(x, nodes)), v.push(room, v.splat(0))
         if s < t and play.forked[s]:
-            allowed, demand = _answered(allowed, play.stream[s], play.stream[s + 1])
-            v.store(forks, demand_at, demand)
+            off = _lanes_off(play.stream[s + 1])
+            allowed = v.without(allowed, v.splat(x) & off)
+            v.store(forks, demand_at, v.splat(x) | off)
             demand_at += WIDTH
-    v.store(forks, fork + ALLOWED, allowed)
-    v.store(forks, fork + PAST, past)
+    _set_fork(sieve, fork, allowed, past, play.stream[t], sure, open_, play.need[t])
     v.store(forks, fork + ROOM, room)
-    poke(forks, fork + STATE, play.stream[t])
-    poke(forks, fork + NEED, play.need[t])
-    poke(forks, fork + SURE, sure)
-    poke(forks, fork + OPEN, open_)
     poke(forks, fork + TWINS, twins)
     poke(forks, fork + ROUNDS, min(play.horizon - t, NO_HORIZON))
     for other in range(SHELVES):
         sieve.shelf_counts[other] = other == shelf
-    return shelf
 
 
 @inline
-def _answer_forks(sieve: Sieve, shelf: int, n: int) -> int:
-    """Take forks off a shelf until their answers fill a batch. Return the runners' length."""
+def _answer_forks(sieve: Sieve, shelf: int) -> int:
+    """Take forks off a shelf until their answers fill a batch, and count those that stay in it."""
     forks, runners = sieve.forks, sieve.runners
-    base, stride = sieve.shelf_starts[shelf], DEMANDS + WIDTH * shelf
-    count, end = sieve.shelf_counts[shelf], 0
-    while count and end < BATCH * RUNNER:
-        count -= 1
-        fork = base + count * stride
+    base, stride = sieve.shelf_starts[shelf], _stride(shelf)
+    left, runner, running = sieve.shelf_counts[shelf], 0, 0
+    while left and runner < BATCH * RUNNER:
+        left -= 1
+        fork = base + left * stride
         past, room = v.load(forks, fork + PAST), v.load(forks, fork + ROOM)
         sure, open_ = peek(forks, fork + SURE), peek(forks, fork + OPEN)
-        twins, need = peek(forks, fork + TWINS), peek(forks, fork + NEED)
-        needed, chosen = need, open_
+        twins, live = peek(forks, fork + TWINS), peek(forks, fork + LIVE)
+        cells, usual_limit = peek(forks, fork + CELLS), peek(forks, fork + LIMIT)
+        limit, chosen = peek(forks, fork + FAVOURITE_LIMIT), open_
         while True:
             y = sure | chosen
-            both, more_room, alive = _arrive(past, room, y, needed, n)
-            v.store(runners, end + PAST, v.push(past, both))
-            v.store(runners, end + ROOM, v.push(more_room, v.splat(0)))
-            poke(runners, end + STATE, y)
-            poke(runners, end + NEED, needed)
-            poke(runners, end + ANSWER, y)
-            poke(runners, end + FORK, count)
-            end += RUNNER * (alive & (y & ~(y << 1) & twins == 0))
+            more_room = room + v.load(sieve.cells, cells + popcount(y & live) * WIDTH)
+            v.store(runners, runner + PAST, past)
+            v.store(runners, runner + ROOM, more_room)
+            poke(runners, runner + STATE, y)
+            poke(runners, runner + LIMIT, limit)
+            poke(runners, runner + ANSWER, y)
+            poke(sieve.running, running, fork << 32 | runner)
+            alive = _within_reach(past, more_room, _with_complement(y, live), limit)
+            running += alive & (y & ~(y << 1) & twins == 0)
+            runner += RUNNER
             if not chosen:
                 break
-            needed, chosen = need - 1, (chosen - 1) & open_
-    sieve.shelf_counts[shelf] = count
-    return end
+            limit, chosen = usual_limit, (chosen - 1) & open_
+    sieve.shelf_counts[shelf] = left
+    return running
 
 
 @inline
-def _run(sieve: Sieve, shelf: int, end: int, n: int) -> tuple[int, int]:
-    """Step each runner until it forks or is out. Return the arrivals' length and the steps."""
-    forks, runners, arrivals = sieve.forks, sieve.runners, sieve.arrivals
-    base, stride = sieve.shelf_starts[shelf], DEMANDS + WIDTH * shelf
-    arrived = steps = age = 0
-    while end:
-        age += 1
-        # Remembering only every 2^k-th state of a long run finds a cycle of any length.
-        remember = age < 16 or age & (age - 1) == 0
-        steps += end
-        kept = 0
-        for runner in range(0, end, RUNNER):
-            fork = base + peek(runners, runner + FORK) * stride
-            x, need = peek(runners, runner + STATE), peek(runners, runner + NEED)
-            allowed, demand = _answered(
-                v.load(forks, fork + ALLOWED),
-                peek(forks, fork + STATE),
-                peek(runners, runner + ANSWER),
-            )
-            # Node i is sure to be on if, without x's columns, row i cannot meet some demand.
-            spare = v.without(allowed, v.splat(x)) | v.splat(EXEMPT)
-            met = spare & demand
-            demand_at = fork + DEMANDS
-            while demand_at < fork + stride:
-                met = v.least(met, spare & v.load(forks, demand_at))
-                demand_at += WIDTH
-            sure = v.bits(v.equal(met, v.splat(0)))
-            open_ = v.bits(v.equal(allowed & v.splat(x), v.splat(0))) ^ 0xFFFF ^ sure
-            rounds = peek(forks, fork + ROUNDS) - age
-
-            past, room = v.load(runners, runner + PAST), v.load(runners, runner + ROOM)
-            facts = v.load(runners, runner + FACTS)
-            v.store(arrivals, arrived + PAST, past)
-            v.store(arrivals, arrived + ROOM, room)
-            v.store(arrivals, arrived + FACTS, facts)
-            poke(arrivals, arrived + SURE, sure)
-            poke(arrivals, arrived + OPEN, open_)
-            poke(arrivals, arrived + ROUNDS, rounds)
-            arrived += RUNNER * ((open_ != 0) & (rounds >= need))
-
-            both, room, alive = _arrive(past, room, sure, need, n)
-            if remember:
-                past, room = v.push(past, both), v.push(room, v.splat(0))
-            v.store(runners, kept + PAST, past)
-            v.store(runners, kept + ROOM, room)
-            v.store(runners, kept + FACTS, facts)
-            poke(runners, kept + STATE, sure)
-            kept += RUNNER * (alive & (open_ == 0) & (rounds > need))
-        end = kept
-    return arrived, steps // RUNNER
+def _find_successors(
+    sieve: Sieve, stride: int, running: int, arrived: int, age: int
+) -> tuple[int, int]:
+    """Move the runners that stand at a fork to `arrived`. Return the lengths of both lists."""
+    forks, runners, kept = sieve.forks, sieve.runners, 0
+    for i in range(running):
+        entry = peek(sieve.running, i)
+        fork, runner = entry >> 32, entry & LOW
+        x = v.splat(peek(runners, runner + STATE))
+        allowed, demand = _answered(forks, fork, peek(runners, runner + ANSWER))
+        # Node i is sure to be on if, without x's columns, row i cannot meet some demand.
+        spare = v.without(allowed, x) | v.splat(EXEMPT)
+        met = spare & demand
+        for part in range(DEMANDS, MORE_DEMANDS, WIDTH):
+            met = v.least(met, spare & v.load(forks, fork + part))
+        part = MORE_DEMANDS
+        while part < stride:
+            met = v.least(met, spare & v.load(forks, fork + part))
+            part += WIDTH
+        poke(runners, runner + SURE, v.bits(_is_zero(met)))
+        poke(runners, runner + OPEN, v.bits(_is_zero(v.least(met, allowed & x))) ^ 0xFFFF)
+    for i in range(running):
+        entry = peek(sieve.running, i)
+        forced = peek(runners, (entry & LOW) + OPEN) == 0
+        poke(runners, (entry & LOW) + ROUNDS, age)
+        poke(sieve.forced, kept, entry)
+        poke(sieve.arrived, arrived, entry)
+        kept += forced
+        arrived += not forced
+    return kept, arrived
 
 
 @inline
-def _shelve_arrivals(sieve: Sieve, shelf: int, end: int) -> bool:
-    """Put the arrivals on the next shelf. Return whether the learner can afford them all."""
-    forks, arrivals = sieve.forks, sieve.arrivals
-    base, stride = sieve.shelf_starts[shelf], DEMANDS + WIDTH * shelf
-    fork = sieve.shelf_starts[shelf + 1] + sieve.shelf_counts[shelf + 1] * (stride + WIDTH)
-    affordable = True
-    for runner in range(0, end, RUNNER):
-        parent = base + peek(arrivals, runner + FORK) * stride
-        y = peek(arrivals, runner + ANSWER)
-        allowed, demand = _answered(v.load(forks, parent + ALLOWED), peek(forks, parent + STATE), y)
-        for part in (PAST, ROOM, FACTS):
-            v.store(forks, fork + part, v.load(arrivals, runner + part))
+def _advance(sieve: Sieve, forced: int, remember: bool) -> int:
+    """Take the forced steps, and count the runners that stay in the batch."""
+    forks, runners, running = sieve.forks, sieve.runners, 0
+    for i in range(forced):
+        entry = peek(sieve.forced, i)
+        fork, runner = entry >> 32, entry & LOW
+        live, y = peek(forks, fork + LIVE), peek(runners, runner + SURE)
+        past, room = v.load(runners, runner + PAST), v.load(runners, runner + ROOM)
+        if remember:
+            past = v.push(past, _with_complement(peek(runners, runner + STATE), live))
+            room = v.push(room, v.splat(0))
+        room = room + v.load(sieve.cells, peek(forks, fork + CELLS) + popcount(y & live) * WIDTH)
+        alive = _within_reach(past, room, _with_complement(y, live), peek(runners, runner + LIMIT))
+        v.store(runners, runner + PAST, past)
+        v.store(runners, runner + ROOM, room)
+        poke(runners, runner + STATE, y)
+        poke(sieve.running, running, entry)
+        running += alive
+    return running
+
+
+@inline
+def _shelve_arrivals(sieve: Sieve, shelf: int, arrived: int) -> bool:
+    """Put the new forks on the next shelf. Return whether the learner can afford them all."""
+    forks, runners, stride, next_stride = (
+        sieve.forks,
+        sieve.runners,
+        _stride(shelf),
+        _stride(shelf + 1),
+    )
+    base, count = sieve.shelf_starts[shelf + 1], sieve.shelf_counts[shelf + 1]
+    for i in range(arrived):
+        entry = peek(sieve.arrived, i)
+        parent, runner, fork = entry >> 32, entry & LOW, base + count * next_stride
+        live = peek(forks, parent + LIVE)
+        need = peek(runners, runner + LIMIT) + (popcount(live) < sieve.n)
+        rounds = peek(forks, parent + ROUNDS) - peek(runners, runner + ROUNDS)
+        if rounds < need:
+            continue
+        if need == 1:
+            return False
+        x, y = peek(runners, runner + STATE), peek(runners, runner + ANSWER)
+        allowed, demand = _answered(forks, parent, y)
+        past = v.push(v.load(runners, runner + PAST), _with_complement(x, live))
+        sure, open_ = peek(runners, runner + SURE), peek(runners, runner + OPEN)
+        _set_fork(sieve, fork, allowed, past, x, sure, open_, need)
+        v.store(forks, fork + ROOM, v.push(v.load(runners, runner + ROOM), v.splat(0)))
         poke(forks, fork + TWINS, peek(forks, parent + TWINS) & ~(y ^ y << 1))
-        v.store(forks, fork + ALLOWED, allowed)
-        part = DEMANDS
+        poke(forks, fork + ROUNDS, rounds)
+        for part in range(DEMANDS, MORE_DEMANDS, WIDTH):
+            v.store(forks, fork + part, v.load(forks, parent + part))
+        part = MORE_DEMANDS
         while part < stride:
             v.store(forks, fork + part, v.load(forks, parent + part))
             part += WIDTH
-        v.store(forks, fork + stride, demand)
-        fork += stride + WIDTH
-        affordable &= peek(arrivals, runner + NEED) > 1
-    sieve.shelf_counts[shelf + 1] += end // RUNNER
-    return affordable
+        v.store(forks, fork + DEMANDS + shelf * WIDTH, demand)
+        count += 1
+    sieve.shelf_counts[shelf + 1] = count
+    return True
 
 
 @inline
@@ -238,14 +315,25 @@ def _next_shelf(sieve: Sieve) -> int:
 
 
 @inline
-def sifts_out(sieve: Sieve, play: Play, t: int, n: int, sure: int, open_: int, twins: int) -> bool:
-    """True only if the fork at round t, which needs 2 or more mistakes, cannot yield them."""
-    shelf = _shelve_position(sieve, play, t, n, sure, open_, twins)
-    while 0 <= shelf < SHELVES - 1 and play.counts[WORK] <= play.budget:
-        arrived, steps = _run(sieve, shelf, _answer_forks(sieve, shelf, n), n)
-        play.counts[POSITIONS] += steps
-        play.counts[WORK] += steps
-        if not _shelve_arrivals(sieve, shelf, arrived) or is_raised(play.stop):
+def sifts_out(sieve: Sieve, play: Play, t: int, sure: int, open_: int, twins: int) -> bool:
+    """True only if the fork at round t cannot yield the mistakes needed."""
+    shelf = 0
+    for s in range(t):
+        shelf += play.forked[s]
+    if t < sieve.first_round or play.need[t] < 3 or shelf >= SHELVES - 1:
+        return False
+    _shelve_position(sieve, play, t, shelf, sure, open_, twins)
+    while shelf < SHELVES - 1 and play.counts[WORK] <= play.budget and not is_raised(play.stop):
+        running, arrived, age = _answer_forks(sieve, shelf), 0, 0
+        while running:
+            age += 1
+            play.counts[POSITIONS] += running
+            play.counts[WORK] += running
+            forced, arrived = _find_successors(sieve, _stride(shelf), running, arrived, age)
+            # Remembering only every 2^k-th state of a long run finds a cycle of any length.
+            remember = age < 16 or age & (age - 1) == 0
+            running = _advance(sieve, forced, remember)
+        if not _shelve_arrivals(sieve, shelf, arrived):
             return False
         shelf = _next_shelf(sieve)
         if shelf < 0:

@@ -135,8 +135,12 @@ class Splitter:
         """The kernel settles at once a subgame that has ended, so none of those is split."""
         stream, horizon = (subgame.first, *subgame.answers), self.arena.problem.horizon
         late = horizon is not None and horizon - len(subgame.answers) < subgame.need
-        ended = late or subgame.need == 0 or stream[-1] in stream[:-1]
-        return ended or (len(stream) if subgame.first == subgame.last else 0) >= self.level
+        if subgame.first < subgame.last:
+            return self.level == 0
+        ceilings = self.arena.layout.ceilings
+        capped = len(ceilings) > 0 and ceilings[stream[-1]] < subgame.need
+        ended = late or capped or subgame.need == 0 or stream[-1] in stream[:-1]
+        return bool(ended or len(stream) >= self.level)
 
     def _task(self, subgame: Subgame) -> Task:
         return subgame, BUDGETS[min(self.level, len(BUDGETS) - 1)]

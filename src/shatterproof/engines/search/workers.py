@@ -4,22 +4,27 @@ import contextlib
 import functools
 import json
 import queue
+import threading
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
-from shatterproof.engines.search.arena import Arena, Flag, new_flag, search_elsewhere
+from shatterproof.engines.search.arena import Arena, Flag, new_flag
 from shatterproof.engines.search.checkpoint import Checkpoint
 from shatterproof.engines.search.outcomes import Outcome, Subgame
+from shatterproof.engines.search.survey import Survey
 from shatterproof.run import Run, Stop
 from shatterproof_encodings.errors import InputError
+from shatterproof_verify.problem import Problem
 
 T = TypeVar("T")
 Task = tuple[Subgame, int]  # with its budget
 
 POLL_SECONDS = 0.05
 CLUSTER_TASKS = 256  # in flight at least, since an executor does not tell its size
+
+_PREPARING = threading.Lock()
 
 
 class Workers:
@@ -33,9 +38,10 @@ class Workers:
         self.plans: list[Iterator[Task]] = []
         self.running: dict[Task, tuple[Future[Outcome], Flag]] = {}
         self.finished: queue.SimpleQueue[tuple[Task, Future[Outcome]]] = queue.SimpleQueue()
-        self.outcomes = checkpoint.outcomes
+        self.outcomes, self.closed = checkpoint.outcomes, new_flag()
 
     def close(self) -> None:
+        self.closed[0] = 1
         self.drop(lambda subgame: True)
         self.threads.shutdown(wait=False)
         self.helper.shutdown(wait=False)
@@ -96,6 +102,21 @@ class Workers:
                 outcome = self.outcomes[task] = future.result()
             self.run.positions += outcome.positions
             self.checkpoint.record(task, outcome)
+
+
+def search_elsewhere(problem: str, subgame: Subgame, budget: int) -> Outcome:
+    """The task that another process or machine runs. `problem` is JSON."""
+    with _PREPARING:
+        arena = _surveyed_arena(problem)
+    return arena.search(subgame, budget, new_flag())
+
+
+@functools.lru_cache(2)
+def _surveyed_arena(problem: str) -> Arena:
+    survey = Survey(Arena(Problem.from_json(json.loads(problem))))
+    while not survey.finished:
+        survey.wave(new_flag())
+    return survey.arena
 
 
 @contextlib.contextmanager

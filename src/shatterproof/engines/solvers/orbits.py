@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterable
 from typing import Any
 
-from shatterproof.engines.linear import _basis_through
+from shatterproof.engines.linear import basis_through
 from shatterproof.engines.solvers.worker import Finding
 from shatterproof.trees import tree_from_streams
 from shatterproof_verify.classes.linear import Matrices
@@ -32,7 +32,7 @@ def _conjugated(problem: Problem, matrices: Iterable[Any]) -> Iterable[Function]
     cls = problem.cls
     assert isinstance(cls, Matrices)
     assert problem.start is not None
-    basis, duals = _basis_through(problem.start)
+    basis, duals = basis_through(problem.start)
     for w in matrices:
         result = [[0] * cls.n for _ in range(cls.n)]
         for column, row in zip(basis, w, strict=True):

@@ -1,0 +1,51 @@
+"""The compiled search of one problem, from its parts to the proofs."""
+
+from shatterproof.engines.search.arena import NO_LIMIT, Arena
+from shatterproof.engines.search.checkpoint import Checkpoint
+from shatterproof.engines.search.outcomes import Outcome, joined, learner_proof
+from shatterproof.engines.search.splitting import Splitter
+from shatterproof.engines.search.survey import Survey
+from shatterproof.engines.search.workers import Workers
+from shatterproof.run import Run
+from shatterproof_verify.problem import Problem
+from shatterproof_verify.rules import Json
+
+MAX_TREE_ENTRIES = 1 << 25  # leaves times the entries of a witness
+
+
+class CompiledSearch:
+    def __init__(self, problem: Problem, run: Run) -> None:
+        self.run, self.arena = run, Arena(problem, run.poll)
+        self.checkpoint = Checkpoint(run.checkpoint, problem)
+        self.workers = Workers(self.arena, run, self.checkpoint)
+        self.survey, self.splitter = Survey(self.arena), Splitter(self.workers)
+
+    def close(self) -> None:
+        self.run.positions += self.survey.positions
+        self.workers.close()
+        self.checkpoint.close()
+
+    def decide(self, need: int) -> tuple[bool, Json]:
+        """Can `need` mistakes be forced? With a tree or a learner, unless that is too large."""
+        survey, workers = self.survey, self.workers
+        while survey.hardest.need < need and not survey.finished:
+            workers.call(survey.wave, workers.closed, workers.threads.map)
+        if survey.hardest.need >= need:
+            subgame = survey.hardest._replace(need=need)
+            outcome = workers.call(self.arena.search, subgame, NO_LIMIT, workers.closed)
+        else:
+            outcome = self.splitter.forces(need)
+        return (True, self._tree(outcome, need)) if outcome.won else (False, self._learner(outcome))
+
+    def _tree(self, win: Outcome, need: int) -> Json:
+        if win.proof is None or self.arena.layout.witness_size**2 << need > MAX_TREE_ENTRIES:
+            return None
+        return self.workers.call(self.arena.tree, win.proof)
+
+    def _learner(self, loss: Outcome) -> Json:
+        losses = [loss, *(outcome for _, _, outcome in self.survey.rated)]
+        advice = joined(outcome.proof for outcome in losses)
+        if advice is None or sum(outcome.positions for outcome in losses) > self.run.proof_limit:
+            return None
+        ceilings = [(self.arena.layout.state(x), value) for x, value, _ in self.survey.rated]
+        return learner_proof(advice, ceilings)
