@@ -50,6 +50,7 @@ CASES = {
     "solve gf:n=3 -o folder": "folder",
     "solve gf:n=1..3 -o true.json": "cannot write",
     "solve gf:n=3,q=6 -o true.json": "prime",
+    "solve table:t.csv -o t.csv": "it is an input",
     "solve table:": "needs a file",
     "solve table:absent.csv": "cannot read absent.csv",
     "solve table:folder": "cannot read folder",

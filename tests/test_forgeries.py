@@ -7,7 +7,7 @@ import os
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import shatterproof
@@ -15,7 +15,7 @@ from enumeration import evolution_complexity, table, tables, wirings
 from shatterproof import get_class, verify
 from shatterproof_verify.files import MAX_BYTES
 
-NO_ADVICE = {"kind": "learner", "advice": []}
+NO_ADVICE = {"kind": "learner", "ceilings": [], "advice": []}
 
 
 def claiming(cls, side, bound, proof, **claim):
@@ -187,7 +187,7 @@ def test_a_learner_cannot_skip_a_start(hard):
     """The functions differ at one state only, and no other state leads there."""
     easy = [x for x in range(3) if x != hard]
     cls = table([[y if x == hard else x for x in range(3)] for y in easy])
-    learner = {"kind": "learner", "advice": [[0, x, None] for x in easy]}
+    learner = NO_ADVICE | {"advice": [[0, x, None] for x in easy]}
     assert verify(claiming(cls, "upper", 0, learner, start=str(easy[0])))
     assert broken_rule(claiming(cls, "upper", 0, learner)) == "mistake bound"
 
@@ -196,20 +196,32 @@ def test_a_learner_cannot_skip_an_answer():
     """Both answers to state 0 lead to a second fork. The advice speaks of only one of them."""
     cls = table([[first, *[second] * 2, 3, 4] for first in (1, 2) for second in (3, 4)])
     for answer in (1, 2):
-        learner = {"kind": "learner", "advice": [[0, 0, answer], [1, answer, 3]]}
+        learner = NO_ADVICE | {"advice": [[0, 0, answer], [1, answer, 3]]}
         assert verify(claiming(cls, "upper", 2, learner, start="0"))
         assert broken_rule(claiming(cls, "upper", 1, learner, start="0")) == "mistake bound"
 
 
+def test_a_ceiling_cannot_vouch_for_itself():
+    learner = NO_ADVICE | {"ceilings": [["0", 0]]}
+    assert broken_rule(claiming(table([[1, 1], [0, 1]]), "upper", 0, learner)) == "mistake bound"
+    assert verify(
+        claiming(table([[1, 1], [1, 0]]), "upper", 1, NO_ADVICE | {"ceilings": [["0", 1]]})
+    )
+
+
 @given(tables(4, 12) | wirings(3, 6), st.sampled_from([None, 1, 2]), st.data())
-def test_no_advice_beats_the_true_value(cls, horizon, data):
+def test_no_advice_or_true_ceilings_beat_the_true_value(cls, horizon, data):
     value, advice, depth = evolution_complexity(cls, horizon), [], -1
-    state = st.integers(0, cls.state_count - 1)
-    for _ in range(data.draw(st.integers(0, 6))):
+    assume(value)
+    index = st.integers(0, cls.state_count - 1)
+    for state in data.draw(st.lists(index, unique=True)):
         depth = data.draw(st.integers(0, depth + 1))
-        advice.append([depth, data.draw(state), data.draw(st.none() | state)])
-    learner = {"kind": "learner", "advice": advice}
-    assert not verify(claiming(cls, "upper", value - 1, learner, horizon=horizon))
+        advice.append([depth, state, data.draw(st.none() | index)])
+    easy = [[x, evolution_complexity(cls, horizon, x)] for x in cls.states()]
+    ceilings = data.draw(st.lists(st.sampled_from(easy), max_size=4))
+    learner = NO_ADVICE | {"ceilings": ceilings, "advice": advice}
+    forged = claiming(cls, "upper", value - 1, learner, horizon=horizon)
+    assert broken_rule(forged) in ("mistake bound", "prediction")
 
 
 @pytest.mark.parametrize(

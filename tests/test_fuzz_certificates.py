@@ -73,6 +73,9 @@ def originals():
     made = [shatterproof.solve(cls, jobs=1, **options).certificate for cls, options in problems]
     made += [hunt("threshold:n=3", budget=0).certificate, certificates()["wiring"]]
     made.append(certificates()["symmetric"])
+    made.append(shatterproof.solve(small).certificate)
+    ceilings = [[x, 2] for x in small.states()]
+    made[-1]["proofs"]["upper"] = {"kind": "learner", "ceilings": ceilings, "advice": []}
     return [json.dumps(certificate) for certificate in made]
 
 
