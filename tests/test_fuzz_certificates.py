@@ -95,12 +95,9 @@ def true_value(claim):
     if measure == "evolution":
         return complexity(cls.state_count if horizon is None else horizon)
     if measure == "evolution-dimension":
-        depths = range(int(complexity(cls.state_count) / problem.gamma) + 1)
-        return (
-            max(d for d in depths if complexity(d) >= problem.gamma * d)
-            if len(depths) < 50
-            else None
-        )
+        deepest = int(complexity(cls.state_count) / problem.gamma)
+        depths = [*range(min(deepest, cls.state_count)), deepest]  # C_d is constant from |X| on
+        return max(d for d in depths if complexity(d) >= problem.gamma * d)
     if horizon is None or horizon > 3 or cls.state_count**horizon > 100:
         return None
     starts = cls.states() if problem.start is None else [problem.start]
