@@ -101,6 +101,12 @@ def test_ctrl_c_keeps_what_is_decided(cli, monkeypatch):
     assert shatterproof.verify("out/threshold-n5.json").lower == 4
 
 
+def test_a_size_of_millions_of_bits_is_compared_and_printed():
+    result = check("C <= size and log2(size) == n^2 and size*size/3 > 9", "threshold:n=4096")
+    assert result.verdict == "holds"
+    assert "2^16777216.0" in str(result)
+
+
 def test_tables_and_plots(cli):
     arguments = "check", "C <= n*sqrt(2)", "gf:n=1..3"
     rows = cli(*arguments, "--format", "csv", "--plot", "claim.svg").out.splitlines()

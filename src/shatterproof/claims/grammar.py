@@ -67,7 +67,9 @@ class Expression:
     def value(self, known: Mapping[str, Interval]) -> Interval:
         if self.operation is None:
             return self.constant or known[self.names[0]]
-        return self.operation(*(argument.value(known) for argument in self.arguments))
+        values = [argument.value(known) for argument in self.arguments]
+        shrinks = self.operation in (intervals.log, intervals.log2)
+        return self.operation(*(values if shrinks else map(intervals.shortened, values)))
 
 
 Comparison = tuple[Expression, str, Expression]

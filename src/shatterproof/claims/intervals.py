@@ -50,6 +50,11 @@ def between(lower: float | Fraction, upper: float | Fraction | None) -> Interval
     return Interval(low, high, low if low == high != oo else None)
 
 
+def shortened(a: Interval) -> Interval:
+    """A quantity such as `size` may be too long to multiply."""
+    return a if max(_bits(a.lower), _bits(a.upper)) <= MAX_BITS + 1 else _result(a.lower, a.upper)
+
+
 def add(a: Interval, b: Interval) -> Interval:
     lower, upper = a.lower + b.lower, a.upper + b.upper
     if lower is S.NaN or upper is S.NaN:

@@ -172,18 +172,19 @@ class Check:
 
 
 def _number(end: Exact) -> Fraction | float | None:
-    """An end for display: exact if it is short, else approximate."""
+    """An end for display: exact if it is short, else approximate. None if it is infinite."""
     if not end.is_Rational:
         return None
     if max(abs(end.p), end.q) < 10**30:
         return Fraction(end.p, end.q)
-    return float(end) if abs(end) < 1e300 else math.inf if end > 0 else -math.inf
+    if abs(end.p) < end.q * 10**300:
+        return float(end.p / end.q)
+    return math.inf if end > 0 else -math.inf
 
 
 def _heights(value: Interval | None) -> tuple[float, float | None]:
-    if value is None:
-        return math.nan, None
-    return float(value.lower), float(value.upper) if value.upper.is_Rational else None
+    lower, upper = (_number(value.lower), _number(value.upper)) if value else (None, None)
+    return math.nan if lower is None else float(lower), None if upper is None else float(upper)
 
 
 def _cell(value: Interval) -> Cell:
@@ -192,8 +193,17 @@ def _cell(value: Interval) -> Cell:
         return Span(lower, upper)
     if isinstance(lower, float) and lower == upper and abs(lower) < 1e15:
         return lower
-    ends = dict.fromkeys(str(end.evalf(6)) for end in (value.lower, value.upper))
-    return "..".join(ends).replace("oo", "infinity")
+    return "..".join(dict.fromkeys(map(_roughly, (value.lower, value.upper))))
+
+
+def _roughly(end: Exact) -> str:
+    """sympy's own conversion to decimals takes minutes on a number as long as `size` can be."""
+    number, sign = _number(end), "-" if end < 0 else ""
+    if number is None:
+        return f"{sign}infinity"
+    if math.isinf(number):
+        return f"{sign}2^{math.log2(abs(end.p)) - math.log2(end.q):.1f}"
+    return f"{float(number):.6g}"
 
 
 def _fact(text: str, value: Interval | None) -> str:
