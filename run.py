@@ -3,6 +3,8 @@
 python3 run.py solve threshold:n=4    any shatterproof command
 python3 run.py test [PYTEST ARGS]     the tests
 python3 run.py lint                   ruff, mypy and the import contract
+python3 run.py benchmark [--full]     the benchmark
+python3 run.py remake                 remake the published certificates, and compare them
 """
 
 import os
@@ -15,6 +17,7 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / "bin"
 LINTERS = ["ruff check .", "ruff format --check .", "mypy", "lint-imports"]
+SCRIPTS = {"benchmark": "benchmarks/run.py", "remake": "certificates/remake.py"}
 
 
 def install(extras: str) -> None:
@@ -39,6 +42,8 @@ def main(arguments: list[str]) -> None:
     if task == "test":
         os.chdir(ROOT)
         os.execvp("pytest", ["pytest", "--numprocesses=auto", *arguments[1:]])
+    if task in SCRIPTS:
+        os.execvp("python", ["python", str(ROOT / SCRIPTS[task]), *arguments[1:]])
     os.execvp("shatterproof", ["shatterproof", *arguments])
 
 

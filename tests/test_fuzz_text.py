@@ -8,7 +8,8 @@ import pytest
 
 from fuzzing import capped, mutate_json, mutated_text
 from shatterproof.claims import check, grammar
-from shatterproof.classes import file_name, get_class, get_problems
+from shatterproof.classes import get_class, get_problems
+from shatterproof.output import file_name
 from shatterproof_encodings.families import family_module, family_names
 from shatterproof_verify.problem import MEASURES, Problem
 

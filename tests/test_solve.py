@@ -144,3 +144,9 @@ def test_the_trusted_code_imports_only_the_standard_library(folder):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 names = [getattr(node, "module", None) or alias.name for alias in node.names]
                 assert {name.partition(".")[0] for name in names} <= allowed, file
+
+
+def test_a_python_class_takes_ranges(cli):
+    file = Path(__file__).parents[1] / "examples" / "shift_register.py"
+    finished = cli("solve", f"python:{file}:register,n=3..4,most=2", "--format", "csv")
+    assert [row.split(",")[:2] for row in finished.out.splitlines()[1:]] == [["3", "2"], ["4", "3"]]

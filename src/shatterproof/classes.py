@@ -37,11 +37,7 @@ def get_classes(name: ClassLike, labels: bool = False) -> list[FunctionClass]:
     if family in FILE_FAMILIES:
         if not rest:
             raise InputError(f"{family} needs a file, as in {family}:PATH")
-        reader = importlib.import_module(f"shatterproof.readers.{family}")
-        cls = load_class(reader.read(rest, labels) if family == "table" else reader.read(rest))
-        cls.source = f"{family}:{rest}"
-        cls.file = rest.rpartition(":")[0] if family == "python" else rest
-        return [cls]
+        return [_read_class(family, place, labels) for place in _places(family, rest)]
     keys = family_module(family).KEYS
     values: dict[str, Sequence[Any]] = {}
     for option in filter(str.strip, rest.split(",")):
@@ -56,6 +52,28 @@ def get_classes(name: ClassLike, labels: bool = False) -> list[FunctionClass]:
         load_class({"family": family, **dict(zip(values, choice, strict=True))})
         for choice in itertools.product(*values.values())
     ]
+
+
+def _places(family: str, place: str) -> list[str]:
+    """A Python class's own keys, as in `FILE:NAME,n=3..5`, may be ranges."""
+    if family != "python":
+        return [place]
+    file, colon, call = place.rpartition(":")
+    choices = []
+    for part in call.split(","):
+        key, equals, text = part.partition("=")
+        values = _values(key, text.strip(), int) if equals else [""]
+        choices.append([f"{key.strip()}{equals}{value}" for value in values])
+    _limit_cases(math.prod(map(len, choices)))
+    return [file + colon + ",".join(choice) for choice in itertools.product(*choices)]
+
+
+def _read_class(family: str, place: str, labels: bool) -> FunctionClass:
+    reader = importlib.import_module(f"shatterproof.readers.{family}")
+    cls = load_class(reader.read(place, labels) if family == "table" else reader.read(place))
+    cls.source = f"{family}:{place}"
+    cls.file = place.rpartition(":")[0] if family == "python" else place
+    return cls
 
 
 def get_class(name: ClassLike, labels: bool = False) -> FunctionClass:
@@ -100,18 +118,9 @@ def get_state(cls: FunctionClass, state: Any) -> State:
 
 def is_range(name: ClassLike, horizon: HorizonLike) -> bool:
     """Whether the user asked for a range, even one of a single case."""
-    typed = isinstance(name, str) and name.partition(":")[0].strip().lower() not in FILE_FAMILIES
-    ranged = isinstance(horizon, range) or ".." in str(horizon)
-    return ranged or (typed and ".." in str(name))
-
-
-def file_name(problem: Problem) -> str:
-    """A certificate's name inside a folder, such as `threshold-n4-T6.json`."""
-    words = [problem.cls.name.rpartition("/")[2].replace("=", "")]
-    words += [] if problem.measure == "evolution" else [problem.measure]
-    words += [] if problem.gamma is None else [f"gamma{problem.gamma}"]
-    words += [] if problem.horizon is None else [f"T{problem.horizon}"]
-    return re.sub(r"[^A-Za-z0-9+]+", "-", "-".join(words))[-200:] + ".json"
+    family, _, rest = name.lower().partition(":") if isinstance(name, str) else ("", "", "")
+    keys = "" if family.strip() in ("table", "wiring") else rest.rpartition(":")[2]
+    return isinstance(horizon, range) or ".." in str(horizon) or ".." in keys
 
 
 def _values(key: str, text: str, kind: type) -> Sequence[Any]:

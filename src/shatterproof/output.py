@@ -4,12 +4,14 @@ import contextlib
 import gzip
 import json
 import os
+import re
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import IO, cast
 
 from shatterproof_encodings.errors import InputError
+from shatterproof_verify.problem import Problem
 from shatterproof_verify.rules import Json
 
 PathLike = str | os.PathLike[str]
@@ -32,6 +34,27 @@ def writable(path: PathLike, *inputs: object) -> Path:
     except OSError as error:
         raise InputError(f"cannot write {file}: {error.strerror}") from None
     return file
+
+
+def output_paths(
+    problems: Sequence[Problem], output: PathLike | None, ranged: bool
+) -> list[Path | None]:
+    """Where each case's file goes. With a range, `output` names a folder."""
+    if output is None:
+        return [None] * len(problems)
+    return [
+        writable(Path(output, file_name(case)) if ranged else output, case.cls.file)
+        for case in problems
+    ]
+
+
+def file_name(problem: Problem) -> str:
+    """A certificate's name inside a folder, such as `threshold-n4-T6.json`."""
+    words = [problem.cls.name.rpartition("/")[2].replace("=", "")]
+    words += [] if problem.measure == "evolution" else [problem.measure]
+    words += [] if problem.gamma is None else [f"gamma{problem.gamma}"]
+    words += [] if problem.horizon is None else [f"T{problem.horizon}"]
+    return re.sub(r"[^A-Za-z0-9+]+", "-", "-".join(words))[-200:] + ".json"
 
 
 @contextlib.contextmanager

@@ -1,7 +1,8 @@
 """`solve`: a measure's exact value, with a certificate."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterator
 from concurrent.futures import Executor
 from fractions import Fraction
 from pathlib import Path
@@ -9,11 +10,11 @@ from typing import Any
 
 from shatterproof.bounds import Bounds
 from shatterproof.certifying import certified_result
-from shatterproof.classes import ClassLike, HorizonLike, file_name, get_problems, is_range
+from shatterproof.classes import ClassLike, HorizonLike, get_problems, is_range
 from shatterproof.cluster import cluster_executor
 from shatterproof.engines import choose_engine
-from shatterproof.hunting import opening
-from shatterproof.output import PathLike, writable
+from shatterproof.hunting import opening, short_hunt
+from shatterproof.output import PathLike, output_paths, writable
 from shatterproof.results import Result, Results
 from shatterproof.run import (
     QUICK_PROOF_LIMIT,
@@ -24,6 +25,7 @@ from shatterproof.run import (
     usable_cores,
 )
 from shatterproof_encodings.errors import InputError
+from shatterproof_verify.classes.networks import ThresholdNetworks
 from shatterproof_verify.problem import Problem
 
 
@@ -68,19 +70,11 @@ def solve_each(
         if scheduler is not None:
             run.executor = stack.enter_context(cluster_executor(scheduler, run))
         for problem, path, run.checkpoint in zip(problems, paths, checkpoints, strict=True):
-            yield solve_problem(Bounds(problem, progress), run, engine, path)
-
-
-def output_paths(
-    problems: Sequence[Problem], output: PathLike | None, ranged: bool
-) -> list[Path | None]:
-    """Where each case's file goes. With a range, `output` names a folder."""
-    if output is None:
-        return [None] * len(problems)
-    return [
-        writable(Path(output, file_name(case)) if ranged else output, case.cls.file)
-        for case in problems
-    ]
+            bounds = Bounds(problem, progress)
+            if engine == "auto" and _is_beyond_search(problem):
+                yield _hunt_then_solve(bounds, run, path)
+            else:
+                yield solve_problem(bounds, run, engine, path)
 
 
 def solve_problem(
@@ -98,5 +92,29 @@ def solve_problem(
             if engine == "auto":
                 opening(bounds, run)
         module.solve(bounds, run)
+
+    return certified_result(work, bounds, run, name, path)
+
+
+def _is_beyond_search(problem: Problem) -> bool:
+    """Whether an exact search is likely to take hours, so that a hunt is worth its seconds."""
+    cls = problem.cls
+    networks = isinstance(cls, ThresholdNetworks) and cls.n >= (6 if cls.signed else 12)
+    return networks and problem.measure == "evolution"
+
+
+def _hunt_then_solve(bounds: Bounds, run: Run, path: Path | None) -> Result:
+    """A class that no engine takes still gets the hunt's bounds, if the user expects an end."""
+    try:
+        name, module = choose_engine(bounds.problem, "auto")
+    except InputError as error:
+        if bounds.problem.horizon is None and run.deadline == math.inf:
+            raise InputError(f"{error}; hunt gives a lower bound") from None
+        name, module = "hunt", None
+
+    def work() -> None:
+        short_hunt(bounds, run)
+        if module:
+            module.solve(bounds, run)
 
     return certified_result(work, bounds, run, name, path)

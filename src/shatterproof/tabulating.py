@@ -3,6 +3,7 @@
 import csv
 import html
 import io
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -115,12 +116,18 @@ def case_columns(problems: Sequence[Problem]) -> dict[str, list[Cell]]:
     if len({problem.family for problem in problems}) > 1:
         columns: dict[str, list[Cell]] = {"class": [problem.cls.name for problem in problems]}
     else:
-        first = problems[0].parameters
-        keys = [key for key, value in first.items() if type(value) not in (list, dict)]
-        columns = {key: [problem.parameters[key] for problem in problems] for key in keys}
+        keys = [_keys(problem) for problem in problems]
+        columns = {key: [case.get(key) for case in keys] for key in keys[0]}
     columns["T"] = [problem.horizon for problem in problems]
     varying = {key: column for key, column in columns.items() if len(set(column)) > 1}
     return varying or {"class": [problem.cls.name for problem in problems]}
+
+
+def _keys(problem: Problem) -> dict[str, Cell]:
+    if problem.family == "python":  # the function's own keys are only in the class's name
+        options = re.findall(r",(\w+)=([+-]?[0-9]+)", problem.cls.name.rpartition(":")[2])
+        return {key: int(value) for key, value in options}
+    return {key: v for key, v in problem.parameters.items() if type(v) not in (list, dict)}
 
 
 def shared_name(problems: Sequence[Problem]) -> str:
@@ -128,7 +135,7 @@ def shared_name(problems: Sequence[Problem]) -> str:
     first, varying = problems[0], case_columns(problems)
     family, _, options = first.cls.name.partition(":")
     kept = [option for option in options.split(",") if option.partition("=")[0] not in varying]
-    words = [first.cls.source or f"{family}:{','.join(kept)}".rstrip(":")]
+    words = [f"{family}:{','.join(kept)}".rstrip(":")]
     words = words if len({problem.family for problem in problems}) == 1 else ["several classes"]
     words += [] if first.horizon is None or "T" in varying else [f"T = {first.horizon}"]
     words += [] if first.gamma is None else [f"gamma = {first.gamma}"]

@@ -6,6 +6,9 @@ from collections.abc import Iterable
 from shatterproof_verify.classes.spaces import Function, State
 from shatterproof_verify.rules import Json
 
+# Numbers in all the witnesses of a tree. A larger one could not be saved within two seconds.
+MAX_TREE_ENTRIES = 10_000_000
+
 
 def tree_proof(root: Json) -> Json:
     return {"kind": "tree", "root": root}

@@ -10,8 +10,8 @@ from shatterproof.claims.claim import Claim, measure_of, parse_claim
 from shatterproof.claims.deciding import decide
 from shatterproof.claims.quantities import Measured
 from shatterproof.claims.verdicts import Check, CheckInterrupted
-from shatterproof.classes import ClassLike, HorizonLike, file_name, get_problems
-from shatterproof.output import PathLike, writable
+from shatterproof.classes import ClassLike, HorizonLike, get_problems
+from shatterproof.output import PathLike, file_name, writable
 from shatterproof.run import Progress, Run, deadline_after, usable_cores
 from shatterproof_encodings.errors import InputError
 from shatterproof_verify.classes.base import FunctionClass

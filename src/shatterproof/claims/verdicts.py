@@ -11,8 +11,7 @@ from shatterproof import plotting
 from shatterproof.claims.cases import Case
 from shatterproof.claims.claim import COUNTS, Claim, is_quantity
 from shatterproof.claims.intervals import Exact, Interval
-from shatterproof.classes import file_name
-from shatterproof.output import PathLike, json_bytes
+from shatterproof.output import PathLike, file_name, json_bytes
 from shatterproof.results import Printer
 from shatterproof.tabulating import Cell, Span, Table, case_columns, printable
 from shatterproof_verify.rules import Json

@@ -16,16 +16,16 @@ from shatterproof.engines.solvers.oracle import Bits, Oracle, Space, Ties
 from shatterproof.engines.solvers.race import refute
 from shatterproof.engines.solvers.worker import improve
 from shatterproof.run import Run
-from shatterproof.trees import tree_from_streams
+from shatterproof.trees import MAX_TREE_ENTRIES, tree_from_streams
 from shatterproof_encodings.coding import Coding, digit_width
 from shatterproof_encodings.errors import TooLarge
 from shatterproof_encodings.forks import MAX_CLAUSES, clause_bound
+from shatterproof_verify.classes.networks import Networks
 from shatterproof_verify.problem import Problem
 from shatterproof_verify.proofs.refutation import rounds_that_matter
 from shatterproof_verify.rules import Json
 
 FEW_STARTS = 1 << 8  # past this many, one formula for all the starts beats trying each
-MAX_TREE_BITS = 1 << 26  # of all the witnesses and streams in a proof
 
 
 @dataclass
@@ -63,7 +63,8 @@ def _still_tied(ties: Ties, x: Bits) -> Ties:
 
 
 class GuidedGame:
-    def __init__(self, coding: Coding, run: Run) -> None:
+    def __init__(self, coding: Coding, run: Run, has_matrices: bool = False) -> None:
+        self.has_matrices = has_matrices
         self.coding, self.run, self.oracle = coding, run, Oracle(coding, run.poll)
         nodes = coding.circuit.state_bits if coding.symmetry == "nodes" else 0
         self.all_tied = list(itertools.pairwise(range(nodes)))
@@ -110,7 +111,9 @@ class GuidedGame:
 
     def proof(self, plan: Plan, need: int) -> Json:
         coding, circuit = self.coding, self.coding.circuit
-        if (circuit.parameter_bits + need * circuit.state_bits) << need > MAX_TREE_BITS:
+        # A wiring's witness is a whole matrix, however few its edges.
+        witness = max(circuit.parameter_bits, circuit.state_bits**2 * self.has_matrices)
+        if (witness + need * circuit.state_bits) << need > MAX_TREE_ENTRIES:
             return None
         witnessed = (
             (map(coding.state, stream), self.oracle.witness(tuple(itertools.pairwise(stream))))
@@ -136,7 +139,7 @@ def solve(bounds: Bounds, run: Run) -> None:
         sat.solve(bounds, run)
     if bounds.exact:
         return
-    game = GuidedGame(coding, run)
+    game = GuidedGame(coding, run, isinstance(problem.cls, Networks))
     rounds = math.inf if problem.horizon is None else problem.horizon
     for start in _starts(problem):
         while not bounds.exact and (

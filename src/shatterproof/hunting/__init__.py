@@ -13,12 +13,12 @@ from shatterproof.classes import ClassLike, HorizonLike, get_problems, is_range
 from shatterproof.hunting.padding import inherit
 from shatterproof.hunting.strategy import opening, steps
 from shatterproof.hunting.timing import checking_seconds
-from shatterproof.output import PathLike
+from shatterproof.output import PathLike, output_paths
 from shatterproof.results import Result, Results
 from shatterproof.run import Progress, Run, deadline_after
 from shatterproof_encodings.errors import InputError
 
-__all__ = ["hunt", "hunt_each", "opening", "steps"]
+__all__ = ["hunt", "hunt_each", "opening", "short_hunt", "steps"]
 
 DEFAULT_BUDGET = 400
 DEFAULT_REACH = 100  # past this many mistakes, a short search does not improve on a construction
@@ -44,8 +44,6 @@ def hunt_each(
     progress: Progress | None = None,
 ) -> Iterator[Result]:
     """Yield each case's result. The cases share the timeout evenly, and each gets the budget."""
-    from shatterproof.solving import output_paths  # which imports this module, for `opening`
-
     if budget is not None and budget < 0:
         raise InputError(f"the budget must be a number of steps, not {budget}")
     deadline, problems = deadline_after(timeout), get_problems(cls, "evolution", horizon)
@@ -70,3 +68,9 @@ def _search(bounds: Bounds, last: Bounds | None, run: Run, budget: int | None, s
     finally:
         if last is not None:
             inherit(bounds, last)
+
+
+def short_hunt(bounds: Bounds, run: Run) -> None:
+    """The hunt that `solve` starts from: the default one, within the run's deadline."""
+    opening(bounds, run)
+    _search(bounds, None, run, DEFAULT_BUDGET if bounds.lower < DEFAULT_REACH else 0, 0)

@@ -11,11 +11,11 @@ import itertools
 import operator
 from collections.abc import Generator
 
+from shatterproof.background import Background
 from shatterproof.bounds import Bounds
 from shatterproof.certifying import GRACE_SECONDS
 from shatterproof.engines.search.arena import Arena, new_flag
 from shatterproof.engines.search.outcomes import Records, Subgame
-from shatterproof.hunting.background import Background
 from shatterproof.hunting.padding import padded
 from shatterproof.hunting.timing import tree_seconds
 from shatterproof.run import Run

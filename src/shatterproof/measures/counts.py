@@ -12,6 +12,7 @@ from shatterproof_verify.distinct import DistinctSpaces
 from shatterproof_verify.rules import Poll
 
 MAX_WIRED_INPUTS = 12
+MAX_COUNT_BITS = 1 << 21  # a larger power takes seconds, and cannot be interrupted
 
 
 def size(name: ClassLike, poll: Poll = lambda: None) -> int | None:
@@ -25,6 +26,8 @@ def size(name: ClassLike, poll: Poll = lambda: None) -> int | None:
         return math.prod(_wired_rules(list(inputs.values()), poll) for inputs in cls.inputs)
     if isinstance(cls, ThresholdNetworks) and not cls.symmetric:
         # Rows with no positive entry never fire. Any other two differ on some e_i or e_i + e_j.
+        if cls.n * cls.row_count.bit_length() > MAX_COUNT_BITS:
+            raise TooLarge(f"{cls.name} has more than about 2^{MAX_COUNT_BITS} functions to count")
         signs = (2**d - 1 if cls.signed else 1 for d in range(1, cls.degree + 1))
         return int((1 + sum(math.comb(cls.n, d) * s for d, s in enumerate(signs, 1))) ** cls.n)
     if isinstance(cls, ThresholdNetworks) and not cls.signed and cls.degree == cls.n:

@@ -1,4 +1,4 @@
-"""Upper bounds from named lemmas. docs/proofs.md proves each; here are the side conditions."""
+"""Upper bounds from named lemmas. docs/certificates.md proves each."""
 
 from collections.abc import Callable
 

@@ -7,10 +7,9 @@ from shatterproof.engines.search.splitting import Splitter
 from shatterproof.engines.search.survey import Survey
 from shatterproof.engines.search.workers import Workers
 from shatterproof.run import Run
+from shatterproof.trees import MAX_TREE_ENTRIES
 from shatterproof_verify.problem import Problem
 from shatterproof_verify.rules import Json
-
-MAX_TREE_ENTRIES = 1 << 25  # leaves times the entries of a witness
 
 
 class CompiledSearch:

@@ -7,9 +7,9 @@ import queue
 import threading
 import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from typing import TypeVar
+from concurrent.futures import Future, ThreadPoolExecutor
 
+from shatterproof.background import Background
 from shatterproof.engines.search.arena import Arena, Flag, new_flag
 from shatterproof.engines.search.checkpoint import Checkpoint
 from shatterproof.engines.search.outcomes import Outcome, Subgame
@@ -18,7 +18,6 @@ from shatterproof.run import Run, Stop
 from shatterproof_encodings.errors import InputError
 from shatterproof_verify.problem import Problem
 
-T = TypeVar("T")
 Task = tuple[Subgame, int]  # with its budget
 
 POLL_SECONDS = 0.05
@@ -33,7 +32,7 @@ class Workers:
     def __init__(self, arena: Arena, run: Run, checkpoint: Checkpoint) -> None:
         self.arena, self.run, self.checkpoint = arena, run, checkpoint
         self.threads = ThreadPoolExecutor(run.jobs, "shatterproof")
-        self.helper = ThreadPoolExecutor(1, "shatterproof")
+        self.call = Background(run)
         self.most_running = max(CLUSTER_TASKS, 4 * run.jobs) if run.executor else 3 * run.jobs
         self.plans: list[Iterator[Task]] = []
         self.running: dict[Task, tuple[Future[Outcome], Flag]] = {}
@@ -44,14 +43,6 @@ class Workers:
         self.closed[0] = 1
         self.drop(lambda subgame: True)
         self.threads.shutdown(wait=False)
-        self.helper.shutdown(wait=False)
-
-    def call(self, function: Callable[..., T], *arguments: object) -> T:
-        """Call a kernel in another thread, so that this one can be stopped while it compiles."""
-        future = self.helper.submit(function, *arguments)
-        while wait([future], POLL_SECONDS).not_done:
-            self.run.poll()
-        return future.result()
 
     @contextlib.contextmanager
     def expecting(self, plan: Iterator[Task]) -> Iterator[None]:

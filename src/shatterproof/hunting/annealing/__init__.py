@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from shatterproof.background import Background
 from shatterproof.bounds import Bounds
 from shatterproof.hunting.annealing import kernel
 from shatterproof.hunting.annealing.kernel import (
@@ -20,7 +21,6 @@ from shatterproof.hunting.annealing.kernel import (
     Numbers,
     Rules,
 )
-from shatterproof.hunting.background import Background
 from shatterproof.hunting.counters import best_counters
 from shatterproof.hunting.templates import Sketch
 from shatterproof.run import Run

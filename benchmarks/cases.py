@@ -1,0 +1,115 @@
+"""What the benchmark runs. A baseline is listed with the command that it is compared with."""
+
+import random
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Case:
+    command: str  # the arguments of `shatterproof`, run in a scratch folder
+    expect: str = ""  # a pattern that its output must hold
+    baseline: str = ""  # a program of `baselines/` and its arguments
+    baseline_expect: str = ""
+    code: int = 0
+    long: bool = False  # takes minutes, so it runs only with --full
+
+
+def solved(options: str, value: object, **more: object) -> Case:
+    return Case(f"solve {options} --json", f'"lower": "?{value}"?, "upper": "?{value}"?,', **more)
+
+
+def beside_cadical(family: str, n: int, horizon: int, value: int, long: bool = False) -> Case:
+    baseline = f"direct_encoding.py {family} {n} {horizon} {value + 1}"
+    options = f"{family}:n={n} --horizon {horizon} --engine sat"
+    return solved(options, value, baseline=baseline, baseline_expect="unsat", long=long)
+
+
+GROUPS = {
+    "Start-up": [
+        Case("--help", "Usage"),
+        Case("verify certificates/threshold-n4.json", "C = 5"),
+        solved("threshold:n=4", 5),
+    ],
+    "Threshold networks": [
+        solved(
+            "threshold:n=4 --horizon 6", 5, baseline="plain_recursion.py 4 6", baseline_expect="5"
+        ),
+        Case("solve threshold:n=1..8 --json", '"upper": 10,', "threshold_search.cpp 8", "C=10 "),
+        solved(
+            "threshold:n=9 --jobs 1", 12, baseline="threshold_search.cpp 9", baseline_expect="C=12 "
+        ),
+        solved("threshold:n=9 --jobs 2", 12),
+        solved("threshold:n=10", 14, long=True),
+        solved("threshold:n=5,weights=signed", 11),
+        solved("threshold:n=7,degree=2", 9),
+        solved("threshold:n=6,symmetric=true", 6),
+    ],
+    "Other classes": [
+        solved("gf:n=64", 64),
+        solved("intmat:n=32,rank=20", 21),
+        solved("gf:n=4096,q=7", 4096),
+        Case("solve automaton:n=14 --json", '"exact": true'),
+        Case("solve table:maps.csv --json", '"exact": true'),
+        Case("solve wiring:ring.txt --json", '"exact": true'),
+        Case("solve python:examples/voters.py:voters --json", '"exact": true'),
+        Case("solve signs:set=powers,window=65 --json", '"exact": true'),
+    ],
+    "SAT and SMT": [
+        beside_cadical("gf", 4, 5, 4),
+        beside_cadical("threshold", 5, 7, 6),
+        beside_cadical("threshold", 6, 8, 7, long=True),
+        solved("gf:n=6 --horizon 7 --engine sat", 6),
+        solved("threshold:n=4 --horizon 6 --engine smt", 5),
+        solved("intmat:n=3,rank=2 --horizon 3 --engine smt", 3),
+    ],
+    "The checker": [
+        Case("verify certificates/threshold-n7.json.gz", "C = 9"),
+        Case("verify certificates/threshold-n8.json.gz", "C = 10", long=True),
+        Case("verify certificates/threshold-n10-tree.json.gz", "14 <= C"),
+        Case("verify certificates/threshold-n256-template.json.gz", "14399 <= C"),
+    ],
+    "Other measures": [
+        solved(
+            "table:labels.csv --measure littlestone",
+            6,
+            baseline="littlestone_recursion.py labels.csv",
+            baseline_expect="6",
+        ),
+        solved("decision-list:n=3,length=3", 5),
+        solved("disjunction:n=6,k=2", 4),
+        solved("boolean:n=3 --measure ds", 8),
+        solved("threshold:n=3 --measure randomized --horizon 3", 2),
+        solved("threshold:n=2 --measure markov-regret --horizon 3", "185/144"),
+        Case("audit", "refuted"),
+    ],
+    "Hunts and learners": [
+        Case("check 'C <= 5*n' threshold:n=1..40", "refuted", code=1),
+        Case("hunt threshold:n=10 --json", '"lower": 14,'),
+        Case("hunt threshold:n=256 --json", '"lower": 14399,'),
+        Case(
+            "simulate certificates/threshold-n32-template.json"
+            " --learner examples/edge_learner.py:EdgeLearner --json",
+            '"lower": 156',
+        ),
+        Case("streams certificates/threshold-n16-template.json --count 100000 -o streams.jsonl"),
+    ],
+}
+
+
+def write_inputs(folder: Path) -> None:
+    """Seeded tables, and a wiring in which each of 12 nodes has three inputs."""
+
+    def table(name: str, functions: int, states: int, labels: int) -> None:
+        rng = random.Random(0)
+        rows = [["function", *range(states)]]
+        rows += [
+            [f"f{f}", *(rng.randrange(labels) for _ in range(states))] for f in range(functions)
+        ]
+        (folder / name).write_text("".join(",".join(map(str, row)) + "\n" for row in rows))
+
+    table("labels.csv", 1000, 40, 6)
+    table("maps.csv", 20_000, 50, 50)
+    inputs = [(1, 1), (3, 1), (7, -1)]
+    edges = [f"v{(i - back) % 12} v{i} {weight}\n" for i in range(12) for back, weight in inputs]
+    (folder / "ring.txt").write_text("".join(edges))

@@ -1,0 +1,114 @@
+"""Time the product beside the baselines, and print Markdown tables. Needs g++ for one baseline."""
+
+import argparse
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from cases import GROUPS, Case, write_inputs
+
+ROOT = Path(__file__).resolve().parents[1]
+PRODUCT = [sys.executable, "-m", "shatterproof"]
+WARM_UP = ["solve threshold:n=5", "solve threshold:n=5,degree=2", "solve automaton:n=8"]
+WARM_UP += ["hunt threshold:n=10 --budget 10"]
+REPEAT_BELOW_SECONDS = 3
+SOLVER_BASELINE_SECONDS = 300
+
+
+@dataclass(frozen=True, order=True)
+class Measurement:
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+    output: str
+    code: int
+
+    def cells(self) -> list[str]:
+        counts = re.findall(r'positions"?[:=] ?([0-9]+)', self.output)
+        positions = sum(map(int, counts))
+        over = "over " if self.code < 0 else ""
+        times = [f"{over}{seconds:.2f}" for seconds in (self.seconds, self.cpu_seconds)]
+        return [*times, f"{self.megabytes:.0f}", f"{positions:,}" if positions else ""]
+
+
+def measure_once(command: list[str], limit: float) -> Measurement:
+    with tempfile.TemporaryFile("w+") as output:
+        began = time.perf_counter()
+        process = subprocess.Popen(command, stdout=output, stderr=subprocess.DEVNULL)
+        killer = threading.Timer(limit, process.kill)
+        killer.start()
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - began
+        killer.cancel()
+        process.returncode = os.waitstatus_to_exitcode(status)
+        output.seek(0)
+        megabytes = usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+        cpu = usage.ru_utime + usage.ru_stime
+        return Measurement(seconds, cpu, megabytes, output.read(), process.returncode)
+
+
+def measure(command: list[str], expect: str, code: int = 0, limit: float = 86400) -> Measurement:
+    """One run, or the median of three if it is quick. A wrong answer ends the benchmark."""
+    runs = [measure_once(command, limit)]
+    if runs[0].seconds < REPEAT_BELOW_SECONDS:
+        runs += [measure_once(command, limit) for _ in range(2)]
+    for run in runs:
+        if run.seconds < limit and (run.code != code or not re.search(expect, run.output)):
+            sys.exit(f"{shlex.join(command)} exited {run.code} with {json.dumps(run.output)}")
+    return sorted(runs)[len(runs) // 2]
+
+
+def measure_baseline(case: Case) -> Measurement:
+    program, *arguments = case.baseline.split()
+    source = str(ROOT / "benchmarks" / "baselines" / program)
+    if program.endswith(".py"):
+        command = [sys.executable, source, *arguments]
+        return measure(command, case.baseline_expect, limit=SOLVER_BASELINE_SECONDS)
+    flags = ["-O3", "-march=native", f"-DNODES={arguments[0]}"]
+    subprocess.run(["g++", *flags, source, "-o", "baseline"], check=True)
+    return measure(["./baseline"], case.baseline_expect)
+
+
+def print_group(title: str, cases: list[Case]) -> None:
+    print(f"\n### {title}\n")
+    print("| Command | Time, s | CPU, s | Peak MB | Positions | CPU against ours |")
+    print("|---|--:|--:|--:|--:|--:|")
+    for case in cases:
+        ours = measure(PRODUCT + shlex.split(case.command), case.expect, case.code)
+        shown = case.command.removesuffix(" --json")
+        print(f"| `{shown}` | {' | '.join(ours.cells())} | |", flush=True)
+        if case.baseline:
+            theirs = measure_baseline(case)
+            ratio = f"{'over ' * (theirs.code < 0)}{theirs.cpu_seconds / ours.cpu_seconds:.1f}x"
+            print(f"| baseline `{case.baseline}` | {' | '.join(theirs.cells())} | {ratio} |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("pattern", nargs="?", default="", help="run the commands that match it")
+    parser.add_argument("--full", action="store_true", help="add the cases that take minutes")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        for name in ("certificates", "examples"):
+            shutil.copytree(ROOT / name, name)
+        write_inputs(Path(folder))
+        for command in WARM_UP:
+            subprocess.run(PRODUCT + command.split(), check=True, capture_output=True)
+        for title, cases in GROUPS.items():
+            wanted = [case for case in cases if re.search(arguments.pattern, case.command)]
+            if wanted := [case for case in wanted if arguments.full or not case.long]:
+                print_group(title, wanted)
+
+
+if __name__ == "__main__":
+    main()

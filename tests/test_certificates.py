@@ -1,0 +1,31 @@
+"""The published certificates prove what their list says."""
+
+import runpy
+from pathlib import Path
+
+import pytest
+
+import shatterproof
+from shatterproof_verify.checker import statement
+
+FOLDER = Path(__file__).parents[1] / "certificates"
+CLAIMS = {name: claim for name, claim, _ in runpy.run_path(FOLDER / "remake.py")["listed"]()}
+SLOW = ("threshold-n8.json.gz", "threshold-n12-tree.json.gz")
+
+
+def test_every_file_is_listed():
+    assert {path.name for path in FOLDER.glob("*.json*")} == CLAIMS.keys()
+
+
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(name, marks=[pytest.mark.slow] * (name in SLOW)) for name in CLAIMS],
+)
+def test_the_whole_claim_is_verified(name):
+    verdict = shatterproof.verify(FOLDER / name)
+    assert verdict, verdict.reason
+    assert statement(verdict.problem, verdict.lower, verdict.upper) == CLAIMS[name]
+
+
+def test_the_lower_side_at_8_nodes():
+    assert shatterproof.verify(FOLDER / "threshold-n8.json.gz", only="lower").lower == 10
