@@ -1,4 +1,5 @@
 import ast
+import csv
 import itertools
 import json
 import os
@@ -149,4 +150,5 @@ def test_the_trusted_code_imports_only_the_standard_library(folder):
 def test_a_python_class_takes_ranges(cli):
     file = Path(__file__).parents[1] / "examples" / "shift_register.py"
     finished = cli("solve", f"python:{file}:register,n=3..4,most=2", "--format", "csv")
-    assert [row.split(",")[:2] for row in finished.out.splitlines()[1:]] == [["3", "2"], ["4", "3"]]
+    rows = csv.DictReader(finished.out.splitlines())
+    assert [(row["n"], row["lower"]) for row in rows] == [("3", "2"), ("4", "3")]

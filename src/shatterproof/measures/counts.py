@@ -24,6 +24,8 @@ def size(name: ClassLike, poll: Poll = lambda: None) -> int | None:
         return len(set(map(tuple, cls.table.rows)))
     if isinstance(cls, WiredNetworks):
         return math.prod(_wired_rules(list(inputs.values()), poll) for inputs in cls.inputs)
+    if isinstance(cls, ThresholdNetworks) and cls.unrestricted:
+        return 1 << cls.n * cls.n
     if isinstance(cls, ThresholdNetworks) and not cls.symmetric:
         # Rows with no positive entry never fire. Any other two differ on some e_i or e_i + e_j.
         if cls.n * cls.row_count.bit_length() > MAX_COUNT_BITS:
