@@ -98,7 +98,7 @@ GROUPS = {
 
 
 def write_inputs(folder: Path) -> None:
-    """Seeded tables, and a wiring in which each of 12 nodes has three inputs."""
+    """Seeded tables, and a wiring in which each of 8 nodes has three inputs."""
 
     def table(name: str, functions: int, states: int, labels: int) -> None:
         rng = random.Random(0)
@@ -110,6 +110,6 @@ def write_inputs(folder: Path) -> None:
 
     table("labels.csv", 1000, 40, 6)
     table("maps.csv", 20_000, 50, 50)
-    inputs = [(1, 1), (3, 1), (7, -1)]
-    edges = [f"v{(i - back) % 12} v{i} {weight}\n" for i in range(12) for back, weight in inputs]
+    inputs = [(1, 1), (3, 1), (6, -1)]
+    edges = [f"v{(i - back) % 8} v{i} {weight}\n" for i in range(8) for back, weight in inputs]
     (folder / "ring.txt").write_text("".join(edges))

@@ -99,6 +99,6 @@ def test_a_missing_extra_is_named_before_any_work(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     finished = cli("solve", "gf:n=1..3", "--plot", "a.svg")
     assert (finished.code, finished.out) == (2, "")
-    assert "shatterproof[plot]" in finished.err
+    assert "plot extra" in finished.err
     with pytest.raises(InputError, match=r"shatterproof\[plot\]"):
         shatterproof.solve("gf:n=1..2").plot()

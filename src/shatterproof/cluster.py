@@ -15,7 +15,9 @@ def cluster_executor(address: str, run: Run) -> Iterator[Executor]:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError('a scheduler needs the cluster extra: pip install ".[cluster]"') from None
+        raise InputError(
+            'a scheduler needs the cluster extra: pip install ".[cluster]" in a clone'
+        ) from None
     try:
         wait = max(1.0, min(CONNECT_SECONDS, run.seconds_left))
         client = Client(address, timeout=wait, set_as_default=False)

@@ -49,7 +49,7 @@ class Point:
 def prepare_plot(path: PathLike | None) -> None:
     """Refuse now, before any long work, a plot that could not be written."""
     if importlib.util.find_spec("matplotlib") is None:
-        raise InputError("plots need the plot extra: install shatterproof[plot], or matplotlib")
+        raise InputError('plots need the plot extra: pip install ".[plot]" in a clone')
     if path is not None:
         if Path(path).suffix.lower() not in METADATA:
             raise InputError(f"the name of a plot must end in {', '.join(METADATA)}, not {path}")

@@ -25,6 +25,7 @@ from shatterproof.run import (
     usable_cores,
 )
 from shatterproof_encodings.errors import InputError
+from shatterproof_encodings.keys import Key
 from shatterproof_verify.classes.networks import ThresholdNetworks
 from shatterproof_verify.problem import Problem
 
@@ -58,6 +59,7 @@ def solve_each(
     """Yield each case's result as soon as it is known. The timeout covers all the cases."""
     if proof_limit is None:
         proof_limit = QUICK_PROOF_LIMIT if output is None else SAVED_PROOF_LIMIT
+    Key(most=1 << 62).validate("the proof limit", proof_limit)
     run = Run(deadline_after(timeout), usable_cores() if jobs is None else jobs, executor)
     run.proof_limit = proof_limit
     problems, ranged = get_problems(cls, measure, horizon, start, gamma), is_range(cls, horizon)

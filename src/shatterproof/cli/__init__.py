@@ -13,22 +13,27 @@ from shatterproof_verify.rules import Rejected
 
 COMMANDS = ("solve", "verify", "hunt", "check", "audit", "encode", "streams", "simulate", "draw")
 
-app = typer.Typer(
-    help="Compute exactly how hard a dynamical system is to predict, and prove it.",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for _name in COMMANDS:
-    app.command(_name)(importlib.import_module(f"{__name__}.{_name}").command)
+
+def _app(arguments: list[str]) -> typer.Typer:
+    """Only the command that is named gets loaded, which keeps start-up short."""
+    app = typer.Typer(
+        callback=lambda: None,
+        help="Compute exactly how hard a dynamical system is to predict, and prove it.",
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
+        app.command(name)(importlib.import_module(f"{__name__}.{name}").command)
+    return app
 
 
 def run(arguments: list[str]) -> int:
     """Run a command line, and return its exit code."""
     try:
-        app(arguments, prog_name="shatterproof")
+        _app(arguments)(arguments, prog_name="shatterproof")
     except SystemExit as finished:
         return int(finished.code or 0)
     except InputError as error:

@@ -8,7 +8,6 @@ from shatterproof.classes import is_range
 from shatterproof.cli import options
 from shatterproof.cli.printing import Format, Plot, print_results
 from shatterproof.cli.progress import showing_progress
-from shatterproof.solving import solve_each
 from shatterproof_verify.problem import MEASURES
 
 
@@ -37,6 +36,8 @@ def command(
     plot: Plot = None,
 ) -> None:
     """Compute a measure exactly, and certify it."""
+    from shatterproof.solving import solve_each
+
     with showing_progress() as progress:
         cases = solve_each(
             name,

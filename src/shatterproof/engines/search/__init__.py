@@ -7,7 +7,7 @@ from typing import Any
 
 from shatterproof.bounds import Bounds
 from shatterproof.engines.search.game import Game
-from shatterproof.engines.search.outcomes import learner_proof
+from shatterproof.engines.search.outcomes import checking_cost, learner_proof
 from shatterproof.run import Run
 from shatterproof.trees import relabelled
 from shatterproof_encodings.errors import InputError, TooLarge
@@ -94,7 +94,8 @@ def _interpreted(problem: Problem, run: Run) -> Iterator[Decide]:
         run.positions += game.positions
         if tree:
             return True, tree
-        return False, learner_proof(game.advice) if game.positions <= run.proof_limit else None
+        affordable = checking_cost(problem, game.positions) <= run.proof_limit
+        return False, learner_proof(game.advice) if affordable else None
 
     yield decide
 

@@ -2,7 +2,7 @@
 
 from shatterproof.engines.search.arena import NO_LIMIT, Arena
 from shatterproof.engines.search.checkpoint import Checkpoint
-from shatterproof.engines.search.outcomes import Outcome, joined, learner_proof
+from shatterproof.engines.search.outcomes import Outcome, checking_cost, joined, learner_proof
 from shatterproof.engines.search.splitting import Splitter
 from shatterproof.engines.search.survey import Survey
 from shatterproof.engines.search.workers import Workers
@@ -44,7 +44,8 @@ class CompiledSearch:
     def _learner(self, loss: Outcome) -> Json:
         losses = [loss, *(outcome for _, _, outcome in self.survey.rated)]
         advice = joined(outcome.proof for outcome in losses)
-        if advice is None or sum(outcome.positions for outcome in losses) > self.run.proof_limit:
+        cost = checking_cost(self.arena.problem, sum(outcome.positions for outcome in losses))
+        if advice is None or cost > self.run.proof_limit:
             return None
         ceilings = [(self.arena.layout.state(x), value) for x, value, _ in self.survey.rated]
         return learner_proof(advice, ceilings)

@@ -10,7 +10,7 @@ from shatterproof.engines.search.arena import Arena, Flag
 from shatterproof.engines.search.outcomes import Outcome, Subgame
 
 WAVE, CHUNK = 64, 4  # starts that share one table of ceilings, and that one thread takes
-START_BUDGET = 1 << 26
+START_BUDGET = 1 << 23
 TOTAL_POSITIONS = 1 << 27  # about 20 seconds
 CALL_POSITIONS = 256  # what a call from Python costs
 
@@ -34,7 +34,9 @@ class Survey:
         def rate(starts: list[int]) -> list[Rating]:
             return [rating for start in starts for rating in self._tries(start, stop)]
 
-        starts = [self.waiting.pop() for _ in range(min(WAVE, len(self.waiting)))]
+        # Short waves come first, so that a hard wiring soon has a lower bound to show.
+        count = min(WAVE, len(self.rated) + 1, len(self.waiting))
+        starts = [self.waiting.pop() for _ in range(count)]
         chunks = [starts[at : at + CHUNK] for at in range(0, len(starts), CHUNK)]
         for start, value, outcome in [r for chunk in mapper(rate, chunks) for r in chunk]:
             self.positions += outcome.positions
