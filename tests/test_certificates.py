@@ -7,9 +7,11 @@ import pytest
 
 import shatterproof
 from shatterproof_verify.checker import statement
+from shatterproof_verify.proofs import proof_kinds
 
 FOLDER = Path(__file__).parents[1] / "certificates"
 CLAIMS = {name: claim for name, claim, _ in runpy.run_path(FOLDER / "remake.py")["listed"]()}
+RELEASED = Path(__file__).parent / "data" / "format-1"
 SLOW = ("threshold-n8.json.gz", "threshold-n12-tree.json.gz")
 
 
@@ -29,3 +31,10 @@ def test_the_whole_claim_is_verified(name):
 
 def test_the_lower_side_at_8_nodes():
     assert shatterproof.verify(FOLDER / "threshold-n8.json.gz", only="lower").lower == 10
+
+
+def test_released_files_of_every_kind_of_proof_still_verify():
+    """These are never remade: a later release must open them as they are."""
+    verdicts = [shatterproof.verify(path) for path in RELEASED.iterdir()]
+    assert all(verdicts), [verdict.reason for verdict in verdicts]
+    assert {kind for verdict in verdicts for kind in verdict.proofs.values()} == set(proof_kinds())

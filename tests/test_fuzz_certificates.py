@@ -12,14 +12,20 @@ import pytest
 
 import shatterproof
 from drawn import certificates
-from enumeration import evolution_complexity, table
+from enumeration import (
+    evolution_complexity,
+    linear_program,
+    plain_ds,
+    plain_littlestone,
+    rows_of,
+    table,
+)
 from fuzzing import capped, mutate_json, mutated_text
 from shatterproof.hunting import hunt
 from shatterproof.pictures import draw
 from shatterproof_verify.checker import check
 from shatterproof_verify.problem import Problem
 from shatterproof_verify.proofs import proof_kinds, tree
-from test_measures import linear_program, plain_ds, plain_littlestone, rows_of
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 11))]

@@ -11,7 +11,7 @@ from shatterproof.cli.progress import showing_progress
 def command(
     files: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[FILE...]", help="Your own statements, in place of the papers'."),
+        typer.Argument(metavar="FILE", help="Your own statements, in place of the papers'."),
     ] = None,
     timeout: options.Timeout = None,
     seed: options.Seed = 0,

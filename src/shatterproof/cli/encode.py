@@ -12,7 +12,7 @@ def command(
     at_least: Annotated[int, Option(metavar="K", help="Mistakes that the tree must force.")],
     format: Annotated[str, Option(metavar="F", help="dimacs or smt2.")] = "dimacs",
     start: options.Start = None,
-    output: options.Output = None,
+    output: options.OutputFile = None,
 ) -> None:
     """Write the claim C_T >= K as a formula for a SAT or SMT solver."""
     from shatterproof.encoding import encode

@@ -24,4 +24,9 @@ Output = Annotated[
     Path | None,
     Option("--output", "-o", metavar="FILE", help="Where to write; a folder for a range."),
 ]
+OutputFile = Annotated[
+    Path | None, Option("--output", "-o", metavar="FILE", help="Where to write.")
+]
+    Path | None, Option("--output", "-o", metavar="FILE", help="Where to write.")
+]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object per result.")]

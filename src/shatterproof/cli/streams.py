@@ -22,9 +22,7 @@ def command(
     format: Annotated[
         str | None, Option(metavar="F", help="jsonl or csv; by default the output's name decides.")
     ] = None,
-    output: Annotated[
-        Path | None, Option("--output", "-o", metavar="FILE", help="Where to write.")
-    ] = None,
+    output: options.OutputFile = None,
 ) -> None:
     """Draw an adversary's hard streams, each with its witness."""
     from shatterproof.streaming import stream_lines, write_streams

@@ -7,7 +7,7 @@ from shatterproof_verify.report import report
 
 
 def command(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...")],
+    files: Annotated[list[str], typer.Argument(metavar="FILE")],
     only: Annotated[str | None, typer.Option(metavar="SIDE", help="lower or upper.")] = None,
     as_json: options.AsJson = False,
 ) -> None:
