@@ -27,6 +27,4 @@ Output = Annotated[
 OutputFile = Annotated[
     Path | None, Option("--output", "-o", metavar="FILE", help="Where to write.")
 ]
-    Path | None, Option("--output", "-o", metavar="FILE", help="Where to write.")
-]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object per result.")]

@@ -10,8 +10,8 @@ from shatterproof.engines.search.outcomes import Outcome, Records, Subgame, join
 from shatterproof.engines.search.workers import Task, Workers
 
 # By level: 0 is a block of starts, 1 is a start, 2 a start and an answer, and so on. The last,
-# which serves all deeper levels, is about 45 seconds of work.
-BUDGETS = (1 << 22, 1 << 24, 1 << 29, 1 << 31)
+# which serves all deeper levels, is under a minute of work.
+BUDGETS = (1 << 22, 1 << 24, 1 << 29, 5 << 29)
 
 Place = tuple[int, int, tuple[int, ...]]  # a subgame without its need
 
