@@ -12,7 +12,7 @@ from shatterproof.bounds import Bounds
 from shatterproof_encodings.errors import InputError
 
 # Positions that the checker may have to visit for an upper bound: a blink, and a few minutes.
-QUICK_PROOF_LIMIT = 200_000
+QUICK_PROOF_LIMIT = 100_000
 SAVED_PROOF_LIMIT = 50_000_000
 
 Progress = Callable[[Bounds], None]
