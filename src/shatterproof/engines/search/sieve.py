@@ -83,7 +83,7 @@ def new_sieve(n: int) -> Sieve:
     starts = np.cumsum([0, *sizes])
     shelves = _aligned(starts[-1]), starts, np.zeros(SHELVES, np.int64)
     lists = np.zeros((3, runners), np.int64)
-    first_round, merging_need = max(n - 6, 0), 5  # tuned at n = 8 to 11
+    first_round, merging_need = max(n - 6, 3), 5  # tuned at n = 6 to 11
     return Sieve(n, first_round, merging_need, cells, *shelves, _aligned(RUNNER * runners), *lists)
 
 
