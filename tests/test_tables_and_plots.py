@@ -100,5 +100,5 @@ def test_a_missing_extra_is_named_before_any_work(cli, monkeypatch):
     finished = cli("solve", "gf:n=1..3", "--plot", "a.svg")
     assert (finished.code, finished.out) == (2, "")
     assert "plot extra" in finished.err
-    with pytest.raises(InputError, match=r"shatterproof\[plot\]"):
+    with pytest.raises(InputError, match="plot extra"):
         shatterproof.solve("gf:n=1..2").plot()
