@@ -58,11 +58,15 @@ def hunt_each(
         last = bounds
 
 
+def _default_budget(bounds: Bounds) -> int:
+    return DEFAULT_BUDGET if bounds.lower < DEFAULT_REACH else 0
+
+
 def _search(bounds: Bounds, last: Bounds | None, run: Run, budget: int | None, seed: int) -> None:
     try:
         for spent, _ in enumerate(steps(bounds, run, seed)):
             if budget is None and run.deadline == math.inf:
-                budget = DEFAULT_BUDGET if bounds.lower < DEFAULT_REACH else 0
+                budget = _default_budget(bounds)
             if spent == budget or run.seconds_left < checking_seconds(bounds):
                 break
     finally:
@@ -73,4 +77,4 @@ def _search(bounds: Bounds, last: Bounds | None, run: Run, budget: int | None, s
 def short_hunt(bounds: Bounds, run: Run) -> None:
     """The hunt that `solve` starts from: the default one, within the run's deadline."""
     opening(bounds, run)
-    _search(bounds, None, run, DEFAULT_BUDGET if bounds.lower < DEFAULT_REACH else 0, 0)
+    _search(bounds, None, run, _default_budget(bounds), 0)

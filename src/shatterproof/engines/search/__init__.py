@@ -1,11 +1,10 @@
 """The `search` engine: the game recursion, asked for one more mistake at a time."""
 
 import contextlib
-import importlib
 from collections.abc import Callable, Iterator
-from typing import Any
 
 from shatterproof.bounds import Bounds
+from shatterproof.engines import Engine
 from shatterproof.engines.search.game import Game
 from shatterproof.engines.search.outcomes import checking_cost, learner_proof
 from shatterproof.run import Run
@@ -52,8 +51,10 @@ def solve(bounds: Bounds, run: Run) -> None:
                 bounds.raise_lower(need, proof)
 
 
-def _guided() -> Any:
-    return importlib.import_module("shatterproof.engines.guided")
+def _guided() -> Engine:
+    from shatterproof.engines import guided
+
+    return guided
 
 
 def _method(
