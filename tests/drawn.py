@@ -3,7 +3,7 @@
 import functools
 
 import shatterproof
-from shatterproof.hunting import hunt
+from shatterproof.commands.hunt import hunt
 
 MARKUP = ["</script><script>document.title='ran'</script>", '<!--$x & "y"', "]]>\x00\ud800"]
 

@@ -1,1 +1,1 @@
-"""Classes as circuits, and trajectory trees as CNF and SMT-LIB. Standard library only."""
+"""Trajectory trees as CNF and SMT-LIB. Standard library only."""

@@ -12,11 +12,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from shatterproof_encodings.circuit import FALSE, TRUE
-from shatterproof_encodings.coding import Coding, chunks, digit_width
 from shatterproof_encodings.formula import Formula
 from shatterproof_encodings.shapes import line_of
-from shatterproof_encodings.unknown import SplitCircuit, UnknownFunction
+from shatterproof_encodings.unknown import UnknownFunction
+from shatterproof_model.circuits.circuit import FALSE, TRUE
+from shatterproof_model.circuits.coding import Coding, chunks, digit_width
+from shatterproof_model.circuits.split import SplitCircuit
 
 ENCODING = "forks-1"
 MAX_CLAUSES = 12_000_000

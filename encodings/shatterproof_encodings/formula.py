@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from shatterproof_encodings.circuit import FALSE, TRUE, Gate
-from shatterproof_encodings.gates import Gates
+from shatterproof_model.circuits.circuit import FALSE, TRUE, Gate
+from shatterproof_model.circuits.gates import Gates
 
 Clause = list[int]
 

@@ -3,13 +3,13 @@
 import math
 from typing import Any
 
-from shatterproof.classes import ClassLike
-from shatterproof.learners import LearnerLike
-from shatterproof.learners.nodes import per_node
-from shatterproof.learners.player import Loss, show
-from shatterproof.worst_cases import get_task, search_task
-from shatterproof.worst_cases.result import WorstCase, setting
-from shatterproof_encodings.errors import InputError, brief
+from shatterproof.inputs.names import ClassLike
+from shatterproof.play.learners import LearnerLike
+from shatterproof.play.learners.nodes import per_node
+from shatterproof.play.learners.player import Loss, show
+from shatterproof.play.worst_cases import get_task, search_task
+from shatterproof.play.worst_cases.result import WorstCase, setting
+from shatterproof_model.errors import InputError, brief
 
 __all__ = ["assert_mistake_bound", "per_node"]
 

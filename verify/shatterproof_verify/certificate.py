@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from shatterproof_encodings.errors import InputError, TooLarge, brief
-from shatterproof_verify.problem import MEASURES, Problem, Value, read_value
-from shatterproof_verify.rules import Json, Rejected, fields, require
+from shatterproof_model.errors import InputError, TooLarge, brief
+from shatterproof_model.problem import MEASURES, Problem, read_value
+from shatterproof_model.terms import Json, Value
+from shatterproof_verify.rules import Rejected, fields, require
 
 FORMAT = 1
 SIDES = ("lower", "upper")

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from shatterproof_encodings.errors import InputError
+from shatterproof_model.errors import InputError
+from shatterproof_model.problem import Problem, statement
+from shatterproof_model.terms import Json, Poll, Value
 from shatterproof_verify.certificate import SIDES, Certificate
 from shatterproof_verify.files import finish_json, reading
-from shatterproof_verify.problem import MEASURES, Problem, Value
 from shatterproof_verify.proofs import check_side
-from shatterproof_verify.rules import Json, Poll, Rejected, require
+from shatterproof_verify.rules import Rejected, require
 from shatterproof_verify.stream_files import Record, find_records
 from shatterproof_verify.streams import Tally, check_streams
 
@@ -50,21 +51,6 @@ class Verdict:
         kinds = ", ".join(f"{side} by {kind}" for side, kind in self.proofs.items())
         text = f"verified: {statement(self.problem, self.lower, self.upper)} ({kinds})"
         return text if self.streams is None else f"{text}, with {self.streams}"
-
-
-def statement(problem: Problem, lower: Value | None, upper: Value | None) -> str:
-    """Such as "C_6 = 5 for threshold:n=4"."""
-    symbol = MEASURES[problem.measure].symbol
-    symbol += "" if problem.horizon is None else f"_{problem.horizon}"
-    symbol += "" if problem.gamma is None else f"({problem.gamma})"
-    if lower == upper:
-        relation = f"{symbol} = {lower}"
-    elif upper is None:
-        relation = f"{symbol} >= {lower}"
-    else:
-        relation = f"{symbol} <= {upper}" if lower is None else f"{lower} <= {symbol} <= {upper}"
-    start = "" if problem.start is None else f" from {problem.cls.show(problem.start)}"
-    return f"{relation} for {problem.cls.name}{start}"
 
 
 def check(raw: Json, only: str | None = None, poll: Poll = lambda: None) -> Verdict:

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, NoReturn
 
-from shatterproof_encodings.errors import InputError, TooLarge, brief
-from shatterproof_verify.rules import Json
+from shatterproof_model.errors import InputError, TooLarge, brief
+from shatterproof_model.terms import Json
 
 MAX_BYTES = 256 << 20
 READ_ERRORS = (OSError, EOFError, zlib.error)

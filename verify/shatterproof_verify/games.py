@@ -11,11 +11,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from shatterproof_encodings.errors import TooLarge
-from shatterproof_verify.classes.base import FunctionClass
-from shatterproof_verify.classes.spaces import ListedSpaces, Space, State
-from shatterproof_verify.problem import Problem
-from shatterproof_verify.rules import Poll
+from shatterproof_model.classes.base import FunctionClass
+from shatterproof_model.errors import TooLarge
+from shatterproof_model.problem import Problem
+from shatterproof_model.spaces import ListedSpaces, Space
+from shatterproof_model.terms import Poll, State
 
 MAX_LISTED_FUNCTIONS = 1 << 16
 

@@ -8,7 +8,8 @@ and the last must be false altogether. The last step must be the empty clause.
 import re
 
 from shatterproof_encodings.formula import Clause
-from shatterproof_verify.rules import Json, Poll, Rejected, require
+from shatterproof_model.terms import Json, Poll
+from shatterproof_verify.rules import Rejected, require
 
 NUMBER = r"[1-9][0-9]{0,11}+"
 STEP = re.compile(rf"({NUMBER})((?: -?{NUMBER})*+) 0((?: {NUMBER})++) 0")

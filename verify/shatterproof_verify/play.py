@@ -8,9 +8,10 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import compress
 
-from shatterproof_verify.classes.networks import ThresholdNetworks, WiredNetworks
-from shatterproof_verify.classes.spaces import RowSpaces, Space, State
-from shatterproof_verify.problem import Problem
+from shatterproof_model.classes.networks import ThresholdNetworks, WiredNetworks
+from shatterproof_model.problem import Problem
+from shatterproof_model.spaces import RowSpaces, Space
+from shatterproof_model.terms import State
 
 Stream = tuple[int, ...]
 Answers = dict[int, Space]

@@ -4,7 +4,7 @@ import json
 import sys
 from collections.abc import Iterable
 
-from shatterproof_encodings.errors import InputError
+from shatterproof_model.errors import InputError
 from shatterproof_verify.checker import verify
 
 

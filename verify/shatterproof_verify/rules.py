@@ -1,12 +1,7 @@
 """How the checker refuses: every rejection names the broken rule and the place."""
 
-from collections.abc import Callable
-from typing import Any
-
-from shatterproof_encodings.errors import brief
-
-Json = Any
-Poll = Callable[[], None]  # called often during a long check; may raise to abandon it
+from shatterproof_model.errors import brief
+from shatterproof_model.terms import Json
 
 
 class Rejected(Exception):

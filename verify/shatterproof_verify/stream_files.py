@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from shatterproof_encodings.errors import InputError, TooLarge
+from shatterproof_model.errors import InputError, TooLarge
+from shatterproof_model.terms import Json
 from shatterproof_verify.files import MAX_BYTES, File, parse_json
-from shatterproof_verify.rules import Json
 
 Record = tuple[str, Json]  # a stream's place in the file, and its fields
 

@@ -11,15 +11,15 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from shatterproof_encodings.errors import InputError, TooLarge, brief
+from shatterproof_model.classes.base import FunctionClass
+from shatterproof_model.classes.linear import IntegerMatrices, Matrices
+from shatterproof_model.classes.networks import ThresholdNetworks
+from shatterproof_model.errors import InputError, TooLarge, brief
+from shatterproof_model.problem import Problem
+from shatterproof_model.terms import Function, Json, State
 from shatterproof_verify.certificate import Certificate
-from shatterproof_verify.classes.base import FunctionClass
-from shatterproof_verify.classes.linear import IntegerMatrices, Matrices
-from shatterproof_verify.classes.networks import ThresholdNetworks
-from shatterproof_verify.classes.spaces import Function, State
-from shatterproof_verify.problem import Problem
 from shatterproof_verify.proofs.template import read_template
-from shatterproof_verify.rules import Json, Rejected, items, require, whole
+from shatterproof_verify.rules import Rejected, items, require, whole
 from shatterproof_verify.stream_files import COLUMNS, Record
 
 MAX_ENTRY = 10**4000  # Python refuses to print or read integers much longer

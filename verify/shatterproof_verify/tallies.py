@@ -6,9 +6,10 @@ Each field ends in a spare bit, which stops a subtraction from borrowing from th
 
 from functools import cache
 
-from shatterproof_verify.classes.base import FunctionClass
-from shatterproof_verify.classes.spaces import Function, Space, State, set_bits
-from shatterproof_verify.classes.table import TableClass
+from shatterproof_model.classes.base import FunctionClass
+from shatterproof_model.classes.table import TableClass
+from shatterproof_model.spaces import Space, set_bits
+from shatterproof_model.terms import Function, State
 
 MAX_BITS = 1 << 13
 

@@ -15,11 +15,11 @@ from shatterproof.auditing.statements import PAPERS, Statement, read_statements
 from shatterproof.claims import DEFAULT_TIMEOUT, Case, Check, parse_claim
 from shatterproof.claims.cases import Shared
 from shatterproof.claims.deciding import decide
-from shatterproof.classes import MAX_CASES, ClassLike, get_classes, get_problems
-from shatterproof.output import PathLike, writable
-from shatterproof.run import Progress, Run, deadline_after
-from shatterproof_encodings.errors import InputError, TooLarge, brief
-from shatterproof_verify.classes.base import FunctionClass
+from shatterproof.inputs.names import MAX_CASES, ClassLike, get_classes, get_problems
+from shatterproof.runtime.output import PathLike, writable
+from shatterproof.runtime.run import Progress, Run, deadline_after
+from shatterproof_model.classes.base import FunctionClass
+from shatterproof_model.errors import InputError, TooLarge, brief
 
 __all__ = ["Finding", "Findings", "Statement", "audit", "audit_each", "read_statements"]
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from shatterproof.auditing.statements import Statement
 from shatterproof.claims import Case
 from shatterproof.claims.quantities import Count, Measured, Quantity
-from shatterproof.tabulating import printable
-from shatterproof_verify.rules import Json
+from shatterproof.report.tables import printable
+from shatterproof_model.terms import Json
 
 VERDICTS = ("refuted", "undecided", "undefined", "holds")  # the first that a case has is the row's
 UNKNOWN = {Count: (1, None), Measured: (0, None)}

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from shatterproof.classes import ClassLike, HorizonLike
-from shatterproof.output import PathLike
-from shatterproof.readers.text import read_text, tidy
-from shatterproof_encodings.errors import InputError, TooLarge, brief
+from shatterproof.inputs.names import ClassLike, HorizonLike
+from shatterproof.inputs.text import read_text, tidy
+from shatterproof.runtime.output import PathLike
+from shatterproof_model.errors import InputError, TooLarge, brief
 
 PAPERS = Path(__file__).with_name("papers.toml")
 MAX_BYTES = 1 << 20

@@ -10,12 +10,12 @@ from shatterproof.claims.claim import Claim, measure_of, parse_claim
 from shatterproof.claims.deciding import decide
 from shatterproof.claims.quantities import Measured
 from shatterproof.claims.verdicts import Check, CheckInterrupted
-from shatterproof.classes import ClassLike, HorizonLike, get_problems
-from shatterproof.output import PathLike, file_name, writable
-from shatterproof.run import Progress, Run, deadline_after, usable_cores
-from shatterproof_encodings.errors import InputError
-from shatterproof_verify.classes.base import FunctionClass
-from shatterproof_verify.problem import MEASURES
+from shatterproof.inputs.names import ClassLike, HorizonLike, get_problems
+from shatterproof.runtime.output import PathLike, file_name, writable
+from shatterproof.runtime.run import Progress, Run, deadline_after, usable_cores
+from shatterproof_model.classes.base import FunctionClass
+from shatterproof_model.errors import InputError
+from shatterproof_model.problem import MEASURES
 
 __all__ = ["Case", "Check", "CheckInterrupted", "Claim", "check", "check_cases", "parse_claim"]
 

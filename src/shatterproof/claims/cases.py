@@ -10,12 +10,12 @@ from shatterproof.claims.claim import COUNTS, Claim, Link, is_quantity, measure_
 from shatterproof.claims.grammar import Expression
 from shatterproof.claims.intervals import Interval, Undefined, Unsure, between
 from shatterproof.claims.quantities import Count, Measured, Quantity, Trust
-from shatterproof.results import Result
-from shatterproof_encodings.errors import InputError, brief
-from shatterproof_encodings.families import family_module
-from shatterproof_verify.classes.base import FunctionClass, VectorClass
-from shatterproof_verify.problem import MEASURES, Problem
-from shatterproof_verify.rules import Json
+from shatterproof.report.results import Result
+from shatterproof_model.classes.base import FunctionClass, VectorClass
+from shatterproof_model.errors import InputError, brief
+from shatterproof_model.families import family_module
+from shatterproof_model.problem import MEASURES, Problem
+from shatterproof_model.terms import Json
 
 Shared = dict[tuple[str, FunctionClass, int | None], Quantity]
 

@@ -9,7 +9,7 @@ from fractions import Fraction
 from shatterproof.claims import grammar, intervals
 from shatterproof.claims.grammar import Expression
 from shatterproof.claims.intervals import Interval, Undefined, Unsure
-from shatterproof_verify.problem import MEASURES
+from shatterproof_model.problem import MEASURES
 
 MAX_TRIED = 64  # combinations of whole values to try one by one
 COUNTS = ("K", "size")

@@ -12,10 +12,10 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from shatterproof.bounds import Bounds
 from shatterproof.claims.cases import Case
 from shatterproof.claims.quantities import Count, Quantity, part_of
-from shatterproof.run import SAVED_PROOF_LIMIT, Progress, Run, Stop
+from shatterproof.runtime.bounds import Bounds
+from shatterproof.runtime.run import SAVED_PROOF_LIMIT, Progress, Run, Stop
 
 FIRST_SLICE = 0.5
 LEAST_SLICE = 0.02

@@ -17,7 +17,7 @@ from sympy import oo
 
 from shatterproof.claims import intervals
 from shatterproof.claims.intervals import Interval, Undefined, Unsure
-from shatterproof_encodings.errors import InputError, TooLarge, brief
+from shatterproof_model.errors import InputError, TooLarge, brief
 
 MAX_LENGTH = 1000
 MAX_DEPTH = 50

@@ -8,17 +8,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from shatterproof import hunting
-from shatterproof.bounds import Bounds
-from shatterproof.certifying import certified_result
 from shatterproof.claims.claim import measure_of
-from shatterproof.output import json_bytes, write_bytes
-from shatterproof.results import Interrupted, Result
-from shatterproof.run import Progress, Run, Stop
-from shatterproof.solving import solve_problem
-from shatterproof_encodings.errors import InputError, TooLarge
-from shatterproof_verify.classes.base import FunctionClass
-from shatterproof_verify.problem import MEASURES, Problem, Value
+from shatterproof.commands.solve import solve_problem
+from shatterproof.planner import hunts
+from shatterproof.planner.certifying import certified_result
+from shatterproof.report.results import Interrupted, Result
+from shatterproof.runtime.bounds import Bounds
+from shatterproof.runtime.output import json_bytes, write_bytes
+from shatterproof.runtime.run import Progress, Run, Stop
+from shatterproof_model.classes.base import FunctionClass
+from shatterproof_model.errors import InputError, TooLarge
+from shatterproof_model.problem import MEASURES, Problem
+from shatterproof_model.terms import Value
 from shatterproof_verify.proofs.lemma import LEMMAS
 
 # What the engines found, the part of that with a proof, or the part that the checker accepted.
@@ -89,7 +90,7 @@ class Measured:
             self.bounds.apply_lemmas(*LEMMAS)
             self.bounds.on_change = watch
             with contextlib.suppress(Stop):
-                hunting.opening(self.bounds, run)
+                hunts.opening(self.bounds, run)
 
     def narrow(self, run: Run, seconds: float, watch: Progress, exactly: bool) -> None:
         """Try to solve it `exactly`, and then hunt. `watch` raises Stop when it has seen enough."""
@@ -118,7 +119,7 @@ class Measured:
             self._resume_hunt(run, seconds)
 
     def _resume_hunt(self, run: Run, seconds: float) -> None:
-        hunt, self._hunt = self._hunt or hunting.steps(self.bounds, run), None
+        hunt, self._hunt = self._hunt or hunts.steps(self.bounds, run), None
         brief = part_of(run, seconds)
         with contextlib.suppress(Stop):  # which ends the generator, so the next hunt starts afresh
             for _ in hunt:

@@ -7,14 +7,14 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from shatterproof import plotting
 from shatterproof.claims.cases import Case
 from shatterproof.claims.claim import COUNTS, Claim, is_quantity
 from shatterproof.claims.intervals import Exact, Interval
-from shatterproof.output import PathLike, file_name, json_bytes
-from shatterproof.results import Printer
-from shatterproof.tabulating import Cell, Span, Table, case_columns, printable
-from shatterproof_verify.rules import Json
+from shatterproof.report import plots as plotting
+from shatterproof.report.results import Printer
+from shatterproof.report.tables import Cell, Span, Table, case_columns, printable
+from shatterproof.runtime.output import PathLike, file_name, json_bytes
+from shatterproof_model.terms import Json
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -7,8 +7,8 @@ import threading
 
 import typer
 
-from shatterproof.bounds import EngineFault
-from shatterproof_encodings.errors import InputError
+from shatterproof.runtime.bounds import EngineFault
+from shatterproof_model.errors import InputError
 from shatterproof_verify.rules import Rejected
 
 COMMANDS = ("solve", "verify", "hunt", "check", "audit", "encode", "streams", "simulate", "draw")

@@ -15,7 +15,7 @@ def command(
     output: options.OutputFile = None,
 ) -> None:
     """Write the claim C_T >= K as a formula for a SAT or SMT solver."""
-    from shatterproof.encoding import encode
+    from shatterproof.commands.encode import encode
 
     text = encode(
         name, horizon=horizon, at_least=at_least, format=format, start=start, output=output

@@ -2,10 +2,10 @@ from typing import Annotated
 
 from typer import Option
 
-from shatterproof.classes import is_range
 from shatterproof.cli import options
 from shatterproof.cli.printing import Format, Plot, print_results
 from shatterproof.cli.progress import showing_progress
+from shatterproof.inputs.names import is_range
 
 
 def command(
@@ -22,7 +22,7 @@ def command(
     plot: Plot = None,
 ) -> None:
     """Find a certified lower bound, at sizes that solve cannot reach."""
-    from shatterproof.hunting import hunt_each
+    from shatterproof.commands.hunt import hunt_each
 
     with showing_progress() as progress:
         cases = hunt_each(

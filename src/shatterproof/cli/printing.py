@@ -7,10 +7,10 @@ from typing import Annotated
 
 import typer
 
-from shatterproof.plotting import prepare_plot
-from shatterproof.results import Interrupted, Result, Results
-from shatterproof.tabulating import check_format
-from shatterproof_encodings.errors import InputError
+from shatterproof.report.plots import prepare_plot
+from shatterproof.report.results import Interrupted, Result, Results
+from shatterproof.report.tables import check_format
+from shatterproof_model.errors import InputError
 
 Format = Annotated[str, typer.Option("--format", metavar="F", help="text, csv or latex.")]
 Plot = Annotated[

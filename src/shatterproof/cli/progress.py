@@ -6,9 +6,9 @@ import threading
 import time
 from collections.abc import Iterator
 
-from shatterproof.bounds import Bounds
-from shatterproof.run import Progress
-from shatterproof_verify.checker import statement
+from shatterproof.runtime.bounds import Bounds
+from shatterproof.runtime.run import Progress
+from shatterproof_model.problem import statement
 
 QUIET_SECONDS = 2.0
 LOG_SECONDS = 30.0  # between repeats of a line, when standard error is not a terminal

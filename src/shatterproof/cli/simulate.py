@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 from shatterproof.cli import options
-from shatterproof_encodings.errors import InputError
+from shatterproof_model.errors import InputError
 
 
 def command(
@@ -38,7 +38,7 @@ def command(
     as_json: options.AsJson = False,
 ) -> None:
     """Play a certificate's adversary against a learner, or find a learner's worst case."""
-    from shatterproof.learners import LEARNERS, nodes
+    from shatterproof.play.learners import LEARNERS, nodes
 
     search = {"measure": measure, "horizon": horizon, "start": start, "timeout": timeout}
     search = {name: value for name, value in search.items() if value is not None}
@@ -55,13 +55,13 @@ def command(
         if worst_case:
             code = _worst_cases(source, learners, search, results)
         else:
-            from shatterproof.simulating import simulate
+            from shatterproof.play.simulation import simulate
 
             results += [simulate(source, each, seed=seed, trials=trials) for each in learners]
     if as_json:
         print("\n".join(json.dumps(result.to_json()) for result in results))
     elif worst_case and len(results) > 1:
-        from shatterproof.worst_cases.comparing import comparison
+        from shatterproof.play.worst_cases.comparing import comparison
 
         print(comparison(results))
     else:
@@ -71,12 +71,12 @@ def command(
 
 def _worst_cases(source: str, learners: list[Any], search: dict[str, Any], done: list[Any]) -> int:
     """Add each learner's worst case to `done`, and return the exit code."""
-    from shatterproof.verifying import certificate_data
-    from shatterproof.worst_cases import get_task, search_task
-    from shatterproof.worst_cases.comparing import applicable_learners
-    from shatterproof.worst_cases.result import SearchInterrupted
+    from shatterproof.planner.certificates import certificate_data
+    from shatterproof.play.worst_cases import get_task, search_task
+    from shatterproof.play.worst_cases.comparing import applicable_learners
+    from shatterproof.play.worst_cases.result import SearchInterrupted
+    from shatterproof_model.problem import MEASURES
     from shatterproof_verify.certificate import Certificate
-    from shatterproof_verify.problem import MEASURES
 
     if ":" in source and not os.path.isfile(source):
         task = get_task(source, **search)

@@ -4,11 +4,11 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from shatterproof.classes import is_range
 from shatterproof.cli import options
 from shatterproof.cli.printing import Format, Plot, print_results
 from shatterproof.cli.progress import showing_progress
-from shatterproof_verify.problem import MEASURES
+from shatterproof.inputs.names import is_range
+from shatterproof_model.problem import MEASURES
 
 
 def command(
@@ -36,7 +36,7 @@ def command(
     plot: Plot = None,
 ) -> None:
     """Compute a measure exactly, and certify it."""
-    from shatterproof.solving import solve_each
+    from shatterproof.commands.solve import solve_each
 
     with showing_progress() as progress:
         cases = solve_each(

@@ -25,7 +25,7 @@ def command(
     output: options.OutputFile = None,
 ) -> None:
     """Draw an adversary's hard streams, each with its witness."""
-    from shatterproof.streaming import stream_lines, write_streams
+    from shatterproof.play.streaming import stream_lines, write_streams
 
     chosen: dict[str, Any] = {"count": count, "seed": seed, "paths": paths, "noise": noise}
     if output is None:

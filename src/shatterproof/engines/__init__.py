@@ -3,10 +3,10 @@
 import importlib
 from typing import Protocol, cast
 
-from shatterproof.bounds import Bounds
-from shatterproof.run import Run
-from shatterproof_encodings.errors import InputError, brief
-from shatterproof_verify.problem import Problem
+from shatterproof.runtime.bounds import Bounds
+from shatterproof.runtime.run import Run
+from shatterproof_model.errors import InputError, brief
+from shatterproof_model.problem import Problem
 
 ENGINES = ("linear", "search", "sat", "smt")  # fastest first
 
@@ -25,7 +25,7 @@ def choose_engine(problem: Problem, name: str) -> tuple[str, Engine]:
     if problem.measure != "evolution":
         if name not in ("auto", "search"):
             raise InputError(f"the {name} engine computes only evolution; use --engine search")
-        return "search", _available(problem, {"search": "shatterproof.measures"})[1]
+        return "search", _available(problem, {"search": "shatterproof.engines.measures"})[1]
     names = ENGINES if name == "auto" else [name]
     return _available(problem, {engine: f"{__name__}.{engine}" for engine in names})
 

@@ -10,20 +10,20 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from shatterproof.bounds import Bounds
 from shatterproof.engines import sat
 from shatterproof.engines.solvers.oracle import Bits, Oracle, Space, Ties
 from shatterproof.engines.solvers.race import refute
 from shatterproof.engines.solvers.worker import improve
-from shatterproof.run import Run
-from shatterproof.trees import MAX_TREE_ENTRIES, tree_from_streams
-from shatterproof_encodings.coding import Coding, digit_width
-from shatterproof_encodings.errors import TooLarge
+from shatterproof.engines.trees import MAX_TREE_ENTRIES, tree_from_streams
+from shatterproof.runtime.bounds import Bounds
+from shatterproof.runtime.run import Run
 from shatterproof_encodings.forks import MAX_CLAUSES, clause_bound
-from shatterproof_verify.classes.networks import Networks
-from shatterproof_verify.problem import Problem
+from shatterproof_model.circuits.coding import Coding, digit_width
+from shatterproof_model.classes.networks import Networks
+from shatterproof_model.errors import TooLarge
+from shatterproof_model.problem import Problem
+from shatterproof_model.terms import Json
 from shatterproof_verify.proofs.refutation import rounds_that_matter
-from shatterproof_verify.rules import Json
 
 FEW_STARTS = 1 << 8  # past this many, one formula for all the starts beats trying each
 

@@ -2,10 +2,10 @@
 
 import math
 
-from shatterproof.bounds import Bounds
-from shatterproof.run import Run
-from shatterproof_verify.classes.linear import Matrices
-from shatterproof_verify.problem import Problem
+from shatterproof.runtime.bounds import Bounds
+from shatterproof.runtime.run import Run
+from shatterproof_model.classes.linear import Matrices
+from shatterproof_model.problem import Problem
 
 Sparse = list[tuple[int, int]]
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from shatterproof.bounds import Bounds
 from shatterproof.engines.solvers.sizes import likely_obstacle
 from shatterproof.engines.solvers.worker import Finding, improve
-from shatterproof.run import Run
-from shatterproof_verify.problem import Problem
+from shatterproof.runtime.bounds import Bounds
+from shatterproof.runtime.run import Run
+from shatterproof_model.problem import Problem
 
 
 def obstacle(problem: Problem) -> str | None:

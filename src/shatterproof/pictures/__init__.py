@@ -3,18 +3,18 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from shatterproof.adversaries import Adversary, load_adversary
-from shatterproof.learners import LearnerLike
-from shatterproof.output import PathLike, writable, write_bytes
 from shatterproof.pictures.chain import draw_chain
 from shatterproof.pictures.game import draw_game
 from shatterproof.pictures.page import playable_page
 from shatterproof.pictures.template import draw_template
 from shatterproof.pictures.tree import MAX_DEPTH, draw_tree
-from shatterproof.simulating import simulate
-from shatterproof.verifying import CertificateLike, certificate_data
-from shatterproof_encodings.errors import InputError
-from shatterproof_encodings.keys import Key
+from shatterproof.planner.certificates import CertificateLike, certificate_data
+from shatterproof.play.adversaries import Adversary, load_adversary
+from shatterproof.play.learners import LearnerLike
+from shatterproof.play.simulation import simulate
+from shatterproof.runtime.output import PathLike, writable, write_bytes
+from shatterproof_model.errors import InputError
+from shatterproof_model.keys import Key
 
 
 @dataclass(frozen=True)

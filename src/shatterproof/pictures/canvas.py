@@ -6,7 +6,7 @@ import textwrap
 import unicodedata
 from collections.abc import Iterable
 
-from shatterproof.tabulating import printable
+from shatterproof.report.tables import printable
 
 # Distinct for colour-blind readers, and in grey print.
 INK, MUTED, FAINT, PAPER = "#1f2937", "#6b7280", "#d1d5db", "#ffffff"

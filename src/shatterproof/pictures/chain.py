@@ -2,11 +2,11 @@
 
 from typing import cast
 
-from shatterproof.adversaries import Adversary
 from shatterproof.pictures.canvas import FORK, MUTED, PAPER, Canvas, Point, count, shorten
 from shatterproof.pictures.states import heading, indexed, vector_sum
-from shatterproof_verify.classes.linear import Matrices
-from shatterproof_verify.rules import Json
+from shatterproof.play.adversaries import Adversary
+from shatterproof_model.classes.linear import Matrices
+from shatterproof_model.terms import Json
 
 WIDTH, HEIGHT, STEP = 66, 22, 108
 UPPER, LOWER = 36, 90

@@ -3,10 +3,10 @@
 import itertools
 from collections.abc import Sequence
 
-from shatterproof.learners.player import Loss, show
 from shatterproof.pictures.canvas import BLUE, FAINT, FORK, MUTED, Canvas, count, shorten
 from shatterproof.pictures.states import Glyphs, heading
-from shatterproof.simulating import Simulation
+from shatterproof.play.learners.player import Loss, show
+from shatterproof.play.simulation import Simulation
 
 FIRST_ROUNDS, LAST_ROUNDS = 20, 4  # of a long game
 CHART_WIDTH, CHART_HEIGHT, CHART_POINTS = 230, 150, 400

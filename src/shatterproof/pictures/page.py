@@ -5,12 +5,12 @@ import json
 from importlib import resources
 from string import Template
 
-from shatterproof.adversaries import Adversary
 from shatterproof.pictures.states import heading, node_names
-from shatterproof.tabulating import Table, printable
-from shatterproof_verify.classes.base import FunctionClass, VectorClass
-from shatterproof_verify.classes.table import TableClass
-from shatterproof_verify.rules import Json
+from shatterproof.play.adversaries import Adversary
+from shatterproof.report.tables import Table, printable
+from shatterproof_model.classes.base import FunctionClass, VectorClass
+from shatterproof_model.classes.table import TableClass
+from shatterproof_model.terms import Json
 
 LARGEST_EXACT = 1 << 53  # JavaScript rounds larger numbers, so those travel as strings
 MOST_LISTED_CELLS = 3000

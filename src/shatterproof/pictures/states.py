@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterable
 
 from shatterproof.pictures.canvas import FAINT, FORK, INK, MUTED, PAPER, Canvas, shorten, text_width
-from shatterproof_verify.checker import statement
-from shatterproof_verify.classes.base import FunctionClass, VectorClass
-from shatterproof_verify.classes.spaces import State
-from shatterproof_verify.problem import Problem, Value
+from shatterproof_model.classes.base import FunctionClass, VectorClass
+from shatterproof_model.problem import Problem, statement
+from shatterproof_model.terms import State, Value
 
 MOST_CHARACTERS = 28
 MINUS = "\N{MINUS SIGN}"

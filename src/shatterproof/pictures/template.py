@@ -2,7 +2,6 @@
 
 import random
 
-from shatterproof.adversaries import Adversary
 from shatterproof.pictures.canvas import (
     FAINT,
     FORK,
@@ -16,7 +15,8 @@ from shatterproof.pictures.canvas import (
 )
 from shatterproof.pictures.network import draw_network
 from shatterproof.pictures.states import heading, node_names
-from shatterproof_verify.classes.spaces import State
+from shatterproof.play.adversaries import Adversary
+from shatterproof_model.terms import State
 from shatterproof_verify.proofs.template import Template, read_template
 
 MOST_ROUNDS = 120

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from shatterproof.adversaries import Adversary, Position
 from shatterproof.pictures.canvas import FORK, FORK_TINT, MUTED, PAPER, Canvas, count, text_width
 from shatterproof.pictures.states import Glyphs, heading, indexed
-from shatterproof_verify.classes.spaces import State
+from shatterproof.play.adversaries import Adversary, Position
+from shatterproof_model.terms import State
 
 MAX_DEPTH = 8
 WHOLE_DEPTH, FOLDED_DEPTH = 5, 4  # a tree is drawn whole up to the first, else down to the second

@@ -8,9 +8,10 @@ import functools
 import importlib
 import pkgutil
 
-from shatterproof_encodings.errors import InputError, TooLarge, brief
-from shatterproof_verify.problem import Problem, Value
-from shatterproof_verify.rules import Json, Poll, Rejected, require
+from shatterproof_model.errors import InputError, TooLarge, brief
+from shatterproof_model.problem import Problem
+from shatterproof_model.terms import Json, Poll, Value
+from shatterproof_verify.rules import Rejected, require
 
 
 @functools.cache

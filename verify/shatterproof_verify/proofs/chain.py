@@ -8,9 +8,10 @@ x_0 when k = 1.
 
 from collections import Counter, defaultdict
 
-from shatterproof_verify.classes.linear import Matrices
-from shatterproof_verify.problem import Problem
-from shatterproof_verify.rules import Json, Poll, Rejected, fields, items, require, whole
+from shatterproof_model.classes.linear import Matrices
+from shatterproof_model.problem import Problem
+from shatterproof_model.terms import Json, Poll
+from shatterproof_verify.rules import Rejected, fields, items, require, whole
 
 MEASURES = {"evolution"}
 

@@ -6,11 +6,12 @@ the most functions, and the greatest of those, unless the proof's advice names a
 that split the version space alike, only the first is tried.
 """
 
-from shatterproof_verify.classes.base import FunctionClass
-from shatterproof_verify.classes.spaces import Space, State, VersionSpaces
-from shatterproof_verify.distinct import distinct_spaces
-from shatterproof_verify.problem import Problem
-from shatterproof_verify.rules import Json, Poll, fields, items, require
+from shatterproof_model.classes.base import FunctionClass
+from shatterproof_model.classes.distinct import distinct_spaces
+from shatterproof_model.problem import Problem
+from shatterproof_model.spaces import Space, VersionSpaces
+from shatterproof_model.terms import Json, Poll, State
+from shatterproof_verify.rules import fields, items, require
 from shatterproof_verify.tallies import Tallies
 
 MEASURES = {"littlestone", "ds"}  # DS <= L

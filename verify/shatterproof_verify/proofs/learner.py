@@ -6,9 +6,10 @@ unless the proof's advice names another.
 
 from dataclasses import dataclass, field
 
+from shatterproof_model.problem import Problem
+from shatterproof_model.terms import Json, Poll
 from shatterproof_verify.play import Stream, play_for, starts
-from shatterproof_verify.problem import Problem
-from shatterproof_verify.rules import Json, Poll, Rejected, fields, items, require, whole
+from shatterproof_verify.rules import Rejected, fields, items, require, whole
 
 MEASURES = {"evolution"}
 

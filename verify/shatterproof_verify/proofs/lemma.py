@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from shatterproof_encodings.errors import brief
-from shatterproof_verify.classes.linear import Matrices
-from shatterproof_verify.problem import Problem, Value
-from shatterproof_verify.rules import Json, Poll, Rejected, fields, require
+from shatterproof_model.classes.linear import Matrices
+from shatterproof_model.errors import brief
+from shatterproof_model.problem import Problem
+from shatterproof_model.terms import Json, Poll, Value
+from shatterproof_verify.rules import Rejected, fields, require
 
 MEASURES = {"evolution"}
 

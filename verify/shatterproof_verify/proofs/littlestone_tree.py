@@ -1,8 +1,9 @@
 """A shattered Littlestone tree, as rows [point, left label, right label] in preorder."""
 
-from shatterproof_verify.distinct import distinct_spaces
-from shatterproof_verify.problem import Problem
-from shatterproof_verify.rules import Json, Poll, fields, items, require
+from shatterproof_model.classes.distinct import distinct_spaces
+from shatterproof_model.problem import Problem
+from shatterproof_model.terms import Json, Poll
+from shatterproof_verify.rules import fields, items, require
 
 MEASURES = {"littlestone"}
 

@@ -7,11 +7,12 @@ set is extended only by points that could join each of its subsets.
 
 from collections import Counter
 
-from shatterproof_encodings.errors import TooLarge
-from shatterproof_verify.classes.spaces import Space, State, VersionSpaces
-from shatterproof_verify.distinct import distinct_spaces
-from shatterproof_verify.problem import Problem
-from shatterproof_verify.rules import Json, Poll, fields, require
+from shatterproof_model.classes.distinct import distinct_spaces
+from shatterproof_model.errors import TooLarge
+from shatterproof_model.problem import Problem
+from shatterproof_model.spaces import Space, VersionSpaces
+from shatterproof_model.terms import Json, Poll, State
+from shatterproof_verify.rules import fields, require
 
 MEASURES = {"ds"}
 MAX_PATTERNS = 1 << 18

@@ -2,8 +2,9 @@
 
 from collections import Counter
 
-from shatterproof_verify.problem import Problem
-from shatterproof_verify.rules import Json, Poll, fields, items, require
+from shatterproof_model.problem import Problem
+from shatterproof_model.terms import Json, Poll
+from shatterproof_verify.rules import fields, items, require
 
 MEASURES = {"ds"}
 

@@ -7,13 +7,13 @@ and every such choice is a consequence of the whole tree.
 import re
 from collections.abc import Sequence
 
-from shatterproof_encodings.errors import TooLarge, brief
 from shatterproof_encodings.forks import ENCODING, MAX_CLAUSES, ForkFormula, clause_bound
-from shatterproof_verify.classes.linear import Matrices
-from shatterproof_verify.classes.spaces import State
+from shatterproof_model.classes.linear import Matrices
+from shatterproof_model.errors import TooLarge, brief
+from shatterproof_model.problem import Problem
+from shatterproof_model.terms import Json, Poll, State
 from shatterproof_verify.lrat import check_refutation
-from shatterproof_verify.problem import Problem
-from shatterproof_verify.rules import Json, Poll, Rejected, fields, items, require
+from shatterproof_verify.rules import Rejected, fields, items, require
 
 MEASURES = {"evolution"}
 

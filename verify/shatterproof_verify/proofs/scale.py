@@ -6,9 +6,10 @@ A step {"horizon", "mistakes", "proof"} is a bound on C at that horizon, with it
 import math
 from dataclasses import replace
 
-from shatterproof_verify.problem import Problem
+from shatterproof_model.problem import Problem
+from shatterproof_model.terms import Json, Poll
 from shatterproof_verify.proofs import check_side
-from shatterproof_verify.rules import Json, Poll, fields, items, require, whole
+from shatterproof_verify.rules import fields, items, require, whole
 
 MEASURES = {"evolution-dimension"}
 

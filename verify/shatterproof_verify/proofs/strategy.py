@@ -7,10 +7,10 @@ the adversary's answers in a lower bound, and of the learner's predictions in an
 from collections.abc import Callable
 from fractions import Fraction
 
-from shatterproof_verify.classes.spaces import State
+from shatterproof_model.problem import Problem, read_value
+from shatterproof_model.terms import Json, Poll, State, Value
 from shatterproof_verify.games import Answers, Game, Position, game_of, outright_ceiling, starts_of
-from shatterproof_verify.problem import Problem, Value, read_value
-from shatterproof_verify.rules import Json, Poll, fields, items, require, whole
+from shatterproof_verify.rules import fields, items, require, whole
 
 MEASURES = {"randomized", "markov-regret", "flow-regret"}
 UNGUIDED = {"kind": "strategy", "starts": [], "nodes": []}

@@ -9,11 +9,11 @@ for each choice of it, whatever came before. So every path forks k times. See do
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from shatterproof_encodings.errors import TooLarge
-from shatterproof_verify.classes.networks import Networks, ThresholdNetworks, WiredNetworks
-from shatterproof_verify.classes.spaces import Function, State
-from shatterproof_verify.problem import MAX_HORIZON, Problem
-from shatterproof_verify.rules import Json, Poll, Rejected, fields, items, require, whole
+from shatterproof_model.classes.networks import Networks, ThresholdNetworks, WiredNetworks
+from shatterproof_model.errors import TooLarge
+from shatterproof_model.problem import MAX_HORIZON, Problem
+from shatterproof_model.terms import Function, Json, Poll, State
+from shatterproof_verify.rules import Rejected, fields, items, require, whole
 
 MEASURES = {"evolution"}
 MAX_WORK = 1 << 38  # bits of packed columns to add up: about two minutes

@@ -4,10 +4,10 @@ A node holds a run of states. Two children continue it, and must begin with diff
 adversary answers with the child that the learner did not predict, so each fork costs one mistake.
 """
 
-from shatterproof_encodings.errors import InputError
-from shatterproof_verify.classes.spaces import State
-from shatterproof_verify.problem import Problem
-from shatterproof_verify.rules import Json, Poll, Rejected, fields, items, require
+from shatterproof_model.errors import InputError
+from shatterproof_model.problem import Problem
+from shatterproof_model.terms import Json, Poll, State
+from shatterproof_verify.rules import Rejected, fields, items, require
 
 MEASURES = {"evolution"}
 MAX_DEPTH = 64  # a file cannot hold 2^64 leaves

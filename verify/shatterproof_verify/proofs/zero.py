@@ -1,8 +1,9 @@
 """The lower bound 0, which holds for every measure: none is ever negative."""
 
-from shatterproof_verify import problem as problems
-from shatterproof_verify.problem import Problem, Value
-from shatterproof_verify.rules import Json, Poll, fields, require
+from shatterproof_model import problem as problems
+from shatterproof_model.problem import Problem
+from shatterproof_model.terms import Json, Poll, Value
+from shatterproof_verify.rules import fields, require
 
 MEASURES = set(problems.MEASURES)
 

@@ -3,17 +3,17 @@
 import contextlib
 from collections.abc import Callable, Iterator
 
-from shatterproof.bounds import Bounds
 from shatterproof.engines import Engine
 from shatterproof.engines.search.game import Game
 from shatterproof.engines.search.outcomes import checking_cost, learner_proof
-from shatterproof.run import Run
-from shatterproof.trees import relabelled
-from shatterproof_encodings.errors import InputError, TooLarge
-from shatterproof_verify.classes.spaces import RowSpaces
+from shatterproof.engines.trees import relabelled
+from shatterproof.runtime.bounds import Bounds
+from shatterproof.runtime.run import Run
+from shatterproof_model.errors import InputError, TooLarge
+from shatterproof_model.problem import Problem
+from shatterproof_model.spaces import RowSpaces
+from shatterproof_model.terms import Json
 from shatterproof_verify.play import starts, uses_twins
-from shatterproof_verify.problem import Problem
-from shatterproof_verify.rules import Json
 
 # Up to this many functions times states, Python is done before the compiled code has loaded.
 TINY_NETWORK_CELLS, TINY_TABLE_CELLS = 1 << 20, 1 << 13

@@ -6,8 +6,8 @@ from typing import Any, Protocol
 from numba import types
 from numba.extending import overload_method
 
-from shatterproof.compiling import INLINE
 from shatterproof.engines.search.play import Numbers, Play
+from shatterproof.runtime.compiling import INLINE
 
 NONE = -1
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import IO
 
 from shatterproof.engines.search.outcomes import Outcome, Subgame
-from shatterproof.output import json_bytes
-from shatterproof_encodings.errors import InputError
-from shatterproof_verify.problem import Problem
+from shatterproof.runtime.output import json_bytes
+from shatterproof_model.errors import InputError
+from shatterproof_model.problem import Problem
 
 FORMAT = 1
 SYNC_SECONDS = 10

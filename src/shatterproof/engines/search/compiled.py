@@ -6,10 +6,10 @@ from shatterproof.engines.search.outcomes import Outcome, checking_cost, joined,
 from shatterproof.engines.search.splitting import Splitter
 from shatterproof.engines.search.survey import Survey
 from shatterproof.engines.search.workers import Workers
-from shatterproof.run import Run
-from shatterproof.trees import MAX_TREE_ENTRIES
-from shatterproof_verify.problem import Problem
-from shatterproof_verify.rules import Json
+from shatterproof.engines.trees import MAX_TREE_ENTRIES
+from shatterproof.runtime.run import Run
+from shatterproof_model.problem import Problem
+from shatterproof_model.terms import Json
 
 
 class CompiledSearch:

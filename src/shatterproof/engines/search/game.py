@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from shatterproof.trees import tree_proof
-from shatterproof_verify.classes.spaces import Space, State, VersionSpaces
-from shatterproof_verify.rules import Json, Poll
+from shatterproof.engines.trees import tree_proof
+from shatterproof_model.spaces import Space, VersionSpaces
+from shatterproof_model.terms import Json, Poll, State
 
 
 class Game:

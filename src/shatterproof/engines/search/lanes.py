@@ -9,7 +9,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from shatterproof.compiling import WORD, operation
+from shatterproof.runtime.compiling import WORD, operation
 
 WIDTH = 16
 LANE, INDEX = ir.IntType(16), ir.IntType(32)

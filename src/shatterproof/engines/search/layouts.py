@@ -12,12 +12,12 @@ from shatterproof.engines.search.board import Board
 from shatterproof.engines.search.play import Numbers
 from shatterproof.engines.search.rows import BLOCK, FACTS, RowBoard
 from shatterproof.engines.search.tables import TableBoard
-from shatterproof_verify.classes.circuit import CircuitSpaces
-from shatterproof_verify.classes.networks import ThresholdNetworks
-from shatterproof_verify.classes.spaces import Function, RowSpaces, State
+from shatterproof_model.classes.circuit import CircuitSpaces
+from shatterproof_model.classes.networks import ThresholdNetworks
+from shatterproof_model.problem import Problem
+from shatterproof_model.spaces import RowSpaces
+from shatterproof_model.terms import Function, Poll, State
 from shatterproof_verify.play import is_monotone, uses_twins
-from shatterproof_verify.problem import Problem
-from shatterproof_verify.rules import Poll
 
 MAX_BOARD_WORDS = 1 << 25
 MAX_SURVEYED_NODES = 18

@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from shatterproof_verify.classes.spaces import State
-from shatterproof_verify.problem import Problem
-from shatterproof_verify.rules import Json
+from shatterproof_model.problem import Problem
+from shatterproof_model.terms import Json, State
 
 Records = list[list[int]]
 

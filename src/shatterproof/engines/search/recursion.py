@@ -6,7 +6,6 @@ A win leaves the streams of its tree in `play.streams`. A loss leaves, in `play.
 where the learner must not predict the favourite.
 """
 
-from shatterproof.compiling import inline, is_raised, kernel, popcount
 from shatterproof.engines.search.board import NONE, Board
 from shatterproof.engines.search.play import (
     ADVICE_END,
@@ -16,6 +15,7 @@ from shatterproof.engines.search.play import (
     Numbers,
     Play,
 )
+from shatterproof.runtime.compiling import inline, is_raised, kernel, popcount
 
 LOST, WON, UNFINISHED, TOO_LONG = range(4)
 OTHERS, FAVOURITE, DECIDING = range(3)  # phases of a round: whose result it awaits

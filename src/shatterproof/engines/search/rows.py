@@ -6,7 +6,10 @@ from typing import NamedTuple
 from numba import types
 from numba.extending import overload
 
-from shatterproof.compiling import (
+from shatterproof.engines.search.board import NONE
+from shatterproof.engines.search.play import Numbers, Play
+from shatterproof.engines.search.sieve import Sieve, sifts_out
+from shatterproof.runtime.compiling import (
     INLINE,
     inline,
     leading_zeros,
@@ -15,9 +18,6 @@ from shatterproof.compiling import (
     popcount,
     trailing_zeros,
 )
-from shatterproof.engines.search.board import NONE
-from shatterproof.engines.search.play import Numbers, Play
-from shatterproof.engines.search.sieve import Sieve, sifts_out
 
 SURE, OPEN, FAVOURITE, TWINS, HALVINGS = range(5)
 FACTS = 8

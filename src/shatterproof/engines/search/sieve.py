@@ -29,10 +29,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from shatterproof.compiling import inline, is_raised, peek, poke, popcount
 from shatterproof.engines.search import lanes as v
 from shatterproof.engines.search.lanes import WIDTH, Lanes
 from shatterproof.engines.search.play import POSITIONS, WORK, Numbers, Play
+from shatterproof.runtime.compiling import inline, is_raised, peek, poke, popcount
 
 MAX_NODES = 15
 EXEMPT = 1 << MAX_NODES

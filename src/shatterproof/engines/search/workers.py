@@ -9,14 +9,14 @@ import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from shatterproof.background import Background
 from shatterproof.engines.search.arena import Arena, Flag, new_flag
 from shatterproof.engines.search.checkpoint import Checkpoint
 from shatterproof.engines.search.outcomes import Outcome, Subgame
 from shatterproof.engines.search.survey import Survey
-from shatterproof.run import Run, Stop
-from shatterproof_encodings.errors import InputError
-from shatterproof_verify.problem import Problem
+from shatterproof.runtime.background import Background
+from shatterproof.runtime.run import Run, Stop
+from shatterproof_model.errors import InputError
+from shatterproof_model.problem import Problem
 
 Task = tuple[Subgame, int]  # with its budget
 

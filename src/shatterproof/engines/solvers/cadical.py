@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 import pysolvers
 from pysat.solvers import Cadical195
 
-from shatterproof.bounds import EngineFault
+from shatterproof.runtime.bounds import EngineFault
 from shatterproof_encodings.formula import Clause
 
 SLICE = 20_000  # conflicts; between slices, the process notices that its parent has gone

@@ -9,12 +9,11 @@ from collections.abc import Callable, Iterator, Sequence
 
 from pysat.solvers import Minisat22
 
-from shatterproof_encodings.circuit import TRUE
-from shatterproof_encodings.coding import Coding, chunks
 from shatterproof_encodings.formula import Formula, dimacs
 from shatterproof_encodings.unknown import UnknownFunction
-from shatterproof_verify.classes.spaces import Function
-from shatterproof_verify.rules import Poll
+from shatterproof_model.circuits.circuit import TRUE
+from shatterproof_model.circuits.coding import Coding, chunks
+from shatterproof_model.terms import Function, Poll
 
 Bits = tuple[int, ...]
 Space = tuple[tuple[Bits, Bits], ...]  # the transitions that a member must make

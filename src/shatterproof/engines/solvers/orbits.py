@@ -6,10 +6,10 @@ from typing import Any
 
 from shatterproof.engines.linear import basis_through
 from shatterproof.engines.solvers.worker import Finding
-from shatterproof.trees import tree_from_streams
-from shatterproof_verify.classes.linear import Matrices
-from shatterproof_verify.classes.spaces import Function, State
-from shatterproof_verify.problem import Problem
+from shatterproof.engines.trees import tree_from_streams
+from shatterproof_model.classes.linear import Matrices
+from shatterproof_model.problem import Problem
+from shatterproof_model.terms import Function, State
 
 
 def tree_finding(

@@ -13,13 +13,13 @@ from typing import Protocol
 from shatterproof.engines.solvers.cadical import SLICE, Cadical, refutation_steps
 from shatterproof.engines.solvers.orbits import tree_finding
 from shatterproof.engines.solvers.worker import Finding
-from shatterproof_encodings.errors import TooLarge
 from shatterproof_encodings.forks import ENCODING, MAX_CLAUSES, ForkFormula, clause_bound
 from shatterproof_encodings.formula import Clause
 from shatterproof_encodings.shapes import level, turning
-from shatterproof_verify.problem import Problem
+from shatterproof_model.errors import TooLarge
+from shatterproof_model.problem import Problem
+from shatterproof_model.terms import Json
 from shatterproof_verify.proofs import refutation
-from shatterproof_verify.rules import Json
 
 FIRST_TURN = 1000  # conflicts
 POSITIONS_PER_CONFLICT = 50  # of about equal cost

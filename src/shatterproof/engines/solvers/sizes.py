@@ -2,11 +2,11 @@
 
 import math
 
-from shatterproof_encodings.errors import TooLarge
 from shatterproof_encodings.forks import MAX_CLAUSES, clause_bound
 from shatterproof_encodings.integers import MAX_PRODUCTS, product_bound
-from shatterproof_verify.classes.linear import IntegerMatrices, Matrices
-from shatterproof_verify.problem import Problem
+from shatterproof_model.classes.linear import IntegerMatrices, Matrices
+from shatterproof_model.errors import TooLarge
+from shatterproof_model.problem import Problem
 from shatterproof_verify.proofs.lemma import LEMMAS
 from shatterproof_verify.proofs.refutation import rounds_that_matter
 

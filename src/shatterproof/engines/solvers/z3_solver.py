@@ -6,12 +6,12 @@ import z3
 
 from shatterproof.engines.solvers.orbits import tree_finding
 from shatterproof.engines.solvers.worker import Finding
-from shatterproof_encodings.errors import TooLarge
 from shatterproof_encodings.formats import smt_lines
 from shatterproof_encodings.formula import Clause
 from shatterproof_encodings.integers import IntegerFormula, numeral
-from shatterproof_verify.classes.linear import Matrices
-from shatterproof_verify.problem import Problem
+from shatterproof_model.classes.linear import Matrices
+from shatterproof_model.errors import TooLarge
+from shatterproof_model.problem import Problem
 from shatterproof_verify.proofs.refutation import standard_start
 
 # Z3's default for non-linear integers stalls even at n = 3. As bit vectors they are easy.

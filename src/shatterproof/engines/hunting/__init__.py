@@ -1,0 +1,1 @@
+"""Constructions and searches that look for a lower bound alone."""

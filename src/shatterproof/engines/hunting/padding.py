@@ -1,0 +1,41 @@
+"""A lower bound for threshold networks holds with more nodes too: the new ones stay off."""
+
+import functools
+
+from shatterproof.runtime.bounds import Bounds
+from shatterproof_model.classes.base import FunctionClass
+from shatterproof_model.classes.networks import ThresholdNetworks
+from shatterproof_model.terms import Json
+
+
+def inherit(bounds: Bounds, earlier: Bounds) -> None:
+    """Take over the lower bound of the case before in a range, if it is better and applies."""
+    a, b, proof = earlier.problem, bounds.problem, earlier.proofs.get("lower")
+    if earlier.proved.get("lower", 0) <= bounds.lower or (a.horizon or 0) > (b.horizon or 0):
+        return
+    if a.cls is b.cls:
+        bounds.raise_lower(earlier.proved["lower"], proof)
+    elif isinstance(a.cls, ThresholdNetworks) and isinstance(b.cls, ThresholdNetworks):
+        nested = a.cls.n <= b.cls.n and a.cls.degree <= b.cls.degree
+        if nested:
+            bounds.raise_lower(earlier.proved["lower"], padded(proof, b.cls))
+
+
+def padded(proof: Json, cls: FunctionClass) -> Json:
+    """A tree or a template, on the nodes of `cls`."""
+    n: int = cls.parameters["n"]
+
+    @functools.cache
+    def vector(entries: tuple[int, ...]) -> tuple[int, ...]:
+        return entries + (0,) * (n - len(entries))
+
+    def subtree(node: Json) -> Json:
+        states = [vector(tuple(state)) for state in node["states"]]
+        if "children" in node:
+            return {"states": states, "children": list(map(subtree, node["children"]))}
+        rows = [vector(tuple(row)) for row in node["witness"]]
+        return {"states": states, "witness": rows + [vector(())] * (n - len(rows))}
+
+    if proof["kind"] == "template":
+        return proof | {"start": vector(tuple(proof["start"]))}
+    return proof | {"root": subtree(proof["root"])}

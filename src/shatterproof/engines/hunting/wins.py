@@ -1,0 +1,163 @@
+"""A search for the adversary's win alone, which may skip whatever looks unpromising.
+
+The best trees of the small networks fork in every round, and bring in one new node at a time. So
+those are tried first, then longer games, and last the whole game. The compiled recursion settles
+each position that it can within one step's work; above those, only the narrow answers are tried.
+"""
+
+import dataclasses
+import functools
+import itertools
+import operator
+from collections.abc import Generator
+
+from shatterproof.engines.hunting.padding import padded
+from shatterproof.engines.hunting.timing import tree_seconds
+from shatterproof.engines.search.arena import Arena, new_flag
+from shatterproof.engines.search.outcomes import Records, Subgame
+from shatterproof.runtime.background import Background
+from shatterproof.runtime.bounds import Bounds
+from shatterproof.runtime.run import GRACE_SECONDS, Run
+from shatterproof_model.classes import load_class
+from shatterproof_model.classes.base import FunctionClass
+from shatterproof_model.classes.networks import Networks, ThresholdNetworks
+from shatterproof_model.errors import TooLarge
+from shatterproof_model.spaces import RowSpaces
+
+STEP_WORK = 1 << 21  # in the recursion's units, of which a position takes 8
+CALL_WORK = 1 << 14
+LEAVES_PER_STEP = 512  # building and checking a tree is work too
+MAX_CELLS = 1 << 24  # states times the rows of one node; a function counts as four rows
+MAX_NEED = 17
+MAX_TREE_ENTRIES = 1 << 25  # leaves times the entries of a witness
+MAX_ROUNDS = 200  # above the compiled recursion, where Python's stack holds the game
+# Rounds without a fork that a path may have (None for the whole game), and whether to start
+# with just one node on.
+PASSES = ((1, True), (0, False), (None, False))
+
+Answer = tuple[int, int]  # a successor, and the two nodes whose swap gives its mirror image
+Search = Generator[None, None, Records | None]  # yields once per step; returns a win's streams
+
+
+def searchable(cls: FunctionClass) -> FunctionClass | None:
+    """The class, or else the same networks on fewer nodes, if it is small enough to search."""
+    if isinstance(cls, ThresholdNetworks):
+        sizes = range(min(cls.n, MAX_NEED), 0, -1)
+        smaller = (cls if n == cls.n else load_class(cls.description | {"n": n}) for n in sizes)
+        return next(filter(_is_small, smaller))
+    return cls if _is_small(cls) else None
+
+
+def _is_small(cls: FunctionClass) -> bool:
+    states = cls.state_count or 1
+    if isinstance(cls, ThresholdNetworks):
+        return states * (cls.size_bound * 32 if cls.symmetric else cls.row_count) <= MAX_CELLS
+    try:
+        if isinstance(spaces := cls.spaces, RowSpaces):
+            return states * max(map(len, spaces.rows)) <= MAX_CELLS
+        return states * 4 * spaces.count(spaces.everything) <= MAX_CELLS
+    except TooLarge:
+        return False
+
+
+def can_improve(bounds: Bounds) -> bool:
+    """Whether a tree with one more fork would be small enough to check."""
+    cls, need = bounds.problem.cls, int(bounds.lower) + 1
+    entries = cls.n**2 if isinstance(cls, Networks) else 1
+    return need <= MAX_NEED and entries << need <= MAX_TREE_ENTRIES
+
+
+def steps(cls: FunctionClass, bounds: Bounds, run: Run) -> Generator[None, None, bool]:
+    """Find trees in `cls`. Return whether the whole game shows that the bound is the best."""
+    problem, call = bounds.problem, Background(run)
+    arena_at = functools.lru_cache(1)(
+        lambda horizon: Arena(dataclasses.replace(problem, cls=cls, horizon=horizon), run.poll)
+    )
+    for slack, one_token in PASSES if isinstance(cls.spaces, RowSpaces) else PASSES[-1:]:
+        while can_improve(bounds) and _has_time(bounds, run):
+            need, horizon = int(bounds.lower) + 1, problem.horizon
+            if slack is not None:
+                horizon = min(need + slack, horizon or need + slack)
+            game = Game(arena_at(horizon), call, bounds, narrow=slack is not None)
+            try:
+                streams = yield from game.from_any_start(one_token)
+            except TooLarge:
+                return False
+            if streams:
+                yield from itertools.repeat(None, len(streams) // LEAVES_PER_STEP)
+            if need <= bounds.lower or not _has_time(bounds, run):
+                continue
+            if not streams:
+                if slack is None:
+                    return game.complete and cls is problem.cls
+                break
+            tree = call(game.arena.tree, streams)
+            bounds.raise_lower(need, tree if cls is problem.cls else padded(tree, problem.cls))
+    return False
+
+
+def _has_time(bounds: Bounds, run: Run) -> bool:
+    """To build the next tree and check it. Else it would replace a verified bound."""
+    return 2 * tree_seconds(bounds, int(bounds.lower) + 1) < run.seconds_left + GRACE_SECONDS
+
+
+class Game:
+    """Can the adversary force one more mistake than the lower bound?"""
+
+    def __init__(self, arena: Arena, call: Background, bounds: Bounds, narrow: bool) -> None:
+        self.arena, self.call, self.bounds, self.narrow = arena, call, bounds, narrow
+        self.complete = not narrow  # whether every loss is a true one
+        self.need, self.work = int(bounds.lower) + 1, 0
+        spaces = arena.problem.cls.spaces
+        rows = sum(map(len, spaces.rows)) if isinstance(spaces, RowSpaces) else 0
+        self.slowness = 1 + rows // 8192
+
+    def from_any_start(self, one_token: bool) -> Search:
+        starts = (x for x in self.arena.starts if x.bit_count() == 1 or not one_token)
+        for x in sorted(starts, key=lambda x: (x == 0, x.bit_count())):
+            if streams := (yield from self._win(Subgame(x, x, (), self.need))):
+                return streams
+        return None
+
+    def _win(self, subgame: Subgame) -> Search:
+        if self.need <= self.bounds.lower:  # another search got there first
+            return None
+        outcome = self.call(self.arena.search, subgame, STEP_WORK // self.slowness, new_flag())
+        self.call.run.positions += outcome.positions
+        self.work += CALL_WORK + 8 * self.slowness * outcome.positions
+        if outcome.won is None or self.work >= STEP_WORK:
+            self.work = 0
+            yield
+        if outcome.won is not None or len(subgame.answers) > MAX_ROUNDS:
+            self.complete &= bool(outcome.won is False or (outcome.won and outcome.proof))
+            return outcome.proof if outcome.won else None
+
+        answers = self.call(self.arena.answers, subgame)
+        if len(answers) == 1:
+            return (yield from self._win(_after(subgame, answers[0][0], subgame.need)))
+        hard, first = None, None
+        for y, pair in _narrow(subgame, answers) if self.narrow else answers:
+            if streams := (yield from self._win(_after(subgame, y, subgame.need - 1))):
+                if first or pair:
+                    return streams + (first or [_swapped(stream, pair) for stream in streams])
+                hard, first = y, streams
+        return None if hard is None else (yield from self._win(_after(subgame, hard, subgame.need)))
+
+
+def _narrow(subgame: Subgame, answers: list[Answer]) -> list[Answer]:
+    """Those that turn on at most two nodes by choice, and at most one for the first time."""
+    seen = functools.reduce(operator.or_, subgame.answers, subgame.first)
+    sure = functools.reduce(operator.and_, (y for y, _ in answers))
+    return [
+        (y, pair)
+        for y, pair in answers
+        if (y & ~seen).bit_count() <= 1 and (y ^ sure).bit_count() <= 2
+    ]
+
+
+def _after(subgame: Subgame, answer: int, need: int) -> Subgame:
+    return subgame._replace(answers=(*subgame.answers, answer), need=need)
+
+
+def _swapped(stream: list[int], pair: int) -> list[int]:
+    return [x ^ pair if (x & pair).bit_count() == 1 else x for x in stream]

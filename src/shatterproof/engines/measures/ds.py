@@ -1,0 +1,67 @@
+"""The DS dimension, by growing a shattered set one point at a time.
+
+A point that cannot join a set cannot join any set that contains it, so each level hands down only
+the points that still can.
+"""
+
+from collections import Counter
+
+from shatterproof.engines.measures.limits import listing_obstacle as obstacle
+from shatterproof.engines.measures.littlestone import counted_spaces
+from shatterproof.runtime.bounds import Bounds
+from shatterproof.runtime.run import Run
+from shatterproof_model.terms import State
+from shatterproof_verify.proofs.peeling import Patterns, join
+
+__all__ = ["obstacle", "solve"]
+
+Shattered = tuple[list[State], Patterns]
+
+
+def thinned(cube: Patterns) -> Patterns:
+    """A small pseudo-cube inside this one: a pattern, and neighbours only where one is missing."""
+    kept = [next(iter(cube))]
+
+    def lines_through(pattern: tuple[State, ...]) -> list[tuple[int, tuple[State, ...]]]:
+        return [(i, pattern[:i] + pattern[i + 1 :]) for i in range(len(pattern))]
+
+    kept_on = Counter(lines_through(kept[0]))
+    labels = [list(dict.fromkeys(column)) for column in zip(*cube, strict=True)]
+    for pattern in kept:
+        for i, line in lines_through(pattern):
+            if kept_on[i, line] == 1:
+                others = ((*line[:i], y, *line[i:]) for y in labels[i] if y != pattern[i])
+                kept.append(next(other for other in others if other in cube))
+                kept_on.update(lines_through(kept[-1]))
+    return {pattern: cube[pattern] for pattern in kept}
+
+
+def solve(bounds: Bounds, run: Run) -> None:
+    spaces = counted_spaces(bounds, run)
+
+    def grow(chosen: list[State], cube: Patterns, points: list[State], by: int) -> Shattered | None:
+        """Add that many of the points. Each is tried with those that joined before it."""
+        if by == 0:
+            return chosen, cube
+        joiners: list[State] = []
+        for tried, x in enumerate(points):
+            if len(joiners) + len(points) - tried < by:
+                break
+            run.positions += 1
+            if larger := join(spaces, cube, x, by - 1, run.poll):
+                if found := grow([*chosen, x], larger, joiners, by - 1):
+                    return found
+                joiners.append(x)
+        return None
+
+    points = list(bounds.problem.cls.states())
+    while not bounds.exact:
+        size, before = int(bounds.lower) + 1, run.positions
+        found = grow([], {(): spaces.everything}, points, size)
+        if found is None:
+            affordable = run.positions - before <= run.proof_limit
+            bounds.cut_upper(size - 1, {"kind": "peeling"} if affordable else None)
+        else:
+            functions = [spaces.witness(space) for space in thinned(found[1]).values()]
+            proof = {"kind": "pseudo-cube", "points": found[0], "functions": functions}
+            bounds.raise_lower(size, proof)

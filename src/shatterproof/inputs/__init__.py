@@ -1,0 +1,1 @@
+"""What a user types or saves, turned into classes and problems."""

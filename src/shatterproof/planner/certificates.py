@@ -1,0 +1,29 @@
+"""The checker, on a file, a result or a certificate in memory."""
+
+import json
+import os
+from pathlib import Path
+
+from shatterproof.report.results import Result
+from shatterproof.runtime.output import PathLike
+from shatterproof_model.terms import Json
+from shatterproof_verify import checker
+from shatterproof_verify.files import read_json
+
+CertificateLike = PathLike | Result | dict[str, Json]
+
+
+def certificate_data(certificate: CertificateLike) -> Json:
+    """The certificate as plain JSON data."""
+    if isinstance(certificate, str | os.PathLike):
+        return read_json(Path(certificate))
+    if isinstance(certificate, Result):
+        return certificate.certificate
+    return json.loads(json.dumps(certificate))
+
+
+def verify(certificate: CertificateLike, only: str | None = None) -> checker.Verdict:
+    """Check a certificate. The verdict is true only if the whole claim, or side `only`, holds."""
+    if isinstance(certificate, str | os.PathLike):
+        return checker.verify(certificate, only)
+    return checker.check(certificate_data(certificate), only)

@@ -1,0 +1,1 @@
+"""Learners, adversaries, and the games and streams between them."""

@@ -1,0 +1,48 @@
+"""The adversary that an `evolution` lower bound describes. One module per kind of proof.
+
+A module's `root(problem, bound, proof)` returns the first `Position`.
+"""
+
+import importlib
+from dataclasses import dataclass
+from typing import Protocol
+
+from shatterproof.planner.certificates import CertificateLike, certificate_data
+from shatterproof_model.errors import InputError
+from shatterproof_model.problem import Problem
+from shatterproof_model.terms import Function, State
+from shatterproof_verify.certificate import Certificate
+from shatterproof_verify.proofs import check_side
+
+
+class Position(Protocol):
+    """A node of the trajectory tree, which may be far too large to hold."""
+
+    @property
+    def state(self) -> State: ...
+
+    def children(self) -> tuple["Position", ...]:
+        """Two at a branching, in path order; one at a forced step; none past the last fork."""
+
+    def witness(self) -> Function:
+        """At a position with no children: a function that produces the whole stream."""
+
+
+@dataclass(frozen=True)
+class Adversary:
+    problem: Problem
+    branchings: int
+    proof: dict[str, object]
+    root: Position
+
+
+def load_adversary(source: CertificateLike) -> Adversary:
+    """The adversary of a certificate whose lower side the checker accepts, or Rejected."""
+    certificate = Certificate.from_json(certificate_data(source))
+    problem = certificate.problem
+    if problem.measure != "evolution" or "lower" not in certificate.bounds:
+        raise InputError("the certificate has no lower bound on Evolution complexity to play")
+    bound, proof = int(certificate.bounds["lower"]), certificate.proofs["lower"]
+    kind = check_side(problem, "lower", bound, proof, lambda: None)
+    module = importlib.import_module(f"{__name__}.{kind}")
+    return Adversary(problem, bound, proof, module.root(problem, bound, proof))

@@ -1,0 +1,53 @@
+"""The adversary of a chain, in the letters of `shatterproof_verify.proofs.chain`.
+
+Write u_t for x_t / scale. The witness sends b_0 to u_1, and b_t to u_(t+1) - s_t u_1.
+"""
+
+from dataclasses import dataclass
+from typing import cast
+
+from shatterproof_model.classes.linear import Matrices
+from shatterproof_model.problem import Problem
+from shatterproof_model.terms import Function, Json, State
+
+Sparse = list[tuple[int, int]]  # (coordinate, entry); entries at one coordinate add up
+
+
+@dataclass(frozen=True)
+class ChainPosition:
+    cls: Matrices
+    proof: Json
+    path: str = ""
+
+    def _unscaled(self, t: int) -> Sparse:
+        basis = self.proof["basis"]
+        bit = t > 0 and self.path[t - 1] == "1"
+        if t == len(basis):
+            return self._unscaled(t - 1) if bit else []
+        return [*basis[t], *basis[0]] if bit else basis[t]
+
+    @property
+    def state(self) -> State:
+        state = [0] * self.cls.n
+        for i, entry in self._unscaled(len(self.path)):
+            state[i] = self.cls.reduce(state[i] + self.proof["scale"] * entry)
+        return tuple(state)
+
+    def children(self) -> tuple["ChainPosition", ...]:
+        if len(self.path) == len(self.proof["basis"]):
+            return ()
+        return tuple(ChainPosition(self.cls, self.proof, self.path + bit) for bit in "01")
+
+    def witness(self) -> Function:
+        matrix = [[0] * self.cls.n for _ in range(self.cls.n)]
+        minus_first = [(i, -entry) for i, entry in self._unscaled(1)]
+        for t, dual in enumerate(self.proof["duals"]):
+            correction = minus_first if t > 0 and self.path[t - 1] == "1" else []
+            for i, entry in self._unscaled(t + 1) + correction:
+                for j, weight in dual:
+                    matrix[i][j] = self.cls.reduce(matrix[i][j] + entry * weight)
+        return tuple(map(tuple, matrix))
+
+
+def root(problem: Problem, bound: int, proof: Json) -> ChainPosition:
+    return ChainPosition(cast(Matrices, problem.cls), proof)

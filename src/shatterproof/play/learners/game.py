@@ -1,0 +1,49 @@
+"""The record of a game, round by round."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from shatterproof.play.learners.base import on_trajectory
+from shatterproof.play.learners.player import Loss, show, spell
+from shatterproof_model.problem import Problem
+from shatterproof_model.terms import Json, State
+
+
+@dataclass(frozen=True)
+class Round:
+    """`loss` is 1 for a mistake and 0 otherwise or, for a randomized learner, its probability."""
+
+    number: int  # from 1
+    state: State
+    prediction: State  # for a randomized learner, one sample
+    answer: State
+    loss: Loss
+    forced: bool = False  # the adversary's tree forks here
+
+    def to_json(self) -> dict[str, Json]:
+        return {
+            "round": self.number,
+            "state": self.state,
+            "prediction": self.prediction,
+            "answer": self.answer,
+            "loss": spell(self.loss),
+            "forced": self.forced,
+        }
+
+
+def game_table(problem: Problem, game: Sequence[Round], randomized: bool) -> list[str]:
+    """A line per round. On a trajectory each answer is the next input, so it is shown once."""
+    name = problem.cls.show
+    rows = [["round", "input", "predicted", "answer", "P(mistake)" if randomized else ""]]
+    if on_trajectory(problem) and game:
+        rows.append(["0", "", "", name(game[0].state), ""])
+    for played in game:
+        outcome = show(played.loss) if randomized else "mistake" * bool(played.loss)
+        states = map(name, (played.state, played.prediction, played.answer))
+        rows.append([str(played.number), *states, outcome + " (forced)" * played.forced])
+    return aligned([[row[0], *row[2:]] for row in rows] if on_trajectory(problem) else rows)
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]

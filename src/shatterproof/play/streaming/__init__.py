@@ -1,0 +1,60 @@
+"""`streams`: an adversary's hard streams, as test cases for other learners."""
+
+import random
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from shatterproof.planner.certificates import CertificateLike
+from shatterproof.play.adversaries import Adversary, load_adversary
+from shatterproof.play.adversaries.walk import Stream
+from shatterproof.play.streaming.batches import follow_all
+from shatterproof.play.streaming.noise import noise_source
+from shatterproof.play.streaming.paths import draw_paths, given_paths
+from shatterproof.play.streaming.writing import FORMATS
+from shatterproof.runtime.output import PathLike, atomic_file, writable
+from shatterproof_model.errors import InputError, brief
+
+
+def streams(certificate: CertificateLike, **options: Any) -> Iterator[Stream]:
+    """Streams down a certificate's tree, made one by one. The options are `streams_of`'s."""
+    return streams_of(load_adversary(certificate), **options)
+
+
+def streams_of(
+    adversary: Adversary,
+    *,
+    count: int | None = None,
+    seed: int = 0,
+    paths: PathLike | Iterable[str] | None = None,
+    noise: float = 0,
+) -> Iterator[Stream]:
+    """`count` distinct seeded streams, or those of `paths`. `noise` is a rate of corruption."""
+    if count is not None and paths is not None:
+        raise InputError("give a count or paths, not both")
+    k, rng = adversary.branchings, random.Random(f"paths {seed}")
+    chosen = draw_paths(k, count, rng) if paths is None else given_paths(k, paths)
+    clean = follow_all(adversary, chosen)
+    if not noise:
+        return clean
+    return map(noise_source(adversary.problem, noise, random.Random(f"noise {seed}")), clean)
+
+
+def stream_lines(certificate: CertificateLike, format: str, **options: Any) -> Iterator[str]:
+    """The lines of a file of streams."""
+    if format.lower() not in FORMATS:
+        raise InputError(f"the format must be {' or '.join(FORMATS)}, not {brief(format)}")
+    adversary = load_adversary(certificate)
+    return FORMATS[format.lower()](adversary, streams_of(adversary, **options))
+
+
+def write_streams(
+    certificate: CertificateLike, output: PathLike, *, format: str | None = None, **options: Any
+) -> None:
+    """Write a file of streams: CSV if its name ends in `.csv` or `.csv.gz`, else JSON lines."""
+    writable(output, certificate, options.get("paths"))
+    is_csv = Path(output).name.lower().endswith((".csv", ".csv.gz"))
+    lines = stream_lines(certificate, format or ("csv" if is_csv else "jsonl"), **options)
+    with atomic_file(output) as file:
+        for line in lines:
+            file.write(line.encode())

@@ -1,0 +1,57 @@
+"""Streams as JSON lines or CSV. The first stream carries the certificate that backs them all."""
+
+import csv
+import functools
+import io
+import itertools
+import json
+from collections.abc import Callable, Iterable, Iterator
+
+from shatterproof.play.adversaries import Adversary
+from shatterproof.play.adversaries.walk import Stream
+from shatterproof_model.terms import Json
+from shatterproof_verify.certificate import Certificate
+from shatterproof_verify.stream_files import COLUMNS
+
+CACHED_ENTRIES = 1 << 20
+
+compact = json.JSONEncoder(separators=(",", ":")).encode
+
+
+def json_lines(adversary: Adversary, streams: Iterable[Stream]) -> Iterator[str]:
+    line = "{{" + ",".join(f'"{name}":{{}}' for name in COLUMNS) + "{}}}\n"
+    ends = itertools.chain([f',"certificate":{_certificate(adversary)}'], itertools.repeat(""))
+    for (path, *cells), end in zip(_cells(adversary, streams), ends, strict=False):
+        yield line.format(f'"{path}"', *cells, end)
+
+
+def csv_lines(adversary: Adversary, streams: Iterable[Stream]) -> Iterator[str]:
+    yield ",".join([*COLUMNS, "certificate"]) + "\n"
+    ends = itertools.chain([_certificate(adversary)], itertools.repeat(""))
+    for cells, end in zip(_cells(adversary, streams), ends, strict=False):
+        row = io.StringIO()
+        csv.writer(row, lineterminator="\n").writerow([*cells, end])
+        yield row.getvalue()
+
+
+FORMATS = {"jsonl": json_lines, "csv": csv_lines}
+
+
+def _certificate(adversary: Adversary) -> str:
+    lower = Certificate(
+        adversary.problem, {"lower": adversary.branchings}, {"lower": adversary.proof}
+    )
+    return compact(lower.to_json())
+
+
+def _cells(adversary: Adversary, streams: Iterable[Stream]) -> Iterator[tuple[Json, ...]]:
+    # Streams share most of their states and matrix rows, so each is spelled once.
+    spell: Callable[[Json], str]
+    spell = functools.lru_cache(CACHED_ENTRIES // max(16, len(adversary.root.state)))(compact)
+
+    def listed(items: Json) -> str:
+        return f"[{','.join(map(spell, items))}]" if type(items) is tuple else spell(items)
+
+    for stream in streams:
+        states, witness, forced = listed(stream.states), listed(stream.witness), stream.forced
+        yield stream.path, states, witness, listed(forced), stream.markov_loss, stream.flow_loss

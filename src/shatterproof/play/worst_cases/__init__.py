@@ -1,0 +1,71 @@
+"""`worst_case`: the most mistakes that any realizable stream draws from one learner."""
+
+import contextlib
+import math
+from typing import Any
+
+from shatterproof.inputs.names import ClassLike, get_problems
+from shatterproof.play.learners import LearnerLike, get_learner, learner_name
+from shatterproof.play.learners.base import BuiltIn, Task
+from shatterproof.play.learners.player import Loss, seeded
+from shatterproof.play.worst_cases.result import SearchInterrupted, WorstCase
+from shatterproof.play.worst_cases.search import Search
+from shatterproof.runtime.run import Run, Stop, deadline_after
+from shatterproof_model.errors import InputError
+
+MEASURES = ("evolution", "littlestone")  # the adversary follows a trajectory, or picks the inputs
+
+
+def worst_case(cls: ClassLike, learner: LearnerLike, **options: Any) -> WorstCase:
+    """A learner's exact worst case on a small class. The options are those of `get_task`."""
+    return search_task(get_task(cls, **options), learner)
+
+
+def get_task(
+    cls: ClassLike,
+    *,
+    measure: str | None = None,
+    horizon: int | None = None,
+    start: Any = None,
+    timeout: float | None = None,
+) -> Task:
+    if measure not in (None, *MEASURES):
+        raise InputError(f"a worst case is played under {' or '.join(MEASURES)}, not {measure}")
+    problem, *others = get_problems(cls, measure, None, start)
+    if others:
+        raise InputError(f"{cls} is a range; name a single class here")
+    poll = Run(deadline_after(timeout)).poll
+    return Task(problem.cls, problem.measure, horizon, problem.start, poll=poll)
+
+
+def search_task(task: Task, learner: LearnerLike, enough: Loss = math.inf) -> WorstCase:
+    """With `enough`, stop at a shortest stream that costs more."""
+    learner_class = get_learner(learner)
+    cut_short, bound, interrupted = None, None, False
+    with seeded(0):
+        search = Search(task, learner_class, enough)
+        try:
+            try:
+                search.run()
+            except Stop as stop:
+                cut_short = str(stop) or "the time ran out"
+            if isinstance(learner_class, type) and issubclass(learner_class, BuiltIn):
+                with contextlib.suppress(Stop):
+                    bound = learner_class.bound(task)
+        except KeyboardInterrupt:
+            cut_short, interrupted = "interrupted", True
+    worst = search.worst
+    result = WorstCase(
+        task,
+        learner_name(learner),
+        math.inf if search.unbounded else worst.total,
+        tuple(worst.game()),
+        task.cls.spaces.witness(search.spaces[worst.position[1]]),
+        search.randomized,
+        bound,
+        search.positions,
+        cut_short,
+    )
+    if interrupted:
+        raise SearchInterrupted(result)
+    return result

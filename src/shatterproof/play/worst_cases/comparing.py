@@ -1,0 +1,36 @@
+"""Learners' worst cases side by side."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from shatterproof.play.learners import LEARNERS, get_learner
+from shatterproof.play.learners.base import Task, on_trajectory
+from shatterproof.play.learners.experts import FlowWeights, MarkovWeights
+from shatterproof.play.learners.game import aligned
+from shatterproof.play.learners.player import show
+from shatterproof.play.worst_cases.result import WorstCase, setting
+from shatterproof_model.errors import InputError
+
+
+def applicable_learners(task: Task) -> Iterator[str]:
+    """The built-in learners that take the task and have a finite bound on it."""
+    for name in LEARNERS:
+        learner = get_learner(name)
+        try:
+            learner(task)
+        except InputError:
+            continue
+        if task.horizon is not None or learner not in (MarkovWeights, FlowWeights):
+            yield name
+
+
+def comparison(cases: Sequence[WorstCase]) -> str:
+    problem = cases[0].problem
+    optimal = "optimal" if on_trajectory(problem) else "soa"
+    rows = [["learner", "worst case", "its bound", "shortest stream", ""]]
+    for case in cases:
+        bound = "" if case.bound is None or case.bound == math.inf else show(case.bound)
+        notes = ["expected"] * case.randomized + ["the optimum"] * (case.learner == optimal)
+        note = "; ".join(filter(None, [*notes, case.cut_short]))
+        rows.append([case.learner, case.value, bound, str(case.rounds), note])
+    return "\n".join([setting(problem), *aligned(rows)])

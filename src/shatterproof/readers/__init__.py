@@ -1,1 +1,0 @@
-"""One module per family that comes from a file. Its `read(path)` returns the class as data."""

@@ -1,0 +1,1 @@
+"""Results, and how they print: tables and plots."""

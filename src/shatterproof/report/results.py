@@ -1,0 +1,169 @@
+"""What `solve` and `hunt` return."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+from shatterproof.report import plots as plotting
+from shatterproof.report.tables import Cell, Span, Table, case_columns, printable, shared_name
+from shatterproof.runtime.output import PathLike
+from shatterproof_model.problem import MEASURES, Problem, statement
+from shatterproof_model.terms import Json, Value
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True)
+class Result:
+    """`certified` lists the sides whose bound, as given here, the checker accepted in this run."""
+
+    problem: Problem
+    lower: Value
+    upper: Value | None
+    certified: list[str]
+    engine: str
+    seconds: float
+    positions: int
+    certificate: Json = field(repr=False)
+    path: Path | None = None
+
+    @property
+    def exact(self) -> bool:
+        return self.lower == self.upper
+
+    @property
+    def value(self) -> Value | None:
+        """The measure's value if the bounds meet."""
+        return self.lower if self.exact else None
+
+    @property
+    def nodes(self) -> list[str] | None:
+        """The names of a state's coordinates, if the class has any."""
+        return self.problem.parameters.get("nodes")
+
+    def backing(self, side: str) -> str:
+        """How a side is known, in words."""
+        if side not in self.certified:
+            return "not certified"
+        proof = self.certificate["proofs"][side]
+        return f"verified by {' '.join(filter(None, [proof.get('name'), proof['kind']]))}"
+
+    def to_json(self) -> dict[str, Json]:
+        return {
+            **self.problem.to_json(),
+            "class": self.problem.cls.name,
+            **({} if self.nodes is None else {"nodes": self.nodes}),
+            "lower": self.problem.spell(self.lower),
+            "upper": self.problem.spell(self.upper),
+            "exact": self.exact,
+            "certified": self.certified,
+            "engine": self.engine,
+            "seconds": round(self.seconds, 3),
+            "positions": self.positions,
+            "certificate": None if self.path is None else str(self.path),
+        }
+
+    def __str__(self) -> str:
+        lines = [
+            statement(self.problem, self.lower, self.upper),
+            f"  lower bound  {self.lower}, {self.backing('lower')}",
+        ]
+        if self.upper is not None:
+            lines.append(f"  upper bound  {self.upper}, {self.backing('upper')}")
+        if self.nodes is not None:
+            lines.append(f"  nodes        {', '.join(self.nodes)}")
+        lines.append(f"  engine       {self.engine}, {self.seconds:.2f} s")
+        if self.path is not None:
+            lines.append(f"  certificate  {self.path}")
+        return "\n".join(map(printable, lines))
+
+    def _repr_html_(self) -> str:
+        return Results([self])._repr_html_()
+
+    def _repr_pretty_(self, printer: "Printer", cycle: bool) -> None:
+        printer.text(str(self))
+
+
+class Results(list[Result]):
+    """The results over a range, in order. They print as one table."""
+
+    def render(self, format: str = "text") -> str:
+        """The table as `text`, as `csv` for programs, or as `latex` for papers."""
+        if not self:
+            return ""
+        layout = {"csv": self._data, "latex": self._values}.get(format, self._summary)
+        return layout().render(format)
+
+    def plot(self, path: PathLike | None = None) -> "Figure":
+        """Plot the values and bounds, and save the figure if a path is given."""
+        return plotting.plot([plotting.Point(r.problem, r.lower, r.upper) for r in self], path)
+
+    def __str__(self) -> str:
+        return self.render()
+
+    def _repr_html_(self) -> str:
+        return self._summary().html() if self else ""
+
+    def _repr_pretty_(self, printer: "Printer", cycle: bool) -> None:
+        printer.text(str(self))
+
+    def _table(self, details: dict[str, list[Cell]]) -> Table:
+        """The cases and their values, followed by other columns."""
+        problems = [result.problem for result in self]
+        measure = MEASURES[problems[0].measure]
+        title = f"{measure.title[0].upper()}{measure.title[1:]} of {shared_name(problems)}"
+        if self[0].nodes is not None:
+            title += f" (nodes {', '.join(self[0].nodes)})"
+        values: list[Cell] = [Span(r.lower, r.upper) for r in self]
+        return Table({**case_columns(problems), measure.symbol: values, **details}, title)
+
+    def _values(self) -> Table:
+        return self._table({"verified": [" and ".join(r.certified) or "neither" for r in self]})
+
+    def _summary(self) -> Table:
+        columns: dict[str, list[Cell]] = {}
+        columns["lower bound"] = [r.backing("lower") for r in self]
+        columns["upper bound"] = ["none" if r.upper is None else r.backing("upper") for r in self]
+        columns["engine"] = [r.engine for r in self]
+        columns["seconds"] = [r.seconds for r in self]
+        if any(r.path for r in self):
+            columns["certificate"] = [str(r.path or "") for r in self]
+        return self._table(columns)
+
+    def _data(self) -> Table:
+        problems = [r.problem for r in self]
+        keys = case_columns(problems)
+        keys.pop("T", None)
+        columns: dict[str, list[Cell]] = {
+            "class": [p.cls.name for p in problems],
+            **keys,
+            "measure": [p.measure for p in problems],
+            "horizon": [p.horizon for p in problems],
+            "start": [None if p.start is None else p.cls.show(p.start) for p in problems],
+            "gamma": [p.gamma for p in problems],
+            "lower": [r.lower for r in self],
+            "upper": [r.upper for r in self],
+            "exact": [r.exact for r in self],
+            "certified": [" ".join(r.certified) for r in self],
+            "engine": [r.engine for r in self],
+            "seconds": [round(r.seconds, 3) for r in self],
+            "certificate": [str(r.path or "") for r in self],
+        }
+        if self[0].nodes is not None:
+            columns["nodes"] = [", ".join(r.nodes or ()) for r in self]
+        return Table(columns)
+
+
+class Printer(Protocol):
+    """What IPython passes to `_repr_pretty_`."""
+
+    def text(self, text: str) -> None: ...
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C. The bounds so far were saved, and are in `result`."""
+
+    def __init__(self, result: Result) -> None:
+        super().__init__()
+        self.result = result

@@ -1,0 +1,176 @@
+"""Tables as text, CSV, LaTeX and HTML. A string in a cell stays text in all four."""
+
+import csv
+import html
+import io
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from shatterproof_model.errors import InputError, brief
+from shatterproof_model.problem import Problem
+from shatterproof_model.terms import Value
+
+FORMATS = ("text", "csv", "latex")
+LATEX_ESCAPES = str.maketrans(
+    {character: f"\\{character}" for character in "#$%&_{}"}
+    | {character: f"{{{character}}}" for character in "[]*"}  # else \\ would take them as options
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+    }
+)
+
+
+@dataclass(frozen=True)
+class Span:
+    """A value known to lie between two bounds: `5`, `12..14` or `>= 15`."""
+
+    lower: Value
+    upper: Value | None
+
+    def __str__(self) -> str:
+        if self.upper is None:
+            return f">= {self.lower}"
+        return str(self.lower) if self.lower == self.upper else f"{self.lower}..{self.upper}"
+
+
+Cell = str | bool | int | float | Fraction | Span | None
+
+
+@dataclass(frozen=True)
+class Table:
+    """Columns by heading, all of one length. CSV leaves the title out."""
+
+    columns: Mapping[str, Sequence[Cell]]
+    title: str = ""
+
+    @property
+    def rows(self) -> list[tuple[Cell, ...]]:
+        """The headings, then the rows."""
+        return [tuple(self.columns), *zip(*self.columns.values(), strict=True)]
+
+    def render(self, format: str = "text") -> str:
+        check_format(format)
+        return {"text": self.text, "csv": self.csv, "latex": self.latex}[format]()
+
+    def text(self) -> str:
+        rows = [list(map(_text, row)) for row in self.rows]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        layout = [
+            f"{'>' if right else '<'}{w}" for right, w in zip(self._numeric, widths, strict=True)
+        ]
+        lines = ["  ".join(map(format, row, layout)).rstrip() for row in rows]
+        return "\n".join([printable(self.title), *lines] if self.title else lines)
+
+    def csv(self) -> str:
+        file = io.StringIO()
+        csv.writer(file, lineterminator="\n").writerows(map(_csv, row) for row in self.rows)
+        return file.getvalue().removesuffix("\n")
+
+    def latex(self) -> str:
+        """A `tabular` that needs no package."""
+        header, *rows = (" & ".join(map(_latex, row)) + r" \\" for row in self.rows)
+        layout = "".join("r" if right else "l" for right in self._numeric)
+        comment = [f"% {_latex(self.title)}"] if self.title else []
+        body = [r"\hline", header, r"\hline", *rows, r"\hline"]
+        return "\n".join([*comment, rf"\begin{{tabular}}{{{layout}}}", *body, r"\end{tabular}"])
+
+    def html(self) -> str:
+        def line(row: tuple[Cell, ...], tag: str) -> str:
+            cells = "".join(
+                f'<{tag} style="text-align:{"right" if right else "left"}">{_html(cell)}</{tag}>'
+                for cell, right in zip(row, self._numeric, strict=True)
+            )
+            return f"<tr>{cells}</tr>"
+
+        header, *rows = self.rows
+        # These classes keep a notebook from typesetting a name that holds dollar signs.
+        return (
+            f'<table class="tex2jax_ignore mathjax_ignore"><caption>{_html(self.title)}</caption>'
+            f"<thead>{line(header, 'th')}</thead>"
+            f"<tbody>{''.join(line(row, 'td') for row in rows)}</tbody></table>"
+        )
+
+    __str__ = text
+    _repr_html_ = html
+
+    @cached_property
+    def _numeric(self) -> list[bool]:
+        columns = self.columns.values()
+        return [not any(isinstance(cell, str | bool) for cell in column) for column in columns]
+
+
+def check_format(format: str) -> None:
+    if format not in FORMATS:
+        raise InputError(f"the format must be {', '.join(FORMATS)}, not {brief(format)}")
+
+
+def case_columns(problems: Sequence[Problem]) -> dict[str, list[Cell]]:
+    """What tells the cases of a range apart: each key that varies, and then the horizon, T."""
+    if len({problem.family for problem in problems}) > 1:
+        columns: dict[str, list[Cell]] = {"class": [problem.cls.name for problem in problems]}
+    else:
+        keys = [_keys(problem) for problem in problems]
+        columns = {key: [case.get(key) for case in keys] for key in keys[0]}
+    columns["T"] = [problem.horizon for problem in problems]
+    varying = {key: column for key, column in columns.items() if len(set(column)) > 1}
+    return varying or {"class": [problem.cls.name for problem in problems]}
+
+
+def _keys(problem: Problem) -> dict[str, Cell]:
+    if problem.family == "python":  # the function's own keys are only in the class's name
+        options = re.findall(r",(\w+)=([+-]?[0-9]+)", problem.cls.name.rpartition(":")[2])
+        return {key: int(value) for key, value in options}
+    return {key: v for key, v in problem.parameters.items() if type(v) not in (list, dict)}
+
+
+def shared_name(problems: Sequence[Problem]) -> str:
+    """What the cases of a range have in common, such as `gf:q=3, T = 4`."""
+    first, varying = problems[0], case_columns(problems)
+    family, _, options = first.cls.name.partition(":")
+    kept = [option for option in options.split(",") if option.partition("=")[0] not in varying]
+    words = [f"{family}:{','.join(kept)}".rstrip(":")]
+    words = words if len({problem.family for problem in problems}) == 1 else ["several classes"]
+    words += [] if first.horizon is None or "T" in varying else [f"T = {first.horizon}"]
+    words += [] if first.gamma is None else [f"gamma = {first.gamma}"]
+    words += [] if first.start is None else [f"from {first.cls.show(first.start)}"]
+    return ", ".join(words)
+
+
+def printable(text: str) -> str:
+    """Text on one line, with nothing that a terminal would obey or that XML forbids."""
+    return "".join(c if c.isprintable() else "\N{REPLACEMENT CHARACTER}" for c in text)
+
+
+def _text(cell: Cell) -> str:
+    if isinstance(cell, bool):
+        return str(cell).lower()
+    if isinstance(cell, float):
+        return f"{cell:.2f}"
+    return "" if cell is None else printable(str(cell))
+
+
+def _csv(cell: Cell) -> str:
+    """A spreadsheet would run text that begins like a formula."""
+    if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")):
+        return f"'{_text(cell)}"
+    return repr(cell) if isinstance(cell, float) else _text(cell)
+
+
+def _latex(cell: Cell) -> str:
+    if cell is None or isinstance(cell, str | bool):
+        return _text(cell).translate(LATEX_ESCAPES)
+    if isinstance(cell, Span) and cell.lower != cell.upper:
+        return rf"$\geq {cell.lower}$" if cell.upper is None else f"$[{cell.lower}, {cell.upper}]$"
+    return f"${_text(cell)}$"
+
+
+def _html(cell: Cell) -> str:
+    return html.escape(_text(cell))

@@ -1,0 +1,1 @@
+"""What any piece of work needs: budgets, bounds, threads, compiling and writing files."""

@@ -1,0 +1,60 @@
+"""What is known about a problem so far, and how much of it has a proof."""
+
+from collections.abc import Callable
+
+from shatterproof_model.problem import Problem
+from shatterproof_model.terms import Json, Value
+from shatterproof_verify.certificate import Certificate
+from shatterproof_verify.proofs.lemma import LEMMAS
+
+NO_MISTAKES = {"kind": "zero"}
+
+
+class EngineFault(RuntimeError):
+    """An engine contradicted itself or the checker. This is a bug, and no number is reported."""
+
+
+class Bounds:
+    """Engines report here as they go, so that work cut short still counts.
+
+    `on_change` runs after each improvement, and may raise `Stop` to end the engine's work.
+    """
+
+    def __init__(self, problem: Problem, on_change: Callable[["Bounds"], None] | None = None):
+        self.problem, self.on_change = problem, on_change
+        self.lower: Value = 0
+        self.upper: Value | None = None
+        self.proved: dict[str, Value] = {"lower": 0}
+        self.proofs: dict[str, Json] = {"lower": NO_MISTAKES}
+
+    @property
+    def exact(self) -> bool:
+        return self.lower == self.upper
+
+    def raise_lower(self, value: Value, proof: Json = None) -> None:
+        if proof is not None and value > self.proved.get("lower", -1):
+            self.proved["lower"], self.proofs["lower"] = value, proof
+        self.lower = max(self.lower, value)
+        self._changed()
+
+    def cut_upper(self, value: Value, proof: Json = None) -> None:
+        if proof is not None and value < self.proved.get("upper", value + 1):
+            self.proved["upper"], self.proofs["upper"] = value, proof
+        self.upper = value if self.upper is None else min(self.upper, value)
+        self._changed()
+
+    def apply_lemmas(self, *names: str) -> None:
+        for name in names:
+            if (bound := LEMMAS[name](self.problem)) is not None:
+                self.cut_upper(bound, {"kind": "lemma", "name": name})
+
+    def certificate(self) -> Certificate:
+        return Certificate(
+            self.problem, dict(sorted(self.proved.items())), dict(sorted(self.proofs.items()))
+        )
+
+    def _changed(self) -> None:
+        if self.upper is not None and self.lower > self.upper:
+            raise EngineFault(f"the bounds {self.lower} and {self.upper} cross")
+        if self.on_change:
+            self.on_change(self)

@@ -1,0 +1,40 @@
+"""The published certificates prove what their list says."""
+
+import runpy
+from pathlib import Path
+
+import pytest
+
+import shatterproof
+from shatterproof_model.problem import statement
+from shatterproof_verify.proofs import proof_kinds
+
+FOLDER = Path(__file__).parents[2] / "certificates"
+CLAIMS = {name: claim for name, claim, _ in runpy.run_path(FOLDER / "remake.py")["listed"]()}
+RELEASED = Path(__file__).parents[1] / "data" / "format-1"
+SLOW = ("threshold-n8.json.gz", "threshold-n12-tree.json.gz")
+
+
+def test_every_file_is_listed():
+    assert {path.name for path in FOLDER.glob("*.json*")} == CLAIMS.keys()
+
+
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(name, marks=[pytest.mark.slow] * (name in SLOW)) for name in CLAIMS],
+)
+def test_the_whole_claim_is_verified(name):
+    verdict = shatterproof.verify(FOLDER / name)
+    assert verdict, verdict.reason
+    assert statement(verdict.problem, verdict.lower, verdict.upper) == CLAIMS[name]
+
+
+def test_the_lower_side_at_8_nodes():
+    assert shatterproof.verify(FOLDER / "threshold-n8.json.gz", only="lower").lower == 10
+
+
+def test_released_files_of_every_kind_of_proof_still_verify():
+    """These are never remade: a later release must open them as they are."""
+    verdicts = [shatterproof.verify(path) for path in RELEASED.iterdir()]
+    assert all(verdicts), [verdict.reason for verdict in verdicts]
+    assert {kind for verdict in verdicts for kind in verdict.proofs.values()} == set(proof_kinds())

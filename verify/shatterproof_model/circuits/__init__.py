@@ -1,0 +1,1 @@
+"""Boolean circuits, and how a class is spelled in one."""

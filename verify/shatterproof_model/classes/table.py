@@ -1,0 +1,79 @@
+"""Classes given by listing their functions."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+from shatterproof_model.circuits.coding import Coding
+from shatterproof_model.circuits.table import Table
+from shatterproof_model.classes.base import FunctionClass
+from shatterproof_model.errors import InputError, TooLarge, brief
+from shatterproof_model.spaces import ListedSpaces, VersionSpaces
+from shatterproof_model.terms import Function, Json, State
+
+MAX_CELLS = 1 << 24
+
+
+def positions(names: Sequence[Json], what: str) -> dict[str, int]:
+    """Number a list of distinct names."""
+    if set(map(type, names)) != {str} or len(set(names)) != len(names):
+        raise InputError(f"the {what} must be distinct strings, and there must be at least one")
+    return {name: position for position, name in enumerate(names)}
+
+
+class TableClass(FunctionClass):
+    """States, labels and functions are their names."""
+
+    def __init__(self, family: str, parameters: dict[str, Any], table: Table) -> None:
+        super().__init__(family, parameters)
+        self.table, self.state_count = table, len(table.states)
+        if len(table.states) * len(table.rows) > MAX_CELLS:
+            raise TooLarge(f"a table may have at most {MAX_CELLS} cells")
+        self.column = positions(table.states, "states of a table")
+        self.row = positions(table.names, "names of a table's functions")
+        if len(table.rows) != len(table.names):
+            raise InputError("a table needs one row per function")
+        self.labels: set[str] = set()
+        for name, row in zip(table.names, table.rows, strict=True):
+            if (
+                type(row) is not list
+                or len(row) != len(self.column)
+                or set(map(type, row)) != {str}
+            ):
+                raise InputError(f"function {brief(name)} needs one name per state")
+            self.labels.update(row)
+        self.dynamical = self.labels <= self.column.keys()
+
+    def state(self, raw: Json) -> State:
+        if type(raw) is not str or raw not in self.column:
+            raise InputError(f"{brief(raw)} is not a state of the table")
+        return raw
+
+    def label(self, raw: Json) -> State:
+        return raw if type(raw) is str and raw in self.labels else self.state(raw)
+
+    def function(self, raw: Json) -> Function:
+        if type(raw) is not str or raw not in self.row:
+            raise InputError(f"{brief(raw)} is not a function of the table")
+        return raw
+
+    def apply(self, function: Function, state: State) -> State:
+        return self.table.rows[self.row[function]][self.column[state]]
+
+    def states(self) -> Iterator[State]:
+        return iter(self.column)
+
+    def index(self, state: State) -> int:
+        return self.column[state]
+
+    @property
+    def size_bound(self) -> int:
+        return len(self.row)
+
+    @cached_property
+    def spaces(self) -> VersionSpaces:
+        return ListedSpaces(self.table.names, self.apply)
+
+    @cached_property
+    def coding(self) -> Coding:
+        return self.table.coding()

@@ -1,0 +1,25 @@
+"""The 256 elementary cellular automata on a ring of n cells."""
+
+import itertools
+
+from shatterproof_model.circuits.circuit import Circuit
+from shatterproof_model.circuits.symbolic import Bit, Builder
+from shatterproof_model.keys import NODES
+
+KEYS = {"n": NODES}
+
+
+def build(n: int) -> Circuit:
+    """Parameter 4l + 2c + r is a cell's next value when it reads (l, c, r): Wolfram's code."""
+    builder = Builder(parameter_bits=8, state_bits=n)
+    x = builder.state
+
+    def next_value(cell: int) -> Bit:
+        neighbours = x[cell - 1], x[cell], x[(cell + 1) % n]
+        patterns = itertools.product(*((~bit, bit) for bit in neighbours))
+        return builder.any(
+            builder.all([rule, *pattern])
+            for rule, pattern in zip(builder.parameters, patterns, strict=True)
+        )
+
+    return builder.circuit([next_value(cell) for cell in range(n)])
