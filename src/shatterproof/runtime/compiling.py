@@ -1,10 +1,7 @@
-"""How kernels are compiled and cached, and the machine operations that numba lacks."""
+"""How kernels are compiled, and the machine operations that numba lacks."""
 
-import functools
-import hashlib
-import tempfile
 from collections.abc import Callable
-from pathlib import Path
+from concurrent.futures import Future
 from typing import Any, TypeVar, cast
 
 import numba
@@ -12,6 +9,8 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
+
+from shatterproof.runtime.kernel_cache import KernelCache, compile_apart
 
 F = TypeVar("F", bound=Callable[..., Any])
 WORD = ir.IntType(64)
@@ -22,30 +21,35 @@ INLINE = {"_nrt": False, "forceinline": True, "error_model": "numpy"}
 
 def inline(function: F) -> F:
     """Compile a function into the kernels that call it."""
-    return cast(F, numba.njit(**INLINE, no_cpython_wrapper=True)(function))
+    return cast(F, _jit(function, **INLINE, no_cpython_wrapper=True))
 
 
 def kernel(function: F) -> F:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
-    # numba notices a change only in the kernel's own file, so name the cache after its neighbours.
-    function.__qualname__ += "_" + _fingerprint(Path(function.__code__.co_filename).parent)
-    jit = numba.njit(_nrt=False, nogil=True, cache=True, error_model="numpy")
+    compiled = _jit(function, _nrt=False, nogil=True, error_model="numpy")
+    compiled._cache = KernelCache(function)
+    return cast(F, compiled)
+
+
+def prepare(*calls: tuple[Any, ...]) -> Future[None]:
+    """Start to compile what these calls need. Each is a kernel followed by sample arguments."""
+    missing = []
+    for compiled, *arguments in calls:
+        signature = tuple(map(numba.typeof, arguments))
+        if signature not in compiled.overloads and not compiled._cache.read(
+            signature, compiled.targetctx
+        ):
+            missing.append((compiled._cache, signature))
+    return compile_apart(missing)
+
+
+def _jit(function: Callable[..., Any], **options: Any) -> Any:
+    """NUMBA_DISABLE_JIT does not apply, since the operations below have no form in Python."""
+    disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, 0
     try:
-        return cast(F, jit(function))
-    except RuntimeError:  # no folder that numba tries is writable
-        numba.config.CACHE_DIR = _private_folder().name
-        return cast(F, jit(function))
-
-
-@functools.cache
-def _fingerprint(folder: Path) -> str:
-    sources = [Path(__file__), *sorted(folder.glob("*.py"))]
-    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:12]
-
-
-@functools.cache
-def _private_folder() -> tempfile.TemporaryDirectory[str]:
-    return tempfile.TemporaryDirectory(prefix="shatterproof-")
+        return numba.njit(**options)(function)
+    finally:
+        numba.config.DISABLE_JIT = disabled
 
 
 def operation(result: Any, *accepts: Any) -> Callable[[Callable[..., Any]], Any]:

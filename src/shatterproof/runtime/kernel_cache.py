@@ -1,0 +1,150 @@
+"""Compiled kernels on disk, and the separate process that makes them.
+
+That process outlives a run that ends first, so no compilation is thrown away. Each kernel has one
+file, with a checksum: numba's own cache would run damaged machine code.
+"""
+
+import contextlib
+import fcntl
+import functools
+import hashlib
+import importlib
+import os
+import pickle
+import secrets
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from pathlib import Path
+from typing import Any
+
+MAX_COMPILER_SECONDS = 1800  # then the process ends, whatever it is doing
+DIGEST_BYTES = 32
+
+Signature = tuple[Any, ...]  # the numba types of a kernel's arguments
+
+_is_compiler = False
+
+
+class KernelCache:
+    """Stands in for a numba dispatcher's cache."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.module, self.name = function.__module__, function.__name__
+        self.source = Path(function.__code__.co_filename).parent
+        self.fingerprint = _fingerprint(self.source)
+        self.cache_path = str(self.source)
+
+    def load_overload(self, signature: Signature, context: Any) -> Any:
+        """None makes numba compile in this process."""
+        from numba.core.compiler import CompileResult
+
+        data = self.read(signature, context)
+        if data is None and not _is_compiler:
+            compile_apart([(self, signature)]).result()
+            data = self.read(signature, context)
+        if data is None:
+            return None
+        context.refresh()
+        return CompileResult._rebuild(context, *pickle.loads(data))
+
+    def save_overload(self, signature: Signature, compiled: Any) -> None:
+        from numba.core.serialize import dumps
+
+        data, name = dumps(compiled._reduce()), self._file(signature, compiled.target_context)
+        for folder in self.folders():
+            draft = folder / f"{name}.{secrets.token_hex(8)}.part"
+            with contextlib.suppress(OSError):
+                try:
+                    draft.write_bytes(hashlib.sha256(data).digest() + data)
+                    draft.replace(folder / name)
+                    return
+                finally:
+                    draft.unlink(missing_ok=True)
+
+    def read(self, signature: Signature, context: Any) -> bytes | None:
+        name = self._file(signature, context)
+        for folder in self.folders():
+            with contextlib.suppress(OSError):
+                saved = (folder / name).read_bytes()
+                if hashlib.sha256(saved[DIGEST_BYTES:]).digest() == saved[:DIGEST_BYTES]:
+                    return saved[DIGEST_BYTES:]
+        return None
+
+    def folders(self) -> Iterator[Path]:
+        """Where kernels are looked for. They are saved in the first that takes them."""
+        home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+        first = Path(os.environ.get("NUMBA_CACHE_DIR") or self.source / "__pycache__")
+        for folder in (first, Path(home, "shatterproof")):
+            with contextlib.suppress(OSError):
+                folder.mkdir(parents=True, exist_ok=True)
+                yield folder
+        with contextlib.suppress(OSError):
+            folder = Path(tempfile.gettempdir(), f"shatterproof-{os.getuid()}")
+            folder.mkdir(0o700, exist_ok=True)
+            # Anyone can make this folder first, and what it holds gets run.
+            if (found := folder.lstat()).st_uid == os.getuid() and not found.st_mode & 0o077:
+                yield folder
+
+    def _file(self, signature: Signature, context: Any) -> str:
+        import numba
+
+        machine = context.codegen().magic_tuple()
+        key = self.module, list(map(str, signature)), machine, numba.__version__, sys.hexversion
+        digest = hashlib.sha256(repr(key).encode()).hexdigest()[:16]
+        return f"{self.name}-{self.fingerprint}-{digest}.kernel"
+
+
+@functools.cache
+def _fingerprint(folder: Path) -> str:
+    """A kernel holds code from the files beside it."""
+    sources = [Path(__file__).with_name("compiling.py"), *sorted(folder.glob("*.py"))]
+    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:12]
+
+
+def compile_apart(kernels: list[tuple[KernelCache, Signature]]) -> Future[None]:
+    """Start to compile into the cache. The future is done when that has ended, well or not."""
+    ended: Future[None] = Future()
+
+    def wait(process: subprocess.Popen[bytes]) -> None:
+        process.wait()
+        ended.set_result(None)
+
+    order = pickle.dumps([(cache.module, cache.name, signature) for cache, signature in kernels])
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "NUMBA_DISABLE_JIT": "0"}
+    for folder in kernels[0][0].folders() if kernels else ():
+        lock = folder / f"{kernels[0][0].module}.lock"
+        with contextlib.suppress(OSError, RuntimeError), tempfile.TemporaryFile(dir=folder) as file:
+            lock.touch()
+            file.write(order)
+            file.seek(0)
+            process = subprocess.Popen(
+                [sys.executable, "-P", "-c", f"import {__name__} as m; m.serve()", lock],
+                stdin=file,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                env=environment,
+                start_new_session=True,  # Ctrl-C is not for it
+            )
+            threading.Thread(target=wait, args=[process], daemon=True).start()
+            return ended
+    ended.set_result(None)
+    return ended
+
+
+def serve() -> None:
+    """The compiler's process. If another is at work, it waits, and then finds little to do."""
+    global _is_compiler
+    _is_compiler = True
+    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    signal.alarm(MAX_COMPILER_SECONDS)
+    with open(sys.argv[1], "ab") as lock:
+        with contextlib.suppress(OSError):  # some network file systems have no locks
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        for module, name, signature in pickle.load(sys.stdin.buffer):
+            getattr(importlib.import_module(module), name).compile(signature)
+    os._exit(0)  # a run is waiting, and tidying up after numba is slow
