@@ -1,6 +1,7 @@
 """A mistake bound as one line of a test."""
 
 import math
+import numbers
 from typing import Any
 
 from shatterproof.inputs.names import ClassLike
@@ -25,7 +26,7 @@ def assert_mistake_bound(
     `timeout`. If the bound holds, the learner's worst case is returned.
     """
     __tracebackhide__ = True
-    if not 0 <= bound < math.inf:
+    if not isinstance(bound, numbers.Real) or not 0 <= bound < math.inf:
         raise InputError(f"the bound must be a number from 0 up, not {brief(bound)}")
     case = search_task(get_task(cls, **options), learner, bound + ROUNDING)
     subject = f"{case.learner} on {setting(case.problem)}"

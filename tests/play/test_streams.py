@@ -127,7 +127,7 @@ def test_bad_requests_get_one_line_and_keep_the_old_file(cli, arguments, message
     files = {"short": "010\n01\n", "letters": "0x1", "empty": "\n", "out": "precious"}
     for name, text in files.items():
         Path(name).write_text(text)
-    done = cli("streams", "c.json", "-o", "out", *arguments)
+    done = cli("streams", "c.json", *arguments, *([] if "-o" in arguments else ["-o", "out"]))
     assert (done.code, done.err.count("\n"), Path("out").read_text()) == (2, 1, "precious")
     assert message in done.err
 

@@ -24,7 +24,7 @@ from fuzzing import capped, mutate_json, mutated_text
 from shatterproof.commands.hunt import hunt
 from shatterproof.pictures import draw
 from shatterproof_model.problem import Problem
-from shatterproof_verify.checker import check
+from shatterproof_verify.checker import Watch, check
 from shatterproof_verify.proofs import proof_kinds, tree
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -145,8 +145,10 @@ def fuzz(seed, count, pictures=True):
             if time.process_time() > deadline:
                 raise TooLong
 
+        watch = Watch()
+        watch.poll = poll
         with capped(certificate), contextlib.suppress(TooLong):
-            if verdict := check(certificate, poll=poll):
+            if verdict := check(certificate, watch=watch):
                 value = true_value(json.dumps(verdict.problem.to_json()))
                 if value is not None:
                     assert verdict.lower is None or verdict.lower <= value, "false claim"

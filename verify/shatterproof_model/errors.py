@@ -13,3 +13,8 @@ def brief(value: object) -> str:
     """Quote a value from the user, cut so that the message stays one line."""
     text = repr(value)
     return text if len(text) <= 80 else text[:77] + "..."
+
+
+def printable(text: str) -> str:
+    """Escape whatever could move a terminal's cursor, or turn a line around."""
+    return "".join(mark if mark.isprintable() else ascii(mark)[1:-1] for mark in text)

@@ -2,17 +2,33 @@
 
 import argparse
 import sys
+from typing import Any
 
+from shatterproof_model.errors import InputError
 from shatterproof_verify.certificate import SIDES
+from shatterproof_verify.console import exit_code
 from shatterproof_verify.report import report
 
-parser = argparse.ArgumentParser("python -m shatterproof_verify", description="Check certificates.")
-parser.add_argument("files", nargs="+", metavar="FILE")
-parser.add_argument("--only", choices=SIDES, help="check just this side")
-parser.add_argument("--json", action="store_true", help="print one JSON object per file")
-arguments = parser.parse_args()
-sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-try:
-    sys.exit(report(arguments.files, arguments.only, arguments.json))
-except KeyboardInterrupt:
-    sys.exit(130)
+
+class Once(argparse.Action):
+    def __call__(self, parser: Any, found: Any, value: Any, option: str | None = None) -> None:
+        if getattr(found, self.dest) is not None:
+            parser.error(f"{option} is given twice")
+        setattr(found, self.dest, value)
+
+
+def command() -> int:
+    parser = argparse.ArgumentParser(f"python -m {__package__}", description="Check certificates.")
+    option = parser.add_argument
+    option("files", nargs="+", metavar="FILE")
+    option("--only", action=Once, choices=SIDES, help="check just this side")
+    option("--timeout", action=Once, type=float, metavar="SECONDS", help="then stop, and exit 3")
+    option("--json", action="store_true", help="print one JSON object per file")
+    given = parser.parse_args()
+    try:
+        return report(given.files, given.only, given.json, given.timeout)
+    except InputError as error:
+        parser.error(str(error))
+
+
+sys.exit(exit_code(command))

@@ -1,16 +1,19 @@
 """Check a certificate or a file of streams, and say what was proved."""
 
 import itertools
+import math
 import os
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from shatterproof_model.errors import InputError
+from shatterproof_model.errors import InputError, printable
 from shatterproof_model.problem import Problem, statement
-from shatterproof_model.terms import Json, Poll, Value
+from shatterproof_model.terms import Json, Value
 from shatterproof_verify.certificate import SIDES, Certificate
-from shatterproof_verify.files import finish_json, reading
+from shatterproof_verify.clock import OutOfTime, alarm
+from shatterproof_verify.files import reading
 from shatterproof_verify.proofs import check_side
 from shatterproof_verify.rules import Rejected, require
 from shatterproof_verify.stream_files import Record, find_records
@@ -28,13 +31,15 @@ class Verdict:
     proofs: dict[str, str] = field(default_factory=dict)
     reason: str | None = None
     streams: Tally | None = None  # for a file of streams
+    timed_out: bool = False  # then the file is neither verified nor rejected
 
     def __bool__(self) -> bool:
         return self.verified
 
     def to_json(self) -> dict[str, Json]:
         if self.problem is None:
-            return {"verified": False, "lower": None, "upper": None, "reason": self.reason}
+            late = {"timed_out": True} if self.timed_out else {}
+            return {"verified": False, "lower": None, "upper": None, "reason": self.reason, **late}
         return {
             "verified": True,
             **self.problem.to_json(),
@@ -47,55 +52,82 @@ class Verdict:
 
     def __str__(self) -> str:
         if self.problem is None:
-            return f"REJECTED: {self.reason}"
+            return printable(f"{'UNDECIDED' if self.timed_out else 'REJECTED'}: {self.reason}")
         kinds = ", ".join(f"{side} by {kind}" for side, kind in self.proofs.items())
-        text = f"verified: {statement(self.problem, self.lower, self.upper)} ({kinds})"
+        text = printable(f"verified: {statement(self.problem, self.lower, self.upper)} ({kinds})")
         return text if self.streams is None else f"{text}, with {self.streams}"
 
 
-def check(raw: Json, only: str | None = None, poll: Poll = lambda: None) -> Verdict:
+@dataclass
+class Watch:
+    """The time that a check has, and what it is doing."""
+
+    deadline: float = math.inf  # on the clock of time.monotonic
+    doing: str = "reading the file"
+
+    def poll(self) -> None:
+        if time.monotonic() > self.deadline:
+            raise OutOfTime
+
+
+def check(raw: Json, only: str | None = None, watch: Watch | None = None) -> Verdict:
     """Check every side that the certificate claims, or just the side `only`."""
-    if only not in (None, *SIDES):
-        raise InputError("only must be lower or upper")
+    return _judge(lambda watch: _check_sides(raw, only, watch), watch or Watch())
+
+
+def check_file(
+    path: str | os.PathLike[str], only: str | None = None, watch: Watch | None = None
+) -> Verdict:
+    """Check a certificate or a file of streams. Raises InputError if it cannot be read."""
+
+    def work(watch: Watch) -> Verdict:
+        with reading(Path(path)) as source:
+            head, records = find_records(source)
+            if records is not None:
+                return _check_streams(records, only, watch)
+            raw = source.json(head)
+        return _check_sides(raw, only, watch)
+
+    return _judge(work, watch or Watch())
+
+
+def _judge(work: Callable[[Watch], Verdict], watch: Watch) -> Verdict:
     try:
-        certificate = Certificate.from_json(raw)
-        problem = certificate.problem
-        bounds = {side: b for side, b in certificate.bounds.items() if only in (None, side)}
-        require(bounds, "missing proof", f"the certificate claims no {only} bound")
-        kinds = {
-            side: check_side(problem, side, bound, certificate.proofs[side], poll)
-            for side, bound in bounds.items()
-        }
+        with alarm(watch.deadline):
+            return work(watch)
     except Rejected as rejection:
         return Verdict(False, reason=str(rejection))
+    except OutOfTime:
+        return Verdict(False, reason=f"time ran out while {watch.doing}", timed_out=True)
+
+
+def _check_sides(raw: Json, only: str | None, watch: Watch) -> Verdict:
+    if only not in (None, *SIDES):
+        raise InputError("only must be lower or upper")
+    watch.doing = "reading the claim"
+    certificate = Certificate.from_json(raw)
+    problem, kinds = certificate.problem, {}
+    bounds = {side: b for side, b in certificate.bounds.items() if only in (None, side)}
+    require(bounds, "missing proof", f"the certificate claims no {only} bound")
+    for side, bound in bounds.items():
+        watch.doing = f"checking the {side} bound"
+        kinds[side] = check_side(problem, side, bound, certificate.proofs[side], watch.poll)
     return Verdict(True, problem, bounds.get("lower"), bounds.get("upper"), kinds)
 
 
-def verify(path: str | os.PathLike[str], only: str | None = None) -> Verdict:
-    """Check a certificate or a file of streams. Raises InputError if it cannot be read."""
-    file = Path(path)
-    with reading(file) as opened:
-        head, records = find_records(opened, file)
-        if records is not None:
-            return _check_streams(records, only)
-        raw = finish_json(head, opened, file)
-    return check(raw, only)
-
-
-def _check_streams(records: Iterator[Record], only: str | None) -> Verdict:
+def _check_streams(records: Iterator[Record], only: str | None, watch: Watch) -> Verdict:
     """The first stream carries a certificate. Every stream is held to its lower bound's tree."""
     place, first = next(records)
-    if "certificate" not in first:
-        return Verdict(
-            False, reason=f"missing proof: {place}, the first stream, has no certificate"
-        )
-    verdict = check(first["certificate"], only)
-    if not verdict:
-        return verdict
-    try:
-        require(verdict.lower is not None, "missing proof", "streams need a lower bound")
-        certificate = Certificate.from_json(first["certificate"])
-        tally = check_streams(certificate, itertools.chain([(place, first)], records))
-    except Rejected as rejection:
-        return Verdict(False, reason=str(rejection))
+    carried = "certificate" in first
+    require(carried, "missing proof", f"{place}, the first stream, has no certificate")
+    verdict = _check_sides(first["certificate"], only, watch)
+    require(verdict.lower is not None, "missing proof", "streams need a lower bound")
+    watch.doing = "checking the streams"
+
+    def watched() -> Iterator[Record]:
+        for record in itertools.chain([(place, first)], records):
+            watch.poll()
+            yield record
+
+    tally = check_streams(Certificate.from_json(first["certificate"]), watched())
     return replace(verdict, streams=tally)

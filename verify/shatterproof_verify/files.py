@@ -12,35 +12,65 @@ from shatterproof_model.errors import InputError, TooLarge, brief
 from shatterproof_model.terms import Json
 
 MAX_BYTES = 256 << 20
+PIECE_BYTES = 1 << 20
+# A list costs some 80 bytes of memory, and gzip can pack 340 of them into one byte.
+FREE_LISTS, LISTS_PER_BYTE = 1 << 20, 32
 READ_ERRORS = (OSError, EOFError, zlib.error)
 
-File = IO[bytes] | gzip.GzipFile
+
+class Source:
+    """A file that is read in pieces, so that one past a limit is refused before it is parsed."""
+
+    def __init__(self, path: Path, file: IO[bytes] | gzip.GzipFile) -> None:
+        self.path, self.file = path, file
+        packed = path.suffix == ".gz" and path.is_file()
+        self.most_lists = FREE_LISTS + LISTS_PER_BYTE * path.stat().st_size if packed else MAX_BYTES
+        self.size = self.lists = 0
+
+    def line(self) -> bytes:
+        pieces = [self._counted(self.file.readline(PIECE_BYTES))]
+        while pieces[-1] and not pieces[-1].endswith(b"\n"):
+            pieces.append(self._counted(self.file.readline(PIECE_BYTES)))
+        return b"".join(pieces)
+
+    def json(self, head: bytes = b"") -> Json:
+        """The file as one value. `head` has been read already."""
+        pieces = iter(lambda: self._counted(self.file.read(PIECE_BYTES)), b"")
+        return parse_json(b"".join([head, *pieces]), str(self.path))
+
+    def forget(self) -> None:
+        """What has been read is no longer held, so it no longer counts."""
+        self.size = self.lists = 0
+
+    def _counted(self, piece: bytes) -> bytes:
+        self.size += len(piece)
+        self.lists += piece.count(b"[") + piece.count(b"{")
+        if self.size > MAX_BYTES:
+            raise TooLarge(f"{self.path} is past the limit of {MAX_BYTES >> 20} MiB, uncompressed")
+        if self.lists > self.most_lists:
+            raise TooLarge(
+                f"{self.path} is past the limit of {LISTS_PER_BYTE} lists and objects to a "
+                "compressed byte; if you trust it, unpack it first"
+            )
+        return piece
 
 
-def open_bytes(path: Path) -> File:
+def open_bytes(path: Path) -> IO[bytes] | gzip.GzipFile:
     return gzip.open(path) if path.suffix == ".gz" else path.open("rb")
 
 
 @contextlib.contextmanager
-def reading(path: Path) -> Iterator[File]:
+def reading(path: Path) -> Iterator[Source]:
     try:
         with open_bytes(path) as file:
-            yield file
+            yield Source(path, file)
     except READ_ERRORS as error:
         raise InputError(f"cannot read {path}: {getattr(error, 'strerror', 0) or error}") from None
 
 
 def read_json(path: Path) -> Json:
-    with reading(path) as file:
-        return finish_json(b"", file, path)
-
-
-def finish_json(head: bytes, file: File, path: Path) -> Json:
-    """The JSON in a file of which `head` has been read."""
-    data = head + file.read(max(0, MAX_BYTES + 1 - len(head)))
-    if len(data) > MAX_BYTES:
-        raise TooLarge(f"{path} is past the limit of {MAX_BYTES >> 20} MiB, uncompressed")
-    return parse_json(data, str(path))
+    with reading(path) as source:
+        return source.json()
 
 
 def parse_json(data: bytes | str, place: str) -> Json:

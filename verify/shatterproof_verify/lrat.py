@@ -5,14 +5,15 @@ clauses. With the step's literals false, each hinted clause in turn must force o
 and the last must be false altogether. The last step must be the empty clause.
 """
 
+import contextlib
+import json
 import re
 
 from shatterproof_encodings.formula import Clause
 from shatterproof_model.terms import Json, Poll
 from shatterproof_verify.rules import Rejected, require
 
-NUMBER = r"[1-9][0-9]{0,11}+"
-STEP = re.compile(rf"({NUMBER})((?: -?{NUMBER})*+) 0((?: {NUMBER})++) 0")
+NUMBERS = re.compile(r"[-0-9 ]+")
 
 
 def check_refutation(formula: list[Clause], steps: list[Json], poll: Poll) -> None:
@@ -20,12 +21,11 @@ def check_refutation(formula: list[Clause], steps: list[Json], poll: Poll) -> No
     for step in steps:
         poll()
         place = f"step {len(clauses)}"
-        parts = STEP.fullmatch(step) if type(step) is str else None
-        if parts is None or int(parts[1]) != len(clauses):
-            raise Rejected("refutation", f"{place} must read '{len(clauses)} literals 0 hints 0'")
-        false = set(map(int, parts[2].split()))
+        literals, hints = _read(step, len(clauses))
+        false = set(literals)
         derived = list(false)
-        *units, conflict = hints = list(map(int, parts[3].split()))
+        *units, conflict = hints
+        require(min(hints) > 0, "hint", f"{place} cites a clause below 1")
         require(max(hints) < len(clauses), "hint", f"{place} cites a clause that is not yet there")
         for hint in units:
             free = [literal for literal in clauses[hint] if literal not in false]
@@ -36,3 +36,14 @@ def check_refutation(formula: list[Clause], steps: list[Json], poll: Poll) -> No
             raise Rejected("hint", f"in {place}, clause {conflict} is not a conflict")
         clauses.append(derived)
     require(steps and not clauses[-1], "refutation", "it ends before the empty clause")
+
+
+def _read(step: Json, number: int) -> tuple[list[int], list[int]]:
+    """A step's literals and hints. As in JSON, a number has no leading zero."""
+    if type(step) is str and NUMBERS.fullmatch(step) and "-0" not in step:
+        with contextlib.suppress(ValueError):
+            first, *rest, last = json.loads(f"[{step.replace(' ', ',')}]")
+            end = rest.index(0)
+            if (first, last) == (number, 0) and rest[end + 1 :]:
+                return rest[:end], rest[end + 1 :]
+    raise Rejected("refutation", f"step {number} must read '{number} literals 0 hints 0'")

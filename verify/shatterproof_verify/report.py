@@ -4,25 +4,33 @@ import json
 import sys
 from collections.abc import Iterable
 
-from shatterproof_model.errors import InputError
-from shatterproof_verify.checker import verify
+from shatterproof_model.errors import InputError, printable
+from shatterproof_verify.checker import Verdict, Watch, check_file
+from shatterproof_verify.clock import deadline_after, showing
+
+EXIT_CODES = (0, 3, 1, 2)  # from best to worst: verified, out of time, rejected, unreadable
 
 
-def report(files: Iterable[str], only: str | None, as_json: bool) -> int:
+def report(
+    files: Iterable[str], only: str | None, as_json: bool, timeout: float | None = None
+) -> int:
     """Return the exit code: 0 only if every file was checked and accepted."""
-    worst = 0
-    for file in files:
-        try:
-            verdict = verify(file, only)
-        except (InputError, MemoryError) as error:
-            reason = str(error) or f"out of memory while checking {file}"
-            print(f"error: {reason}", file=sys.stderr)
-            if as_json:
-                unread = {"verified": False, "lower": None, "upper": None, "reason": reason}
-                print(json.dumps({"file": file, **unread}), flush=True)
-            worst = 2
-            continue
-        line = json.dumps({"file": file, **verdict.to_json()}) if as_json else f"{file}: {verdict}"
-        print(line, flush=True)
-        worst = max(worst, 0 if verdict else 1)
-    return worst
+    deadline = deadline_after(timeout)
+    codes = [_report(file, only, as_json, Watch(deadline)) for file in files]
+    return max(codes, key=EXIT_CODES.index)
+
+
+def _report(file: str, only: str | None, as_json: bool, watch: Watch) -> int:
+    try:
+        with showing(lambda: f"{printable(file)}: {watch.doing}"):
+            verdict = check_file(file, only, watch)
+        code = 0 if verdict else 3 if verdict.timed_out else 1
+    except (InputError, MemoryError) as error:
+        reason = str(error) or f"out of memory while checking {file}"
+        print(f"error: {printable(reason)}", file=sys.stderr)
+        verdict, code = Verdict(False, reason=reason), 2
+    if as_json:
+        print(json.dumps({"file": file, **verdict.to_json()}), flush=True)
+    elif code != 2:
+        print(f"{printable(file)}: {verdict}", flush=True)
+    return code

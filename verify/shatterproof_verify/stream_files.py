@@ -1,60 +1,76 @@
 """Reading a file of streams, as JSON lines or CSV, one line at a time."""
 
-import contextlib
 import csv
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from shatterproof_model.errors import InputError, TooLarge
+from shatterproof_model.errors import InputError
 from shatterproof_model.terms import Json
-from shatterproof_verify.files import MAX_BYTES, File, parse_json
+from shatterproof_verify.files import MAX_BYTES, Source, parse_json
+from shatterproof_verify.rules import require
 
+Lines = Iterator[tuple[int, bytes]]  # with their numbers
 Record = tuple[str, Json]  # a stream's place in the file, and its fields
 
 COLUMNS = ("path", "states", "witness", "forced", "markov_loss", "flow_loss")
 HEAD_LINES = 20  # a CSV header may have a title above it
 BLANK = b"\xef\xbb\xbf \t\r\n"
+BRACKET = re.compile(rb"[][{}]")  # every stream has one, and a title has none
 HEADING = re.compile(rb'(?:^|[,;\t])[ "]*witness[ "]*(?:[,;\t]|$)', re.IGNORECASE)
 
 
-def find_records(file: File, path: Path) -> tuple[bytes, Iterator[Record] | None]:
+def find_records(source: Source) -> tuple[bytes, Iterator[Record] | None]:
     """The bytes read to tell streams from a certificate, and the streams if there are any."""
-    lines, head = _lines(file, path), b""
-    for number, line in itertools.islice(lines, HEAD_LINES):
-        head, content = head + line, line.strip(BLANK)
+    above: list[bytes] = []
+    for number, line in enumerate(itertools.islice(iter(source.line, b""), HEAD_LINES), 1):
+        content = line.strip(BLANK)
         if content.startswith(b"{"):
-            if b'"path"' in content:
-                with contextlib.suppress(InputError):
-                    if "format" not in parse_json(line, "a line"):
-                        return head, _json_records(itertools.chain([(number, line)], lines), path)
-            break
+            if b'"path"' not in content or not _is_stream(line):
+                return b"".join([*above, line]), None
+            _refuse_above(above, lambda line: line.strip(BLANK), "is not a stream")
+            return b"", _records(_json_records, number, line, source)
         if HEADING.search(content):
-            return head, _csv_records(number, content, lines, path)
-        if len(head) > MAX_BYTES:
-            break
-    return head, None
+            _refuse_above(above, BRACKET.search, "may be a stream, and is above the header")
+            return b"", _records(_csv_records, number, content, source)
+        above.append(line)
+    return b"".join(above), None
 
 
-def _lines(file: File, path: Path) -> Iterator[tuple[int, bytes]]:
-    for number, line in enumerate(iter(lambda: file.readline(MAX_BYTES + 1), b""), 1):
-        if len(line) > MAX_BYTES:
-            raise TooLarge(f"{path} is past the limit of {MAX_BYTES >> 20} MiB, in line {number}")
-        yield number, line
+def _is_stream(line: bytes) -> bool:
+    try:
+        return "format" not in parse_json(line, "a line")
+    except InputError:
+        return False
 
 
-def _json_records(lines: Iterator[tuple[int, bytes]], path: Path) -> Iterator[Record]:
+def _refuse_above(above: list[bytes], suspect: Callable[[bytes], object], why: str) -> None:
+    """Another reader could take such a line for a stream, which nobody would have checked."""
+    for number, line in enumerate(above, 1):
+        require(not suspect(line), "format", f"line {number} {why}")
+
+
+def _records(
+    read: Callable[[Lines, Path], Iterator[Record]], number: int, first: bytes, source: Source
+) -> Iterator[Record]:
+    """The limits of size apply to each stream, and not to the file."""
+    lines = enumerate(itertools.chain([first], iter(source.line, b"")), number)
+    for record in read(lines, source.path):
+        source.forget()
+        yield record
+
+
+def _json_records(lines: Lines, path: Path) -> Iterator[Record]:
     for number, line in lines:
         if line.strip(BLANK):
             yield f"line {number}", parse_json(line, f"line {number} of {path}")
 
 
-def _csv_records(
-    above: int, header: bytes, lines: Iterator[tuple[int, bytes]], path: Path
-) -> Iterator[Record]:
+def _csv_records(lines: Lines, path: Path) -> Iterator[Record]:
     """Every cell but the path holds JSON."""
     csv.field_size_limit(MAX_BYTES)
+    above, header = next(lines)
     delimiter = max(",;\t", key=lambda mark: header.count(mark.encode()))
     texts = (line.decode() for line in itertools.chain([header], (line for _, line in lines)))
     reader, found = csv.reader(texts, delimiter=delimiter, skipinitialspace=True), False

@@ -4,14 +4,29 @@ import importlib
 import os
 import sys
 import threading
+import warnings
+from typing import Any
 
 import typer
+from typer.core import TyperCommand, TyperOption
 
 from shatterproof.runtime.bounds import EngineFault
-from shatterproof_model.errors import InputError
+from shatterproof_model.errors import InputError, printable
+from shatterproof_verify.console import exit_code
 from shatterproof_verify.rules import Rejected
 
 COMMANDS = ("solve", "verify", "hunt", "check", "audit", "encode", "streams", "simulate", "draw")
+
+
+class _Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Refuse a second value for an option, which would silently replace the first."""
+        given = self.make_parser(ctx).parse_args(list(args))[2]
+        for option in given:
+            single = isinstance(option, TyperOption) and not (option.multiple or option.is_flag)
+            if single and given.count(option) > 1:
+                raise InputError(f"{option.opts[0]} is given twice")
+        return super().parse_args(ctx, args)
 
 
 def _app(arguments: list[str]) -> typer.Typer:
@@ -26,7 +41,7 @@ def _app(arguments: list[str]) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     for name in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
-        app.command(name)(importlib.import_module(f"{__name__}.{name}").command)
+        app.command(name, cls=_Command)(importlib.import_module(f"{__name__}.{name}").command)
     return app
 
 
@@ -48,16 +63,15 @@ def run(arguments: list[str]) -> int:
 
 
 def _fail(message: str, code: int) -> int:
-    print(message, file=sys.stderr)
+    print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr)
     return code
 
 
 def main() -> None:
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    code = run(sys.argv[1:])
+    warnings.formatwarning = lambda message, *place, **more: f"warning: {message}\n"
+    code = exit_code(lambda: run(sys.argv[1:]))
     if threading.active_count() > 1:
-        # A thread may still be inside the compiler, which cannot be interrupted.
-        sys.stdout.flush()
+        # A thread may still be waiting for the compiler, which goes on without this process.
         sys.stderr.flush()
         os._exit(code)
     sys.exit(code)

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Iterable
+from numbers import Integral
 from typing import Any
 
 from shatterproof_model.circuits.circuit import FALSE, MAX_SIZE, Circuit, Gate
@@ -87,7 +88,7 @@ class Sketch:
 
 def finished_circuit(sketch: Sketch, returned: Any) -> Circuit:
     """The circuit of what a user's function returned: the next state, or one bit as a label."""
-    state, classifier = sketch._state, isinstance(returned, Number)
+    state, classifier = sketch._state, isinstance(returned, Number | Integral)
     if not state:
         raise ValueError("the function must declare its state, as in x = c.state(4)")
     if not classifier and not isinstance(returned, Iterable):

@@ -8,6 +8,7 @@ from shatterproof.report.results import Result
 from shatterproof.runtime.output import PathLike
 from shatterproof_model.terms import Json
 from shatterproof_verify import checker
+from shatterproof_verify.clock import deadline_after
 from shatterproof_verify.files import read_json
 
 CertificateLike = PathLike | Result | dict[str, Json]
@@ -22,8 +23,11 @@ def certificate_data(certificate: CertificateLike) -> Json:
     return json.loads(json.dumps(certificate))
 
 
-def verify(certificate: CertificateLike, only: str | None = None) -> checker.Verdict:
+def verify(
+    certificate: CertificateLike, only: str | None = None, *, timeout: float | None = None
+) -> checker.Verdict:
     """Check a certificate. The verdict is true only if the whole claim, or side `only`, holds."""
+    watch = checker.Watch(deadline_after(timeout))
     if isinstance(certificate, str | os.PathLike):
-        return checker.verify(certificate, only)
-    return checker.check(certificate_data(certificate), only)
+        return checker.check_file(certificate, only, watch)
+    return checker.check(certificate_data(certificate), only, watch)
