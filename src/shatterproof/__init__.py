@@ -8,7 +8,7 @@ from typing import Any
 
 _EXPORTS = {
     "shatterproof.auditing": ["Statement", "audit"],
-    "shatterproof.claims": ["check"],
+    "shatterproof.commands.check": ["check"],
     "shatterproof.commands.encode": ["encode"],
     "shatterproof.commands.hunt": ["hunt", "hunt_each"],
     "shatterproof.commands.solve": ["solve", "solve_each"],

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 import shatterproof
 from enumeration import evolution_complexity, tables
-from shatterproof.claims import check, deciding, quantities
+from shatterproof.claims import deciding, quantities
+from shatterproof.commands.check import check
 
 
 @pytest.fixture(autouse=True)
@@ -81,20 +82,20 @@ def test_a_side_without_a_value_is_neither_true_nor_false(cli):
 
 
 def test_a_verdict_on_an_uncertified_bound_says_so(monkeypatch):
-    def without_proof(bounds, run):
-        return quantities.certified_result(lambda: bounds.cut_upper(5), bounds, run, "search")
+    def without_proof(plan, run):
+        return quantities.certified_result(plan, lambda: plan.bounds.cut_upper(5), run)
 
-    monkeypatch.setattr(quantities, "solve_problem", without_proof)
+    monkeypatch.setattr(quantities, "settled", without_proof)
     result = check("C <= 5", "threshold:n=4")
     assert (result.verdict, result.certified) == ("holds", False)
     assert "not certified" in str(result)
 
 
 def test_ctrl_c_keeps_what_is_decided(cli, monkeypatch):
-    def interrupt(bounds, run):
+    def interrupt(plan, run):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(quantities, "solve_problem", interrupt)
+    monkeypatch.setattr(quantities, "settled", interrupt)
     finished = cli("check", "C <= 2*n", "threshold:n=1..5", "-o", "out")
     assert finished.code == 130
     assert "it holds in 2 of 5 cases" in finished.out

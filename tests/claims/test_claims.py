@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shatterproof import InputError, TooLarge
-from shatterproof.claims import parse_claim
+from shatterproof.claims.claim import parse_claim
 from shatterproof.claims.intervals import Undefined, Unsure, between
 
 

@@ -7,11 +7,13 @@ from pathlib import Path
 import pytest
 
 from fuzzing import capped, mutate_json, mutated_text
-from shatterproof.claims import check, grammar
+from shatterproof.claims import grammar
+from shatterproof.commands.check import check
 from shatterproof.inputs.names import get_class, get_problems
 from shatterproof.runtime.output import file_name
 from shatterproof_model.families import family_module, family_names
-from shatterproof_model.problem import MEASURES, Problem
+from shatterproof_model.games import MEASURES
+from shatterproof_model.problem import Problem
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 11))]
@@ -59,7 +61,7 @@ def test_class_names_horizons_and_starts(seed):
         case[1] = "evolution-dimension" if field == 4 else None
         case[field] = mutated_text(rng, samples[field], words)
         with capped(case):
-            survives_a_certificate(get_problems(*case)[0])
+            survives_a_certificate(get_problems(*case[:4], gamma=case[4])[0])
             read += 1
     assert read > 20
 

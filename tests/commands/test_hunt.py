@@ -12,10 +12,11 @@ import shatterproof
 from enumeration import evolution_complexity, tables, wirings
 from shatterproof.commands.hunt import hunt
 from shatterproof.engines.hunting import annealing, wins
+from shatterproof.engines.hunting.constructions import opening
 from shatterproof.engines.hunting.counters import best_counters
 from shatterproof.engines.hunting.pulsers import Pulser
 from shatterproof.inputs.names import get_problems
-from shatterproof.planner.hunts import opening
+from shatterproof.planner.certifying import certificate_of
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
 
@@ -26,7 +27,7 @@ def bounds_of(cls, horizon=None):
 
 
 def verified(bounds):
-    return shatterproof.verify(bounds.certificate().to_json()).lower
+    return shatterproof.verify(certificate_of(bounds)).lower
 
 
 def test_the_opening_matches_every_counter_up_to_256_nodes():
@@ -51,7 +52,7 @@ def test_the_opening_matches_every_counter_up_to_256_nodes():
     ("n", "mistakes"), [(9, 10), (12, 16), (13, 21), (24, 78), (32, 156), (64, 725), (256, 14399)]
 )
 def test_the_opening_is_verified(n, mistakes):
-    opening(bounds := bounds_of(f"threshold:n={n}"), Run())
+    opening(bounds := bounds_of(f"threshold:n={n}"))
     assert verified(bounds) == mistakes
 
 
@@ -59,7 +60,7 @@ def test_the_opening_is_verified(n, mistakes):
 def test_counters_force_what_they_promise_within_the_degree_and_the_horizon(n, degree, horizon):
     for counter in best_counters(n, degree, horizon, 4):
         bounds = bounds_of(f"threshold:n={n},degree={degree}", horizon)
-        counter.sketch(horizon).report(bounds, n)
+        counter.draft(horizon).report(bounds, n)
         assert verified(bounds) == counter.mistakes(horizon)
 
 
@@ -70,13 +71,13 @@ def test_counters_force_what_they_promise_within_the_degree_and_the_horizon(n, d
 def test_pulsers_force_what_they_promise(pulsing, exposing, workers):
     pulser, n = Pulser(pulsing, exposing, workers), 2 * sum(pulsing + exposing) + workers
     bounds = bounds_of(f"threshold:n={n},weights=signed")
-    pulser.sketch(10**6).report(bounds, n)
+    pulser.draft(10**6).report(bounds, n)
     assert verified(bounds) == pulser.promise(10**6)
 
 
 def test_the_opening_imports_nothing_heavy():
     script = (
-        "import sys; from shatterproof.hunting import hunt; hunt('threshold:n=32');"
+        "import sys; from shatterproof import hunt; hunt('threshold:n=32');"
         "assert not {'numba', 'numpy', 'sympy', 'pysat'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
@@ -117,7 +118,11 @@ def test_every_annealed_template_is_verified(cls, horizon, seed):
     bounds = bounds_of(cls, horizon)
     bounds.on_change = lambda bounds: found.append(verified(bounds) == bounds.lower)
     found = []
-    list(itertools.islice(annealing.steps(bounds.problem.cls, bounds, Run(), horizon, seed), 5))
+    list(
+        itertools.islice(
+            annealing.steps(bounds.problem.cls.weights, bounds, Run(), horizon, seed), 5
+        )
+    )
     assert all(found)
 
 

@@ -106,7 +106,9 @@ def test_the_models_are_the_trees_and_keep_the_least_of_each_orbit(name, start):
 
     if cls.family == "gf":
         group = [
-            w for w in itertools.product(cls.states(), repeat=cls.n) if cls.rank_of(w) == cls.n
+            w
+            for w in itertools.product(cls.states(), repeat=cls.n)
+            if cls.linear.rank_of(w) == cls.n
         ]
     else:
         group = list(itertools.permutations([(1, 0, 0), (0, 1, 0), (0, 0, 1)]))

@@ -24,10 +24,12 @@ from enumeration import (
     wirings,
 )
 from shatterproof import InputError, get_class
-from shatterproof.engines.measures import limits
+from shatterproof.engines import limits
 from shatterproof.engines.measures.littlestone import Littlestone
-from shatterproof.engines.measures.minimax import OptimalRandomized, round_value
+from shatterproof.engines.minimax import round_value
 from shatterproof.measures import largest_projection, size
+from shatterproof.play.learners.optimal import RandomizedOptimal
+from shatterproof_model.problem import Problem
 from shatterproof_verify.tallies import Tallies
 
 BASELINE = Path(__file__).parents[2] / "benchmarks/baselines/littlestone_recursion.py"
@@ -162,15 +164,14 @@ def test_the_endless_game_equals_one_as_long_as_the_states_are_many(cls):
 
 @given(tables(4, 12), st.sampled_from([None, 2]))
 def test_the_optimal_learner_meets_the_value_on_its_worst_stream(cls, horizon):
-    learner = OptimalRandomized(cls)
-
     def expected_mistakes(f, x):
-        space, total = cls.spaces.everything, 0
-        for t in range(horizon or cls.state_count):
-            odds = learner.distribution(space, x, horizon and horizon - t)
+        learner, total = RandomizedOptimal(Problem(cls, horizon=horizon)), 0
+        for _ in range(horizon or cls.state_count):
+            odds = learner.distribution(x)
             assert sum(odds.values()) == 1
             y = cls.apply(f, x)
-            space, x, total = cls.spaces.narrow(space, x, y), y, total + 1 - odds.get(y, 0)
+            learner.update(x, y)
+            x, total = y, total + 1 - odds.get(y, 0)
         return total
 
     worst = max(expected_mistakes(f, x) for f in all_functions(cls) for x in cls.states())

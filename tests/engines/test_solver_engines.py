@@ -13,10 +13,11 @@ import pytest
 from hypothesis import given, settings
 
 import shatterproof
-from shatterproof.commands.solve import solve_problem
-from shatterproof.engines import guided, sat, smt
+from shatterproof.engines import guided, lemmas, sat, smt
 from shatterproof.engines.solvers import oracle, race
 from shatterproof.inputs.python import python_class
+from shatterproof.planner.certifying import certificate_of, certified_result
+from shatterproof.planner.plan import Plan
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
 from shatterproof_model.errors import TooLarge
@@ -27,14 +28,14 @@ from solver_cases import NAMED, games, named_class, value
 def settled(engine, problem, proof_limit=10**6):
     """Run an engine's work in this process."""
     bounds = Bounds(problem)
-    bounds.apply_lemmas("horizon", "counting")
+    lemmas.solve(bounds, without="span")
     for side, bound, proof in engine.findings(problem, 0, bounds.upper, proof_limit):
         (bounds.raise_lower if side == "lower" else bounds.cut_upper)(bound, proof)
     return bounds
 
 
 def assert_verified(bounds, expected):
-    verdict = shatterproof.verify(bounds.certificate().to_json())
+    verdict = shatterproof.verify(certificate_of(bounds))
     assert (verdict.lower, verdict.upper) == (expected, expected), verdict
 
 
@@ -122,7 +123,7 @@ def searched(problem, proof_limit=0):
     bounds = Bounds(problem)
     guided.solve(bounds, Run(proof_limit=proof_limit))
     assert bounds.exact
-    assert shatterproof.verify(bounds.certificate().to_json()).lower == bounds.lower
+    assert shatterproof.verify(certificate_of(bounds)).lower == bounds.lower
     return bounds
 
 
@@ -144,7 +145,7 @@ def test_guided_search_up_to_symmetry_from_any_start(name, monkeypatch):
 def test_node_symmetry_changes_no_value_at_five_nodes():
     cls = named_class("threshold:n=5,symmetric=true")
     for start in [(0, 1, 0, 0, 1), (1, 0, 1, 1, 0), (0, 0, 1, 0, 0)]:
-        plain = guided.GuidedGame(cls.coding, Run())
+        plain = guided.GuidedSearch(cls.coding, Run())
         plain.all_tied = []
         found = searched(Problem(cls, start=start)).lower
         assert plain.plan(start, 32, found)
@@ -153,12 +154,6 @@ def test_node_symmetry_changes_no_value_at_five_nodes():
 
 def test_guided_search_certifies_its_upper_bound_by_refutation():
     assert_verified(searched(Problem(named_class("threshold:n=3,symmetric=true")), 10**6), 2)
-
-
-def test_guided_search_hands_too_many_starts_to_the_formula(monkeypatch):
-    monkeypatch.setattr(guided, "FEW_STARTS", 0)
-    cls = named_class("automaton:n=3")
-    assert_verified(searched(Problem(cls, horizon=5), 10**6), value(cls, 5))
 
 
 def test_guided_search_ends_a_forced_run_that_would_take_for_ever():
@@ -182,7 +177,8 @@ def test_a_timeout_keeps_the_bounds_so_far():
 
     run = Run()
     bounds = Bounds(Problem(named_class("threshold:n=8"), horizon=11), stop_soon)
-    result = solve_problem(bounds, run, "sat")
+    plan = Plan(bounds)
+    result = certified_result(plan, lambda: plan.settle(run, "sat"), run)
     assert 3 <= result.lower < result.upper == 11
 
 

@@ -177,3 +177,15 @@ def test_an_embedded_circuit_is_validated(change):
     assert len(behaviours(get_class({"family": "python", "circuit": CIRCUIT}))) == 2
     with pytest.raises(InputError):
         get_class({"family": "python", "circuit": CIRCUIT | change})
+
+
+def test_a_class_keeps_its_own_keys():
+    def doubled(c, n=2):
+        x = c.state(2 * n)
+        return [*x[1:], c.dot(c.bits(2 * n), x) % 2]
+
+    cls = python_class(doubled)
+    assert shatterproof.check("C == n", cls).verdict == "refuted"
+    assert shatterproof.check("C == 2*n", cls).verdict == "holds"
+    assert shatterproof.solve(cls).problem.parameters == {"n": 2}
+    assert shatterproof.check("C <= most+1", f"python:{EXAMPLES}/shift_register.py:register").cases

@@ -106,8 +106,8 @@ def test_a_large_prime(numbers, singular):
     coding, circuit = cls.coding, cls.coding.circuit
     bits = coding.bits(w[0] + w[1])
     member, *image = circuit.evaluate([circuit.member, *circuit.outputs], bits, coding.bits(x))
-    assert member == (cls.rank_of(w) <= 1)
-    assert coding.state(image) == cls.apply(w, x)
+    assert member == (cls.linear.rank_of(w) <= 1)
+    assert coding.state(image) == cls.apply(w, tuple(x))
 
 
 def test_an_enormous_circuit_is_refused():

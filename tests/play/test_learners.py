@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import enumeration
 from shatterproof import InputError, get_class, solve
-from shatterproof.engines.search.game import Game
+from shatterproof.engines.search.interpreted import Recursion
 from shatterproof.play.learners import LEARNERS, get_learner
 from shatterproof.play.learners.player import Player
 from shatterproof.play.simulation import simulate
@@ -168,10 +168,10 @@ def test_large_linear_classes_cost_exactly_their_value(name, learner):
 def test_span_is_right_once_it_has_seen_a_basis(name):
     task, rng = get_task(name), random.Random(1)
     cls = task.cls
-    matrix = [[cls.reduce(rng.randint(-9, 9)) for _ in range(5)] for _ in range(5)]
+    matrix = [[cls.linear.reduce(rng.randint(-9, 9)) for _ in range(5)] for _ in range(5)]
     learner, wrong = get_learner("span")(task), []
     for _ in range(12):
-        x = tuple(cls.reduce(rng.randint(-9, 9)) for _ in range(5))
+        x = tuple(cls.linear.reduce(rng.randint(-9, 9)) for _ in range(5))
         wrong.append(learner.predict(x) != cls.apply(matrix, x))
         learner.update(x, cls.apply(matrix, x))
     assert wrong == [True] * 5 + [False] * 7
@@ -242,7 +242,7 @@ def test_optimal_loses_nothing_by_skipping_symmetric_successors(name, seed):
     space, state = spaces.everything, rng.choice(list(task.cls.states()))
     for _ in range(4):
         parts = dict(spaces.successors(space, state))
-        values = {y: Game(spaces).value(part, y, None) for y, part in parts.items()}
+        values = {y: Recursion(spaces).value(part, y, None) for y, part in parts.items()}
         assert values[learner.predict(state)] == max(values.values())
         answer = rng.choice([y for y in parts if values[y] >= max(values.values()) - 1])
         learner.update(state, answer)

@@ -13,7 +13,7 @@ import shatterproof
 from shatterproof import InputError, Interrupted, Results
 from shatterproof.cli.printing import print_results
 from shatterproof.report.plots import Point, plot
-from shatterproof.report.tables import Span, Table
+from shatterproof.report.tables import Between, Table
 
 
 def test_a_range_prints_as_one_table(cli):
@@ -49,7 +49,7 @@ def test_open_and_uncertified_bounds_never_look_exact_or_verified():
 
 def test_text_stays_text_and_numbers_stay_numbers():
     names = ["=1+1", r"[\input{x}]$_%", "<i>&", "\x1b[2J"]
-    table = Table({"name": names, "value": [-1, Fraction(-1, 2), Span(2, 2), None]}, "a\nb")
+    table = Table({"name": names, "value": [-1, Fraction(-1, 2), Between(2, 2), None]}, "a\nb")
     assert table.csv().splitlines()[1:3] == ["'=1+1,-1", names[1] + ",-1/2"]
     assert r"{[}\textbackslash{}input\{x\}{]}\$\_\% & $-1/2$" in table.latex()
     assert table.latex().splitlines()[1].startswith(r"\begin{tabular}")

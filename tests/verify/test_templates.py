@@ -11,8 +11,9 @@ import shatterproof
 from enumeration import evolution_complexity, wirings
 from shatterproof import get_class
 from shatterproof.engines.hunting import annealing
+from shatterproof.engines.hunting.constructions import opening
 from shatterproof.engines.trees import tree_from_streams
-from shatterproof.planner.hunts import opening
+from shatterproof.planner.certifying import certificate_of
 from shatterproof.play.adversaries import load_adversary
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
@@ -91,16 +92,16 @@ def test_whatever_the_checker_accepts_is_a_shattered_tree(cls, rng):
 
 @pytest.mark.parametrize("name", ["n=9", "n=10,degree=3", "n=8,symmetric=true", "n=2"])
 def test_constructions_expand_into_full_trees(name):
-    opening(bounds := Bounds(Problem(get_class(f"threshold:{name}"))), Run())
-    assert_forks_as_promised(bounds.certificate().to_json())
+    opening(bounds := Bounds(Problem(get_class(f"threshold:{name}"))))
+    assert_forks_as_promised(certificate_of(bounds))
 
 
 @pytest.mark.parametrize("name", ["n=6,weights=signed", "n=8,weights=signed,symmetric=true"])
 def test_synthesized_templates_expand_into_full_trees(name):
     bounds = Bounds(Problem(cls := get_class(f"threshold:{name}")))
-    list(itertools.islice(annealing.steps(cls, bounds, Run(), 9, seed=0), 6))
+    list(itertools.islice(annealing.steps(cls.weights, bounds, Run(), 9, seed=0), 6))
     assert bounds.lower > 5
-    assert_forks_as_promised(bounds.certificate().to_json())
+    assert_forks_as_promised(certificate_of(bounds))
 
 
 # A path 0 -> 1 -> 2, and an output, 3, that shows a bit for each node of it.

@@ -1,39 +1,23 @@
 """The question that a certificate answers, and how its numbers are spelled."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from shatterproof_model.classes import load_class
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, brief
+from shatterproof_model.families import load_class
+from shatterproof_model.game import Game
+from shatterproof_model.games import MEASURES, OPTIONS
 from shatterproof_model.keys import Key
-from shatterproof_model.terms import Json, State, Value
+from shatterproof_model.terms import Json, Poll, State, Value
 
 MAX_HORIZON = 1_000_000
 FRACTION = re.compile(r"-?[0-9]{1,2000}(/[1-9][0-9]{0,1999})?")
 
-
-@dataclass(frozen=True)
-class Measure:
-    title: str
-    symbol: str
-    dynamical: bool = True  # played along a trajectory, so it may have a start
-    timed: bool = True  # may have a horizon
-    needs_horizon: bool = False
-    fractional: bool = False
-
-
-MEASURES = {
-    "evolution": Measure("Evolution complexity", "C"),
-    "evolution-dimension": Measure("Evolution dimension", "E", timed=False),
-    "littlestone": Measure("Littlestone dimension", "L", dynamical=False, timed=False),
-    "ds": Measure("DS dimension", "DS", dynamical=False, timed=False),
-    "randomized": Measure("optimal expected mistakes", "M", fractional=True),
-    "markov-regret": Measure("Markovian regret", "RM", needs_horizon=True, fractional=True),
-    "flow-regret": Measure("flow regret", "RF", needs_horizon=True, fractional=True),
-}
+Options = tuple[tuple[str, Any], ...]
 
 
 @dataclass(frozen=True)
@@ -44,7 +28,7 @@ class Problem:
     measure: str = "evolution"
     horizon: int | None = None
     start: State | None = None
-    gamma: Fraction | None = None
+    options: Options = ()  # as `read_options` gives them
 
     def __post_init__(self) -> None:
         Key(str, choices=tuple(MEASURES)).validate("the measure", self.measure)
@@ -59,10 +43,13 @@ class Problem:
             raise InputError(f"{name} needs a horizon")
         if self.start is not None and not measure.dynamical:
             raise InputError(f"{name} takes no start")
-        if (self.gamma is not None) != (name == "evolution-dimension"):
-            raise InputError("evolution-dimension needs gamma, and no other measure takes it")
-        if self.gamma is not None and self.gamma <= 0:
-            raise InputError("gamma must be above 0")
+        if measure.scale and measure.scale not in dict(self.options):
+            raise InputError(f"{name} needs {measure.scale}")
+        for option, _ in self.options:
+            if name not in OPTIONS[option].measures:
+                raise InputError(f"{option} goes with {' or '.join(OPTIONS[option].measures)}")
+        if measure.game:
+            self.game()  # a change refuses a game that it has no meaning for
 
     @property
     def family(self) -> str:
@@ -72,36 +59,74 @@ class Problem:
     def parameters(self) -> dict[str, Any]:
         return self.cls.parameters
 
+    @property
+    def gamma(self) -> Fraction | None:
+        return dict(self.options).get("gamma")
+
+    @property
+    def question(self) -> str:
+        """The measure and any change to its game. Proofs and methods each serve some questions."""
+        changes = [name for name, _ in self.options if OPTIONS[name].change]
+        return " with ".join([self.measure, *changes])
+
+    @property
+    def symbol(self) -> str:
+        """Such as C_6, E(2/3) or C[loss=hamming]."""
+        measure, options = MEASURES[self.measure], dict(self.options)
+        symbol = measure.symbol + ("" if self.horizon is None else f"_{self.horizon}")
+        symbol += f"({options.pop(measure.scale)})" if measure.scale else ""
+        changes = ",".join(f"{name}={option_text(value)}" for name, value in options.items())
+        return f"{symbol}[{changes}]" if changes else symbol
+
+    def game(self, poll: Poll = lambda: None) -> Game:
+        if (rules := MEASURES[self.measure].game) is None:
+            raise InputError(f"{self.measure} is not the value of a game")
+        game = rules(self.cls, self.start, poll)
+        for name, value in self.options:
+            if change := OPTIONS[name].change:
+                game = change(game, value)
+        return game
+
     def to_json(self) -> dict[str, Json]:
         return {
             "class": self.cls.description,
             "measure": self.measure,
             "horizon": self.horizon,
             "start": self.start,
-            **({} if self.gamma is None else {"gamma": str(self.gamma)}),
+            **{name: str(v) if type(v) is Fraction else v for name, v in self.options},
         }
 
     @staticmethod
     def from_json(raw: dict[str, Json]) -> "Problem":
-        if raw.keys() - {"gamma"} != {"class", "measure", "horizon", "start"}:
+        if raw.keys() - OPTIONS.keys() != {"class", "measure", "horizon", "start"}:
             raise InputError("the fields must be class, measure, horizon, start, lower and upper")
         cls = load_class(raw["class"])
         start = None if raw["start"] is None else cls.state(raw["start"])
-        gamma = Fraction(read_value(raw["gamma"])) if "gamma" in raw else None
-        return Problem(cls, raw["measure"], raw["horizon"], start, gamma)
+        options = read_options(cls, {name: raw[name] for name in raw.keys() & OPTIONS.keys()})
+        return Problem(cls, raw["measure"], raw["horizon"], start, options)
 
     def spell(self, value: Value | None) -> int | str | None:
-        """A value in JSON: a string if the measure is fractional, even when the value is whole."""
+        """A value in JSON: a string if it may be a fraction, even when it is whole."""
         if value is None:
             return None
-        return str(value) if MEASURES[self.measure].fractional else int(value)
+        return str(value) if MEASURES[self.measure].randomized else int(value)
+
+
+def read_options(cls: FunctionClass, given: Mapping[str, Json]) -> Options:
+    for name in given.keys() - OPTIONS.keys():
+        raise InputError(f"there is no option {brief(name)}; a game takes {', '.join(OPTIONS)}")
+    names = sorted(given, key=lambda name: (OPTIONS[name].order, name))
+    values = ((name, OPTIONS[name].read(given[name], cls)) for name in names)
+    return tuple((name, value) for name, value in values if value is not None)
+
+
+def option_text(value: object) -> str:
+    return "+".join(map(str, value)) if type(value) is tuple else str(value).lower()
 
 
 def statement(problem: Problem, lower: Value | None, upper: Value | None) -> str:
     """Such as "C_6 = 5 for threshold:n=4"."""
-    symbol = MEASURES[problem.measure].symbol
-    symbol += "" if problem.horizon is None else f"_{problem.horizon}"
-    symbol += "" if problem.gamma is None else f"({problem.gamma})"
+    symbol = problem.symbol
     if lower == upper:
         relation = f"{symbol} = {lower}"
     elif upper is None:

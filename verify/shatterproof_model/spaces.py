@@ -5,10 +5,11 @@ import math
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from shatterproof_model.terms import Function, State
+from shatterproof_model.terms import Function, State, Vector, vector
 
 Space = Any  # hashable, and opaque outside its VersionSpaces
 
@@ -36,7 +37,7 @@ class VersionSpaces(ABC):
         return next((part for y, part in self.successors(space, state) if y == image), None)
 
 
-def mask_of(flags: Iterable[bool]) -> int:
+def mask_of(flags: Iterable[int]) -> int:
     return int("0" + "".join("01"[flag] for flag in flags)[::-1], 2)
 
 
@@ -74,43 +75,52 @@ class ListedSpaces(VersionSpaces):
         return space.bit_count()
 
 
-class RowSpaces(VersionSpaces):
-    """Networks whose rows are chosen independently. A space is one mask per node, over its rows."""
+@dataclass(eq=False)
+class Factor:
+    """One node's rules. `step(rule, state)` is below `values`, and reads only the `inputs`."""
 
-    def __init__(self, rows: Sequence[Sequence[tuple[int, ...]]]) -> None:
-        self.rows = rows
-        self.everything = tuple((1 << len(candidates)) - 1 for candidates in rows)
-        self.firing = cache(self._firing)
+    rules: Sequence[Any]
+    step: Callable[[Any, Vector], int]
+    inputs: Sequence[int]
+    values: int = 2
 
-    def _firing(self, state: State) -> list[int]:
-        masks: dict[int, int] = {}
-        for rows in self.rows:
-            if id(rows) not in masks:  # nodes often share one list of rows
-                masks[id(rows)] = mask_of(sum(itertools.compress(row, state)) > 0 for row in rows)
-        return [masks[id(rows)] for rows in self.rows]
+    def __post_init__(self) -> None:
+        self.split = cache(self._split)
+
+    def _split(self, state: Vector) -> list[int]:
+        """For each value, the mask of the rules that give it."""
+        images = [self.step(rule, state) for rule in self.rules]
+        return [mask_of(image == value for image in images) for value in range(self.values)]
+
+
+class FactorSpaces(VersionSpaces):
+    """A space is one mask per node, over its rules. A function is one rule per node."""
+
+    def __init__(self, factors: Sequence[Factor]) -> None:
+        self.factors = factors
+        self.everything = tuple((1 << len(factor.rules)) - 1 for factor in factors)
+        self.splits = cache(lambda state: [factor.split(state) for factor in factors])
 
     def successors(self, space: Space, state: State) -> Iterator[tuple[State, Space]]:
         choices = [
-            [(bit, part) for bit, part in enumerate((alive & ~firing, alive & firing)) if part]
-            for alive, firing in zip(space, self.firing(state), strict=True)
+            [(value, part) for value, rules in enumerate(split) if (part := alive & rules)]
+            for alive, split in zip(space, self.splits(state), strict=True)
         ]
         for choice in itertools.product(*choices):
-            image, part = zip(*choice, strict=True)
-            yield image, part
+            image, parts = zip(*choice, strict=True)
+            yield image, parts
 
     def narrow(self, space: Space, state: State, image: State) -> Space | None:
-        part = tuple(
-            alive & firing if bit else alive & ~firing
-            for alive, firing, bit in zip(space, self.firing(state), image, strict=True)
-        )
+        nodes = zip(space, self.splits(state), vector(image), strict=True)
+        part = tuple(alive & split[value] for alive, split, value in nodes)
         return part if all(part) else None
 
     def members(self, space: Space) -> Iterator[Function]:
-        alive = zip(self.rows, space, strict=True)
-        return itertools.product(*([rows[i] for i in set_bits(mask)] for rows, mask in alive))
+        alive = zip(self.factors, space, strict=True)
+        return itertools.product(*([f.rules[i] for i in set_bits(mask)] for f, mask in alive))
 
     def witness(self, space: Space) -> Function:
-        return tuple(rows[next(set_bits(m))] for rows, m in zip(self.rows, space, strict=True))
+        return tuple(f.rules[next(set_bits(m))] for f, m in zip(self.factors, space, strict=True))
 
     def count(self, space: Space) -> int:
         return math.prod(mask.bit_count() for mask in space)

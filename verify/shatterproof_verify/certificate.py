@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from shatterproof_model.errors import InputError, TooLarge, brief
-from shatterproof_model.problem import MEASURES, Problem, read_value
+from shatterproof_model.games import MEASURES
+from shatterproof_model.problem import Problem, read_value
 from shatterproof_model.terms import Json, Value
 from shatterproof_verify.rules import Rejected, fields, require
 
@@ -46,7 +47,7 @@ class Certificate:
         require(type(proofs) is dict, "format", "proofs must be an object")
         for side, bound in bounds.items():
             require(bound >= 0, "claim", f"{side} is negative")
-            integral = type(bound) is int or MEASURES[problem.measure].fractional
+            integral = type(bound) is int or MEASURES[problem.measure].randomized
             require(integral, "claim", f"{side} must be an integer")
             require(proofs.get(side), "missing proof", f"nothing proves the {side} bound")
         require(proofs.keys() == bounds.keys(), "format", "a proof has no bound in the claim")

@@ -2,13 +2,13 @@
 
 import contextlib
 import gzip
-import json
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, NoReturn
+from typing import IO
 
-from shatterproof_model.errors import InputError, TooLarge, brief
+from shatterproof_model.errors import InputError, TooLarge
+from shatterproof_model.strict_json import parse_json
 from shatterproof_model.terms import Json
 
 MAX_BYTES = 256 << 20
@@ -71,24 +71,3 @@ def reading(path: Path) -> Iterator[Source]:
 def read_json(path: Path) -> Json:
     with reading(path) as source:
         return source.json()
-
-
-def parse_json(data: bytes | str, place: str) -> Json:
-    try:
-        return json.loads(data, object_pairs_hook=_unique, parse_constant=_refuse)
-    except RecursionError:
-        raise TooLarge(f"{place} is nested too deeply") from None
-    except ValueError as error:
-        raise InputError(f"{place} is not valid JSON, or is cut short: {error}") from None
-
-
-def _unique(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
-    """Two readers could disagree on which of two equal keys counts."""
-    result = dict(pairs)
-    if len(result) < len(pairs):
-        raise ValueError(f"an object repeats one of the keys {brief(list(result))}")
-    return result
-
-
-def _refuse(constant: str) -> NoReturn:
-    raise ValueError(f"{constant} is not a number")

@@ -3,42 +3,34 @@
 States are their indices here. docs/search.md proves each rule.
 """
 
+import itertools
 import operator
 from collections.abc import Iterable
 from functools import cache
-from itertools import compress
 
-from shatterproof_model.classes.networks import ThresholdNetworks, WiredNetworks
+from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.problem import Problem
-from shatterproof_model.spaces import RowSpaces, Space
-from shatterproof_model.terms import State
+from shatterproof_model.spaces import Space
+from shatterproof_model.terms import State, vector
 
 Stream = tuple[int, ...]
 Answers = dict[int, Space]
 
 
-def uses_twins(problem: Problem) -> bool:
-    return problem.cls.interchangeable_nodes and isinstance(problem.cls.spaces, RowSpaces)
+def has_bit_factors(cls: FunctionClass) -> bool:
+    return set(cls.values) == {2} and cls.factors is not None
 
 
 def starts(problem: Problem) -> Iterable[State]:
-    """The starts to try. If nodes are interchangeable, those that are on come first."""
+    """The starts to try. If nodes are interchangeable, the greater entries come first."""
     cls = problem.cls
-    if problem.start is not None:
-        return [
-            tuple(sorted(problem.start, reverse=True)) if uses_twins(problem) else problem.start
-        ]
-    if cls.interchangeable_nodes and isinstance(cls, ThresholdNetworks):
-        return [(1,) * ones + (0,) * (cls.n - ones) for ones in range(cls.n + 1)]
-    return cls.states()
-
-
-def is_monotone(problem: Problem) -> bool:
-    """Whether no weight is negative, so that turning a node on never turns another off."""
-    cls = problem.cls
-    if isinstance(cls, WiredNetworks):
-        return all(weight > 0 for inputs in cls.inputs for weight in inputs.values())
-    return isinstance(cls, ThresholdNetworks) and not cls.signed
+    if not cls.interchangeable_nodes:
+        return cls.states() if problem.start is None else [problem.start]
+    if problem.start is None:
+        rising = itertools.combinations_with_replacement(range(cls.base or 0), cls.n)
+        return [x[::-1] for x in rising]
+    start = vector(problem.start)
+    return [tuple(sorted(start, reverse=True)) if has_bit_factors(cls) else start]
 
 
 class Play:
@@ -69,16 +61,18 @@ class Play:
 
 
 class RowPlay(Play):
-    """For networks whose rows are independent. Node i is bit i of a state."""
-
-    spaces: RowSpaces
+    """For networks of bits whose rules are independent. Node i is bit i of a state."""
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
-        self.n, self.monotone = len(self.spaces.rows), is_monotone(problem)
+        self.n, self.monotone = self.cls.n, self.cls.monotone
         self.bits = [1 << i for i in range(self.n)]
-        self.neighbours = sum(self.bits[1:]) if uses_twins(problem) else 0
-        self.firing = cache(lambda x: self.spaces.firing(tuple(x >> i & 1 for i in range(self.n))))
+        self.neighbours = sum(self.bits[1:]) if self.cls.interchangeable_nodes else 0
+        self.firing = cache(self._firing)
+
+    def _firing(self, x: int) -> list[int]:
+        state = tuple(x >> i & 1 for i in range(self.n))
+        return [factor.split(state)[1] for factor in self.cls.factors or ()]
 
     def is_safe(self, space: Space, stream: Stream, spare: int) -> bool:
         x, cells, ones = stream[-1], 0, 0
@@ -102,8 +96,8 @@ class RowPlay(Play):
 
     def answers(self, space: Space, stream: Stream) -> tuple[int, Answers]:
         on = list(map(operator.and_, space, self.firing(stream[-1])))
-        sure = sum(compress(self.bits, map(operator.eq, on, space)))
-        open_ = sum(compress(self.bits, on)) ^ sure
+        sure = sum(itertools.compress(self.bits, map(operator.eq, on, space)))
+        open_ = sum(itertools.compress(self.bits, on)) ^ sure
         favourite, answers = sure, {sure: list(space) if open_ else space}
         twins = open_ and self.twins(stream)
         while open_:
@@ -123,4 +117,4 @@ class RowPlay(Play):
 
 
 def play_for(problem: Problem) -> Play:
-    return RowPlay(problem) if isinstance(problem.cls.spaces, RowSpaces) else Play(problem)
+    return RowPlay(problem) if has_bit_factors(problem.cls) else Play(problem)

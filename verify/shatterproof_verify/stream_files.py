@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from shatterproof_model.errors import InputError
+from shatterproof_model.strict_json import parse_json
 from shatterproof_model.terms import Json
-from shatterproof_verify.files import MAX_BYTES, Source, parse_json
+from shatterproof_verify.files import MAX_BYTES, Source
 from shatterproof_verify.rules import require
 
 Lines = Iterator[tuple[int, bytes]]  # with their numbers

@@ -12,11 +12,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from shatterproof_model.classes.base import FunctionClass
-from shatterproof_model.classes.linear import IntegerMatrices, Matrices
-from shatterproof_model.classes.networks import ThresholdNetworks
 from shatterproof_model.errors import InputError, TooLarge, brief
 from shatterproof_model.problem import Problem
-from shatterproof_model.terms import Function, Json, State
+from shatterproof_model.terms import Function, Json, State, vector
 from shatterproof_verify.certificate import Certificate
 from shatterproof_verify.proofs.template import read_template
 from shatterproof_verify.rules import Rejected, items, require, whole
@@ -51,7 +49,7 @@ class Tally:
 
 def check_streams(certificate: Certificate, records: Iterable[Record]) -> Tally:
     problem, proof = certificate.problem, certificate.proofs["lower"]
-    playable = problem.measure == "evolution" and proof["kind"] in ROUTES
+    playable = problem.question == "evolution" and proof["kind"] in ROUTES
     require(playable, "proof kind", "streams need a tree, template, chain or zero proof")
     route, tally, carried = ROUTES[proof["kind"]](problem, proof), Tally(), None
     for place, record in records:
@@ -85,7 +83,7 @@ def _check_stream(problem: Problem, k: int, route: Route, record: Json, tally: T
     step, flow = _stepper(cls, witness), states[:1]
     for _ in range(rounds):
         flow.append(step(flow[-1]))
-        if isinstance(cls, IntegerMatrices) and max(map(abs, flow[-1])) > MAX_ENTRY:
+        if cls.state_count is None and max(map(abs, vector(flow[-1]))) > MAX_ENTRY:
             raise TooLarge("a witness's flow passes 4000 digits")
     on_path = all(map(operator.eq, flow, beginning))
     require(on_path, "path", "the witness does not follow the path from x_0")
@@ -110,13 +108,13 @@ def _check_stream(problem: Problem, k: int, route: Route, record: Json, tally: T
 
 
 def _stepper(cls: FunctionClass, witness: Function) -> Callable[[State], State]:
-    if not isinstance(cls, ThresholdNetworks) or cls.signed:
+    if not cls.weights or cls.weights.signed or not cls.weights.complete:
         return partial(cls.apply, witness)
     rows = [int.from_bytes(row) for row in witness]
 
     def step(state: State) -> State:
         """With weights 0 and 1, a node fires if its row meets the state."""
-        on = int.from_bytes(state)
+        on = int.from_bytes(vector(state))
         return tuple([1 if row & on else 0 for row in rows])
 
     return step
@@ -147,8 +145,8 @@ def _template(problem: Problem, proof: Json) -> Route:
 
 
 def _chain(problem: Problem, proof: Json) -> Route:
-    cls, scale, basis = problem.cls, proof["scale"], list(map(dict, proof["basis"]))
-    assert isinstance(cls, Matrices)
+    cls, scale, basis = problem.cls.linear, proof["scale"], list(map(dict, proof["basis"]))
+    assert cls is not None
 
     def route(path: str, witness: Function) -> tuple[Sequence[State], list[int]]:
         states = [

@@ -7,7 +7,6 @@ Each field ends in a spare bit, which stops a subtraction from borrowing from th
 from functools import cache
 
 from shatterproof_model.classes.base import FunctionClass
-from shatterproof_model.classes.table import TableClass
 from shatterproof_model.spaces import Space, set_bits
 from shatterproof_model.terms import Function, State
 
@@ -17,7 +16,7 @@ MAX_BITS = 1 << 13
 class Tallies:
     def __init__(self, cls: FunctionClass) -> None:
         self.cls, self.bits = cls, 0
-        if not isinstance(cls, TableClass):
+        if cls.table is None:
             return
         self.points, self.width = list(cls.states()), len(cls.labels) + 1
         if len(self.points) * self.width <= MAX_BITS:

@@ -12,9 +12,10 @@ from typing import Any
 from shatterproof.auditing.findings import Finding, Findings
 from shatterproof.auditing.samples import SAMPLES, sample_classes
 from shatterproof.auditing.statements import PAPERS, Statement, read_statements
-from shatterproof.claims import DEFAULT_TIMEOUT, Case, Check, parse_claim
-from shatterproof.claims.cases import Shared
-from shatterproof.claims.deciding import decide
+from shatterproof.claims.cases import Case, Shared
+from shatterproof.claims.claim import parse_claim
+from shatterproof.claims.deciding import DEFAULT_TIMEOUT, decide
+from shatterproof.claims.verdicts import Check
 from shatterproof.inputs.names import MAX_CASES, ClassLike, get_classes, get_problems
 from shatterproof.runtime.output import PathLike, writable
 from shatterproof.runtime.run import Progress, Run, deadline_after
@@ -24,7 +25,7 @@ from shatterproof_model.errors import InputError, TooLarge, brief
 __all__ = ["Finding", "Findings", "Statement", "audit", "audit_each", "read_statements"]
 
 Source = PathLike | Statement
-Plan = list[tuple[Case | None, Case]]  # each case of the claim, after the same case of `where`
+Trials = list[tuple[Case | None, Case]]  # each case of the claim, after the same case of `where`
 
 
 def audit(statements: Source | Iterable[Source] | None = None, **options: Any) -> Findings:
@@ -44,8 +45,8 @@ def audit_each(
 
     The timeout covers all the statements. Without one, each gets as long as `check` gives a claim.
     """
-    run, planner = Run(deadline_after(timeout)), Planner(seed)
-    plans = [(statement, planner.plan(statement)) for statement in _gathered(statements)]
+    run, maker = Run(deadline_after(timeout)), CaseMaker(seed)
+    plans = [(statement, maker.plan(statement)) for statement in _gathered(statements)]
     if output is not None:
         writable(Path(output, "counterexample.json"))
     for statement, plan in plans:
@@ -59,7 +60,7 @@ def audit_each(
         yield finding
 
 
-class Planner:
+class CaseMaker:
     """Statements about the same classes share them, so that each measure is solved once."""
 
     def __init__(self, seed: int) -> None:
@@ -68,8 +69,8 @@ class Planner:
         self.named = functools.cache(self._named)
         self.parse = functools.cache(parse_claim)
 
-    def plan(self, statement: Statement) -> Plan:
-        plan: Plan = []
+    def plan(self, statement: Statement) -> Trials:
+        plan: Trials = []
         try:
             for name in statement.classes:
                 for cls in self._classes(name):
@@ -98,7 +99,7 @@ class Planner:
         return Case(self.parse(claim), cls, horizon, self.shared)
 
 
-def _select(plan: Plan, run: Run, progress: Progress | None) -> tuple[list[Case], str | None]:
+def _select(plan: Trials, run: Run, progress: Progress | None) -> tuple[list[Case], str | None]:
     """The cases that meet the condition, and the reason if there are none or some are missing."""
     selected, omission = [], None
     for condition, case in plan:

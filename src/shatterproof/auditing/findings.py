@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from shatterproof.auditing.statements import Statement
-from shatterproof.claims import Case
+from shatterproof.claims.cases import Case
 from shatterproof.claims.quantities import Count, Measured, Quantity
 from shatterproof.report.tables import printable
 from shatterproof_model.terms import Json

@@ -4,8 +4,8 @@ import itertools
 import random
 from collections.abc import Callable, Iterator, Sequence
 
-from shatterproof_model.classes import load_class
 from shatterproof_model.classes.base import FunctionClass
+from shatterproof_model.families import load_class
 
 RANDOM_CLASSES = 40
 

@@ -11,10 +11,10 @@ from shatterproof.claims.grammar import Expression
 from shatterproof.claims.intervals import Interval, Undefined, Unsure, between
 from shatterproof.claims.quantities import Count, Measured, Quantity, Trust
 from shatterproof.report.results import Result
-from shatterproof_model.classes.base import FunctionClass, VectorClass
+from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, brief
-from shatterproof_model.families import family_module
-from shatterproof_model.problem import MEASURES, Problem
+from shatterproof_model.games import MEASURES
+from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json
 
 Shared = dict[tuple[str, FunctionClass, int | None], Quantity]
@@ -48,7 +48,7 @@ class Case:
                     shared[key] = Measured(*key) if measure else Count(name, cls)
                 self.quantities[name] = shared[key]
             elif name not in self.keys:
-                symbols = [m.symbol + "(gamma)" * (m.symbol == "E") for m in MEASURES.values()]
+                symbols = [m.symbol + f"({m.scale})" * bool(m.scale) for m in MEASURES.values()]
                 choices = ", ".join([*self.keys, *symbols, *COUNTS])
                 raise InputError(f"{cls.name} has no {brief(name)}; a claim may use {choices}")
 
@@ -146,12 +146,11 @@ class Case:
 
 
 def _numeric_keys(cls: FunctionClass) -> dict[str, int]:
-    """A limit that is left out, such as `rank` or `degree`, is n."""
-    keys = {"n": cls.n} if isinstance(cls, VectorClass) else {}
-    for name, key in family_module(cls.family).KEYS.items():
-        value = cls.parameters[name]
-        if key.kind is int and (value is not None or "n" in keys):
-            keys[name] = keys["n"] if value is None else value
+    """A limit that is left out, such as `rank`, is n. By default n counts the coordinates."""
+    keys = {"n": cls.n} if cls.n else {}
+    for name, value in cls.parameters.items():
+        if type(value) is int or (value is None and cls.n):
+            keys[name] = cls.n if value is None else value
     return keys
 
 

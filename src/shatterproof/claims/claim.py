@@ -9,7 +9,7 @@ from fractions import Fraction
 from shatterproof.claims import grammar, intervals
 from shatterproof.claims.grammar import Expression
 from shatterproof.claims.intervals import Interval, Undefined, Unsure
-from shatterproof_model.problem import MEASURES
+from shatterproof_model.games import MEASURES
 
 MAX_TRIED = 64  # combinations of whole values to try one by one
 COUNTS = ("K", "size")
@@ -110,4 +110,4 @@ def parse_claim(text: "str | Claim") -> Claim:
 
 def _is_whole(name: str) -> bool:
     measure = measure_of(name)
-    return measure is None or not MEASURES[measure[0]].fractional
+    return measure is None or not MEASURES[measure[0]].randomized

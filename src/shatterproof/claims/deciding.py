@@ -17,6 +17,7 @@ from shatterproof.claims.quantities import Count, Quantity, part_of
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import SAVED_PROOF_LIMIT, Progress, Run, Stop
 
+DEFAULT_TIMEOUT = 60.0
 FIRST_SLICE = 0.5
 LEAST_SLICE = 0.02
 SHRINKING_SECONDS = 4.0  # for the earlier cases, once there is a counterexample
@@ -56,7 +57,7 @@ def _open(case: Case, run: Run, progress: Progress | None) -> None:
         if isinstance(quantity, Count):
             quantity.narrow(run, LEAST_SLICE, watch, True)
         else:
-            quantity.open(run, watch)
+            quantity.open(watch)
 
 
 def _round(cases: Sequence[Case], run: Run, number: int, progress: Progress | None) -> bool:

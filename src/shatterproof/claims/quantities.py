@@ -3,24 +3,23 @@
 import contextlib
 import math
 import time
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
 from shatterproof.claims.claim import measure_of
-from shatterproof.commands.solve import solve_problem
-from shatterproof.planner import hunts
+from shatterproof.measures import largest_projection, size
 from shatterproof.planner.certifying import certified_result
+from shatterproof.planner.plan import Plan
 from shatterproof.report.results import Interrupted, Result
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.output import json_bytes, write_bytes
 from shatterproof.runtime.run import Progress, Run, Stop
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, TooLarge
-from shatterproof_model.problem import MEASURES, Problem
+from shatterproof_model.games import MEASURES
+from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Value
-from shatterproof_verify.proofs.lemma import LEMMAS
 
 # What the engines found, the part of that with a proof, or the part that the checker accepted.
 Trust = Literal["found", "proved", "verified"]
@@ -45,8 +44,6 @@ class Count:
         return self.value is not None or self.obstacle is not None
 
     def narrow(self, run: Run, seconds: float, watch: Progress, exactly: bool) -> None:
-        from shatterproof.measures import largest_projection, size
-
         count = size if self.name == "size" else largest_projection
         try:
             with contextlib.suppress(Stop):
@@ -60,15 +57,18 @@ class Measured:
 
     def __init__(self, name: str, cls: FunctionClass, horizon: int | None) -> None:
         measure, gamma = measure_of(name) or ("", None)
-        self.name = name
-        self.bounds = Bounds(
-            Problem(cls, measure, horizon if MEASURES[measure].timed else None, None, gamma)
+        horizon, options = (
+            horizon if MEASURES[measure].timed else None,
+            (("gamma", gamma),) if gamma else (),
         )
+        self.name, self.plan = name, Plan(Bounds(Problem(cls, measure, horizon, None, options)))
         self.result: Result | None = None
         self.obstacle: str | None = None
         self._solved = False
-        self._hunt: Iterator[None] | None = None
-        self._hunted = measure != "evolution"
+
+    @property
+    def bounds(self) -> Bounds:
+        return self.plan.bounds
 
     def limits(self, trust: Trust = "found") -> Limits:
         if trust == "found":
@@ -81,16 +81,13 @@ class Measured:
 
     @property
     def finished(self) -> bool:
-        return self.bounds.exact or (self._solved and self._hunted)
+        return self.bounds.exact or (self._solved and not self.plan.huntable)
 
-    def open(self, run: Run, watch: Progress) -> None:
+    def open(self, watch: Progress) -> None:
         """The bounds that need no search."""
-        if self.bounds.problem.measure == "evolution":
-            self.bounds.on_change = None
-            self.bounds.apply_lemmas(*LEMMAS)
-            self.bounds.on_change = watch
-            with contextlib.suppress(Stop):
-                hunts.opening(self.bounds, run)
+        self.bounds.on_change = watch
+        with contextlib.suppress(Stop):
+            self.plan.open()
 
     def narrow(self, run: Run, seconds: float, watch: Progress, exactly: bool) -> None:
         """Try to solve it `exactly`, and then hunt. `watch` raises Stop when it has seen enough."""
@@ -108,39 +105,30 @@ class Measured:
         if exactly and not self._solved:
             brief = part_of(run, seconds)
             try:
-                self.result = solve_problem(self.bounds, brief)
+                self.result = settled(self.plan, brief)
                 self._solved = not enough and brief.seconds_left > 0
             except InputError as error:
                 self._solved, self.obstacle = True, str(error)
             except Interrupted as interrupt:
                 self.result = interrupt.result
                 raise
-        if not (enough or self._hunted or self.bounds.exact):
-            self._resume_hunt(run, seconds)
-
-    def _resume_hunt(self, run: Run, seconds: float) -> None:
-        hunt, self._hunt = self._hunt or hunts.steps(self.bounds, run), None
-        brief = part_of(run, seconds)
-        with contextlib.suppress(Stop):  # which ends the generator, so the next hunt starts afresh
-            for _ in hunt:
-                if brief.seconds_left < 0:
-                    self._hunt = hunt
-                    return
-            self._hunted = True
+        if not (enough or self.bounds.exact):
+            brief = part_of(run, seconds)
+            with contextlib.suppress(Stop):
+                self.plan.hunt(run, lambda: brief.seconds_left < 0)
 
     def certify(self, run: Run) -> None:
         """Have the checker judge the proofs in hand, unless it has accepted them already."""
         if self.result is None or self.limits("verified") != self.limits("proved"):
-            engine = self.result.engine if self.result else "hunt"
-            self.result = certified_result(lambda: None, self.bounds, run, engine)
+            self.result = certified_result(self.plan, lambda: None, run)
 
     def prove_again(self, run: Run) -> None:
         """Solve afresh, for a proof that the limit on proofs kept out before."""
-        again = Bounds(self.bounds.problem)
+        again = Plan(Bounds(self.bounds.problem))
         with contextlib.suppress(InputError):
-            result = solve_problem(again, run)
+            result = settled(again, run)
             if result.exact:
-                self.bounds, self.result = again, result
+                self.plan, self.result = again, result
 
     def save(self, path: Path) -> None:
         if self.result is not None:
@@ -149,6 +137,10 @@ class Measured:
 
 
 Quantity = Count | Measured
+
+
+def settled(plan: Plan, run: Run) -> Result:
+    return certified_result(plan, lambda: plan.settle(run), run)
 
 
 def part_of(run: Run, seconds: float) -> Run:

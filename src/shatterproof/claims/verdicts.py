@@ -12,7 +12,7 @@ from shatterproof.claims.claim import COUNTS, Claim, is_quantity
 from shatterproof.claims.intervals import Exact, Interval
 from shatterproof.report import plots as plotting
 from shatterproof.report.results import Printer
-from shatterproof.report.tables import Cell, Span, Table, case_columns, printable
+from shatterproof.report.tables import Between, Cell, Table, case_columns, printable
 from shatterproof.runtime.output import PathLike, file_name, json_bytes
 from shatterproof_model.terms import Json
 
@@ -189,7 +189,7 @@ def _heights(value: Interval | None) -> tuple[float, float | None]:
 def _cell(value: Interval) -> Cell:
     lower, upper = _number(value.lower), _number(value.upper)
     if isinstance(lower, Fraction) and not isinstance(upper, float):
-        return Span(lower, upper)
+        return Between(lower, upper)
     if isinstance(lower, float) and lower == upper and abs(lower) < 1e15:
         return lower
     return "..".join(dict.fromkeys(map(_roughly, (value.lower, value.upper))))
@@ -209,7 +209,7 @@ def _fact(text: str, value: Interval | None) -> str:
     if value is None:
         return f"{text} is not known"
     cell = _cell(value)
-    if isinstance(cell, Span) and cell.lower != cell.upper:
+    if isinstance(cell, Between) and cell.lower != cell.upper:
         return f"{text} {cell}" if cell.upper is None else f"{cell.lower} <= {text} <= {cell.upper}"
     return f"{text} is about {cell:.6g}" if isinstance(cell, float) else f"{text} = {cell}"
 

@@ -33,7 +33,8 @@ def command(
     plot: Plot = None,
 ) -> None:
     """Test a claim over a range of classes: it holds, is refuted, or is undecided."""
-    from shatterproof.claims import CheckInterrupted, check
+    from shatterproof.claims.verdicts import CheckInterrupted
+    from shatterproof.commands.check import check
 
     check_printing(as_json, format, plot)
     try:

@@ -1,9 +1,13 @@
 """Arguments and options that several commands share."""
 
+import inspect
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
+
+from shatterproof_model.games import OPTIONS
 
 Class = Annotated[
     str, Argument(metavar="CLASS", help="Such as threshold:n=4, gf:n=1..8,q=3 or table:FILE.")
@@ -28,3 +32,16 @@ OutputFile = Annotated[
     Path | None, Option("--output", "-o", metavar="FILE", help="Where to write.")
 ]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object per result.")]
+
+
+def with_game_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command that takes `**game` one option for each that the games define."""
+    *parameters, _ = inspect.signature(command).parameters.values()
+    for name, option in OPTIONS.items():
+        kind, default = (str | None, None) if option.metavar else (bool, False)
+        flag = Option(f"--{name}", metavar=option.metavar, help=option.help)
+        annotation = command.__annotations__[name] = Annotated[kind, flag]
+        keyword = inspect.Parameter.KEYWORD_ONLY
+        parameters.append(inspect.Parameter(name, keyword, default=default, annotation=annotation))
+    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    return command

@@ -75,7 +75,7 @@ def _worst_cases(source: str, learners: list[Any], search: dict[str, Any], done:
     from shatterproof.play.worst_cases import get_task, search_task
     from shatterproof.play.worst_cases.comparing import applicable_learners
     from shatterproof.play.worst_cases.result import SearchInterrupted
-    from shatterproof_model.problem import MEASURES
+    from shatterproof_model.games import MEASURES
     from shatterproof_verify.certificate import Certificate
 
     if ":" in source and not os.path.isfile(source):

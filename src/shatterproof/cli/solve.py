@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Option
@@ -8,16 +8,18 @@ from shatterproof.cli import options
 from shatterproof.cli.printing import Format, Plot, print_results
 from shatterproof.cli.progress import showing_progress
 from shatterproof.inputs.names import is_range
-from shatterproof_model.problem import MEASURES
+from shatterproof_model.games import MEASURES
 
 
+@options.with_game_options
 def command(
     name: options.Class,
     measure: Annotated[str | None, Option(metavar="M", help=", ".join(MEASURES))] = None,
     horizon: options.Horizon = None,
     start: options.Start = None,
-    gamma: Annotated[str | None, Option(metavar="G", help="Scale of evolution-dimension.")] = None,
-    engine: Annotated[str, Option(metavar="E", help="auto, search, sat, smt or linear.")] = "auto",
+    engine: Annotated[
+        str, Option(metavar="E", help="auto, search, sat, smt, linear or minimax.")
+    ] = "auto",
     timeout: options.Timeout = None,
     jobs: options.Jobs = None,
     scheduler: Annotated[
@@ -34,6 +36,7 @@ def command(
     as_json: options.AsJson = False,
     format: Format = "text",
     plot: Plot = None,
+    **game: Any,
 ) -> None:
     """Compute a measure exactly, and certify it."""
     from shatterproof.commands.solve import solve_each
@@ -44,7 +47,6 @@ def command(
             measure=measure,
             horizon=horizon,
             start=start,
-            gamma=gamma,
             engine=engine,
             timeout=timeout,
             jobs=jobs,
@@ -53,6 +55,7 @@ def command(
             checkpoint=checkpoint,
             proof_limit=proof_limit,
             progress=progress,
+            **game,
         )
         results = print_results(cases, is_range(name, horizon), as_json, format, plot)
     raise typer.Exit(0 if all(result.exact for result in results) else 3)

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from shatterproof.engines.solvers.sizes import size_obstacle
+from shatterproof.engines.solvers.sizes import rounds_that_matter, size_obstacle
 from shatterproof.inputs.names import ClassLike, HorizonLike, get_problems
 from shatterproof.runtime.output import PathLike, writable, write_bytes
 from shatterproof_encodings.forks import ENCODING, ForkFormula
@@ -13,11 +13,10 @@ from shatterproof_encodings.formula import dimacs
 from shatterproof_encodings.integers import IntegerFormula
 from shatterproof_encodings.shapes import whole_tree
 from shatterproof_model.circuits.circuit import TRUE
-from shatterproof_model.classes.linear import IntegerMatrices
 from shatterproof_model.errors import InputError, TooLarge
 from shatterproof_model.keys import Key
 from shatterproof_model.problem import MAX_HORIZON, Problem, statement
-from shatterproof_verify.proofs.refutation import rounds_that_matter
+from shatterproof_model.terms import vector
 
 LINES = [
     "A line is one leaf's stream, named by L and the leaf's path less its trailing zeros.",
@@ -40,7 +39,7 @@ def encode(
     problem, *others = get_problems(cls, "evolution", horizon, start)
     if others or horizon is None:
         raise InputError("encode takes a single class and a single horizon")
-    if isinstance(problem.cls, IntegerMatrices) and format == "dimacs":
+    if problem.cls.state_count is None and format == "dimacs":
         raise InputError(f"{problem.cls.name} is infinite, so it has no CNF; use --format smt2")
     path = None if output is None else writable(output, problem.cls.file)
     text = "\n".join(_lines(problem, at_least, format)) + "\n"
@@ -53,7 +52,7 @@ def _lines(problem: Problem, k: int, format: str) -> Iterator[str]:
     cls, rounds = problem.cls, rounds_that_matter(problem)
     words = ["shatterproof", "encode", cls.name, "--horizon", str(problem.horizon)]
     if (start := problem.start) is not None:
-        words += ["--start", start if type(start) is str else ",".join(map(str, start))]
+        words += ["--start", start if type(start) is str else ",".join(map(str, vector(start)))]
     header = [
         f"Satisfiable exactly when {statement(problem, k, None)}",
         f"Command: {shlex.join([*words, '--at-least', str(k), '--format', format])}",
@@ -64,8 +63,10 @@ def _lines(problem: Problem, k: int, format: str) -> Iterator[str]:
     if obstacle := size_obstacle(problem, depth, rounds):
         raise TooLarge(obstacle)
 
-    if isinstance(cls, IntegerMatrices):
-        integers = IntegerFormula(cls.n, cls.rank, rounds, depth, start)
+    if cls.linear and cls.state_count is None:
+        integers = IntegerFormula(
+            cls.n, cls.linear.rank, rounds, depth, None if start is None else vector(start)
+        )
         integers.assertions += [] if possible else ["false"]
         header += [
             *LINES,

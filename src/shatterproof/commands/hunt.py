@@ -2,26 +2,19 @@
 
 import dataclasses
 import functools
-import math
 import time
 from collections.abc import Iterator
 from typing import Any
 
 from shatterproof.engines.hunting.padding import inherit
-from shatterproof.engines.hunting.timing import checking_seconds
 from shatterproof.inputs.names import ClassLike, HorizonLike, get_problems, is_range
 from shatterproof.planner.certifying import certified_result
-from shatterproof.planner.hunts import opening, steps
+from shatterproof.planner.plan import Plan
 from shatterproof.report.results import Result, Results
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.output import PathLike, output_paths
 from shatterproof.runtime.run import Progress, Run, deadline_after
 from shatterproof_model.errors import InputError
-
-__all__ = ["hunt", "hunt_each", "opening", "short_hunt", "steps"]
-
-DEFAULT_BUDGET = 400
-DEFAULT_REACH = 100  # past this many mistakes, a short search does not improve on a construction
 
 
 def hunt(cls: ClassLike, *, horizon: HorizonLike = None, **options: Any) -> Any:
@@ -50,31 +43,17 @@ def hunt_each(
     paths = output_paths(problems, output, is_range(cls, horizon))
     last: Bounds | None = None
     for done, (problem, path) in enumerate(zip(problems, paths, strict=True)):
-        now, bounds = time.monotonic(), Bounds(problem, progress)
+        now, plan = time.monotonic(), Plan(Bounds(problem, progress), seed)
         run = Run(now + (deadline - now) / (len(problems) - done), jobs=1)
-        work = functools.partial(_search, bounds, last, run, budget, seed)
-        result = certified_result(work, bounds, Run(deadline), "hunt", path)
+        work = functools.partial(_search, plan, last, run, budget)
+        result = certified_result(plan, work, Run(deadline), path)
         yield dataclasses.replace(result, positions=run.positions)
-        last = bounds
+        last = plan.bounds
 
 
-def _default_budget(bounds: Bounds) -> int:
-    return DEFAULT_BUDGET if bounds.lower < DEFAULT_REACH else 0
-
-
-def _search(bounds: Bounds, last: Bounds | None, run: Run, budget: int | None, seed: int) -> None:
+def _search(plan: Plan, last: Bounds | None, run: Run, budget: int | None) -> None:
     try:
-        for spent, _ in enumerate(steps(bounds, run, seed)):
-            if budget is None and run.deadline == math.inf:
-                budget = _default_budget(bounds)
-            if spent == budget or run.seconds_left < checking_seconds(bounds):
-                break
+        plan.hunt_within(run, budget)
     finally:
         if last is not None:
-            inherit(bounds, last)
-
-
-def short_hunt(bounds: Bounds, run: Run) -> None:
-    """The hunt that `solve` starts from: the default one, within the run's deadline."""
-    opening(bounds, run)
-    _search(bounds, None, run, _default_budget(bounds), 0)
+            inherit(plan.bounds, last)

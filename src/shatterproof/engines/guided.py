@@ -10,30 +10,28 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from shatterproof.engines import sat
+from shatterproof.engines import lemmas
 from shatterproof.engines.solvers.oracle import Bits, Oracle, Space, Ties
 from shatterproof.engines.solvers.race import refute
+from shatterproof.engines.solvers.sizes import rounds_that_matter
 from shatterproof.engines.solvers.worker import improve
 from shatterproof.engines.trees import MAX_TREE_ENTRIES, tree_from_streams
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
 from shatterproof_encodings.forks import MAX_CLAUSES, clause_bound
 from shatterproof_model.circuits.coding import Coding, digit_width
-from shatterproof_model.classes.networks import Networks
-from shatterproof_model.errors import TooLarge
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json
-from shatterproof_verify.proofs.refutation import rounds_that_matter
 
-FEW_STARTS = 1 << 8  # past this many, one formula for all the starts beats trying each
+GOLDEN_SECTION = 618, 1001  # steps of this share of the states spread evenly over them
 
 
 @dataclass
-class Plan:
+class Subtree:
     """The adversary's run of states, then its two plans. Each may have two nodes swapped."""
 
     run: list[Bits]
-    children: tuple[tuple["Plan", tuple[int, int] | None], ...] = ()
+    children: tuple[tuple["Subtree", tuple[int, int] | None], ...] = ()
 
     def streams(self) -> Iterator[list[Bits]]:
         if not self.children:
@@ -62,22 +60,22 @@ def _still_tied(ties: Ties, x: Bits) -> Ties:
     return chained
 
 
-class GuidedGame:
+class GuidedSearch:
     def __init__(self, coding: Coding, run: Run, has_matrices: bool = False) -> None:
         self.has_matrices = has_matrices
         self.coding, self.run, self.oracle = coding, run, Oracle(coding, run.poll)
         nodes = coding.circuit.state_bits if coding.symmetry == "nodes" else 0
         self.all_tied = list(itertools.pairwise(range(nodes)))
 
-    def plan(self, start: Bits, rounds: float, need: int) -> Plan | None:
+    def plan(self, start: Bits, rounds: float, need: int) -> Subtree | None:
         """A way to force `need` mistakes from the start, if there is one."""
         return self._win((), start, _still_tied(self.all_tied, start), set(), rounds, need)
 
     def _win(
         self, space: Space, x: Bits, ties: Ties, past: set[Bits], rounds: float, need: int
-    ) -> Plan | None:
+    ) -> Subtree | None:
         if not need:
-            return Plan([x])
+            return Subtree([x])
         run, past, next_count = [x], set(past), 1 << need
         while need <= rounds and x not in past:
             self.run.positions += 1
@@ -92,15 +90,15 @@ class GuidedGame:
             first_two = list(itertools.islice(images, 2))
             y = first_two[0]
             if len(first_two) == 2 or any(y[i] != y[j] for i, j in ties):
-                wins: list[Plan] = []
+                wins: list[Subtree] = []
                 for y in itertools.chain(first_two, images):
                     part, tied = (*space, (x, y)), _still_tied(ties, y)
                     if not (plan := self._win(part, y, tied, past, rounds, need - 1)):
                         continue
                     if swap := next(((i, j) for i, j in ties if y[i] != y[j]), None):
-                        return Plan(run, ((plan, None), (plan, swap)))
+                        return Subtree(run, ((plan, None), (plan, swap)))
                     if wins:
-                        return Plan(run, ((wins[0], None), (plan, None)))
+                        return Subtree(run, ((wins[0], None), (plan, None)))
                     wins.append(plan)
                 if not wins:
                     return None
@@ -109,7 +107,7 @@ class GuidedGame:
             run.append(x := y)
         return None
 
-    def proof(self, plan: Plan, need: int) -> Json:
+    def proof(self, plan: Subtree, need: int) -> Json:
         coding, circuit = self.coding, self.coding.circuit
         # A wiring's witness is a whole matrix, however few its edges.
         witness = max(circuit.parameter_bits, circuit.state_bits**2 * self.has_matrices)
@@ -122,24 +120,13 @@ class GuidedGame:
         return tree_from_streams(witnessed)[1]
 
 
-def obstacle(problem: Problem) -> str | None:
-    try:
-        _ = problem.cls.coding
-    except TooLarge as error:
-        return str(error)
-    return None
-
-
 def solve(bounds: Bounds, run: Run) -> None:
     problem = bounds.problem
-    bounds.apply_lemmas("horizon", "counting", "span")
+    lemmas.solve(bounds)
     coding = problem.cls.coding
-    starts = 1 if problem.start is not None or coding.symmetry else problem.cls.state_count or 0
-    if starts > FEW_STARTS and problem.horizon is not None and not sat.obstacle(problem):
-        sat.solve(bounds, run)
     if bounds.exact:
         return
-    game = GuidedGame(coding, run, isinstance(problem.cls, Networks))
+    game = GuidedSearch(coding, run, bool(problem.cls.weights))
     rounds = math.inf if problem.horizon is None else problem.horizon
     for start in _starts(problem):
         while not bounds.exact and (
@@ -168,7 +155,11 @@ def _starts(problem: Problem) -> Iterator[Bits]:
         yield (1,) + (0,) * (bits - 1)  # zero stays zero
     else:
         count = coding.base ** (bits // width)
-        stride = next(s for s in itertools.count(count * 618 // 1001) if math.gcd(s, count) == 1)
+        stride = next(
+            s
+            for s in itertools.count(count * GOLDEN_SECTION[0] // GOLDEN_SECTION[1])
+            if math.gcd(s, count) == 1
+        )
         for step in range(1, count + 1):
             number = step * stride % count
             digits = (number // coding.base**i % coding.base for i in range(bits // width))

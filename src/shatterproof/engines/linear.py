@@ -2,25 +2,26 @@
 
 import math
 
+from shatterproof.engines import lemmas
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
-from shatterproof_model.classes.linear import Matrices
 from shatterproof_model.problem import Problem
+from shatterproof_model.terms import vector
 
 Sparse = list[tuple[int, int]]
 
 
 def obstacle(problem: Problem) -> str | None:
-    return None if isinstance(problem.cls, Matrices) else "it serves only gf and intmat"
+    return None if problem.cls.linear else "it serves only gf and intmat"
 
 
 def solve(bounds: Bounds, run: Run) -> None:
     problem = bounds.problem
-    bounds.apply_lemmas("span")
+    lemmas.solve(bounds)
     if not bounds.upper:
         return
     length = int(bounds.upper)
-    start = problem.start or (1,) + (0,) * (problem.parameters["n"] - 1)
+    start = vector(problem.start or (1,) + (0,) * (problem.cls.n - 1))
     basis, duals = basis_through(start)
     chain = {"scale": math.gcd(*start), "basis": basis[:length], "duals": duals[:length]}
     bounds.raise_lower(length, {"kind": "chain", **chain})

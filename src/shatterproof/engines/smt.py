@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from shatterproof.engines import lemmas
 from shatterproof.engines.solvers.sizes import likely_obstacle
 from shatterproof.engines.solvers.worker import Finding, improve
 from shatterproof.runtime.bounds import Bounds
@@ -15,7 +16,7 @@ def obstacle(problem: Problem) -> str | None:
 
 def solve(bounds: Bounds, run: Run) -> None:
     if bounds.problem.cls.state_count is None:
-        bounds.apply_lemmas("span")
+        lemmas.solve(bounds)
     if not bounds.exact:
         improve(bounds, run, findings)
 

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Iterable
 
-from shatterproof_model.terms import Function, Json, State
+from shatterproof_model.terms import Function, Json, State, Vector
 
 # Numbers in all the witnesses of a tree. A larger one could not be saved within two seconds.
 MAX_TREE_ENTRIES = 10_000_000
@@ -19,7 +19,7 @@ def tree_from_streams(streams: Iterable[tuple[Iterable[State], Function]]) -> tu
     Each stream comes with a function that produces it.
     """
     # The trie of the streams. A node's children come after it, so no recursion is needed.
-    states: list[State] = [None]
+    states: list[State | None] = [None]
     children: list[dict[State, int]] = [{}]
     witnesses: list[Function] = [None]
     for stream, witness in streams:
@@ -49,7 +49,7 @@ def tree_from_streams(streams: Iterable[tuple[Iterable[State], Function]]) -> tu
     return strahler[root], tree_proof(subtree(root, strahler[root]))
 
 
-def relabelled(proof: Json, start: State) -> Json:
+def relabelled(proof: Json, start: Vector) -> Json:
     """Permute the nodes of a network's tree, found with the ones first, to begin at `start`."""
     ones_first = sorted(range(len(start)), key=lambda node: -start[node])
     sources = sorted(range(len(start)), key=ones_first.__getitem__)

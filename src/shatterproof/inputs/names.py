@@ -1,6 +1,5 @@
 """Turn what the user types, such as `threshold:n=1..8`, into classes and problems."""
 
-import importlib
 import itertools
 import math
 import numbers
@@ -9,19 +8,20 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from shatterproof_model.classes import load_class
-from shatterproof_model.classes.base import FunctionClass, VectorClass
+from shatterproof.inputs import python, table, wiring
+from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, TooLarge, brief
-from shatterproof_model.families import family_module
+from shatterproof_model.families import family_module, load_class
+from shatterproof_model.games import MEASURES
 from shatterproof_model.keys import Key
-from shatterproof_model.problem import MEASURES, Problem
+from shatterproof_model.problem import Problem, read_options
 from shatterproof_model.terms import State
 
 ClassLike = str | Mapping[str, Any] | FunctionClass
 HorizonLike = int | str | range | None
 
 MAX_CASES = 10_000
-FILE_FAMILIES = ("table", "wiring", "python")  # each has a module in shatterproof.inputs
+FILE_FAMILIES = ("table", "wiring", "python")
 INTEGER = r"[+-]?[0-9]{1,4000}"
 RANGE = re.compile(rf"({INTEGER})\s*\.\.\s*({INTEGER})")
 
@@ -69,8 +69,10 @@ def _places(family: str, place: str) -> list[str]:
 
 
 def _read_class(family: str, place: str, labels: bool) -> FunctionClass:
-    reader = importlib.import_module(f"shatterproof.inputs.{family}")
-    cls = load_class(reader.read(place, labels) if family == "table" else reader.read(place))
+    if family == "python":
+        cls = python.read(place)
+    else:
+        cls = load_class(table.read(place, labels) if family == "table" else wiring.read(place))
     cls.source = f"{family}:{place}"
     cls.file = place.rpartition(":")[0] if family == "python" else place
     return cls
@@ -89,24 +91,26 @@ def get_problems(
     measure: str | None = None,
     horizon: HorizonLike = None,
     start: Any = None,
-    gamma: str | float | Fraction | None = None,
+    **game: Any,
 ) -> list[Problem]:
     """One problem per class and horizon. A classifier's measure defaults to `littlestone`."""
     labels = measure in MEASURES and not MEASURES[measure].dynamical
     classes, horizons = get_classes(name, labels), _horizons(horizon)
     _limit_cases(len(classes) * len(horizons))
+    given = {name: _plain(v) for name, v in game.items() if v is not None and v is not False}
     problems = []
     for cls in classes:
         timed = horizon is not None or start is not None
         chosen = measure or ("evolution" if cls.dynamical or timed else "littlestone")
         first = None if start is None else get_state(cls, start)
-        problems += [Problem(cls, chosen, t, first, _gamma(gamma)) for t in horizons]
+        options = read_options(cls, given)
+        problems += [Problem(cls, chosen, t, first, options) for t in horizons]
     return problems
 
 
 def get_state(cls: FunctionClass, state: Any) -> State:
     """Read a state given as a sequence of integers, as `1,0,1`, or by its name in a table."""
-    if not isinstance(cls, VectorClass):
+    if not cls.n:
         return cls.state(str(state).strip())
     if isinstance(state, str):
         parts = re.split(r"[\s,]+", state.strip("()[] "))
@@ -147,12 +151,13 @@ def _horizons(horizon: HorizonLike) -> Sequence[Any]:
     return [int(horizon) if isinstance(horizon, numbers.Integral) else horizon]
 
 
-def _gamma(gamma: str | float | Fraction | None) -> Fraction | None:
-    if gamma is None:
-        return None
-    if not re.fullmatch(r"[0-9]{0,30}\.?[0-9]{1,30}|[0-9]{1,30}/[1-9][0-9]{0,30}", str(gamma)):
-        raise InputError(f"gamma must be a positive number such as 0.5 or 2/3, not {brief(gamma)}")
-    return Fraction(str(gamma))
+def _plain(option: object) -> Any:
+    """An option's value in the types that a certificate has."""
+    if isinstance(option, numbers.Integral) and not isinstance(option, bool):
+        return int(option)
+    if isinstance(option, list | tuple | range):
+        return list(map(_plain, option))
+    return str(option) if isinstance(option, float | Fraction) else option
 
 
 def _limit_cases(count: int) -> None:

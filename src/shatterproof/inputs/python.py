@@ -1,6 +1,7 @@
 """`python:PATH:NAME`: run the user's function once over symbolic bits, and keep its circuit."""
 
 import contextlib
+import inspect
 import re
 import sys
 import traceback
@@ -12,15 +13,15 @@ from shatterproof.inputs.sketch import Sketch, finished_circuit
 from shatterproof.inputs.user_code import load_object
 from shatterproof_model.circuits.circuit import Circuit
 from shatterproof_model.circuits.coding import Coding
-from shatterproof_model.classes import load_class
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, brief
+from shatterproof_model.families import load_class
 from shatterproof_model.terms import Json
 
 OPTION = re.compile(r"\s*(\w+)\s*=\s*([+-]?[0-9]{1,100})\s*")
 
 
-def read(location: str) -> dict[str, Json]:
+def read(location: str) -> FunctionClass:
     """`location` is PATH:NAME, and may go on with the function's own keys, as in `,n=5`."""
     file, _, call = location.rpartition(":")
     name, *options = (part.strip() for part in call.split(","))
@@ -35,15 +36,23 @@ def read(location: str) -> dict[str, Json]:
         function = load_object(f"{file}:{name}")
         if not callable(function):
             raise InputError(f"{name} in {file} must be a function")
-        return _description(function, keys, str(Path(file)))
+        return _class(function, keys, str(Path(file)))
 
 
 def python_class(function: Callable[..., Any], **keys: Any) -> FunctionClass:
     """The class that a function over symbolic bits defines. It is called with these keys."""
     file = getattr(getattr(function, "__code__", None), "co_filename", "the class's function")
-    cls = load_class(_description(function, keys, file))
+    cls = _class(function, keys, file)
     options = "".join(f",{key}={value}" for key, value in keys.items())
     cls.source = f"python:{getattr(function, '__name__', 'class')}{options}"
+    return cls
+
+
+def _class(function: Callable[..., Any], keys: dict[str, Any], file: str) -> FunctionClass:
+    cls = load_class(_description(function, keys, file))
+    declared = list(inspect.signature(function).parameters.values())[1:]
+    defaults = {key.name: key.default for key in declared if type(key.default) is int}
+    cls.parameters = defaults | keys
     return cls
 
 

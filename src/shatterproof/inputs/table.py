@@ -10,8 +10,8 @@ from shatterproof.inputs import text as texts
 from shatterproof.inputs.text import fault, likeness, tidy
 from shatterproof_model.classes.table import MAX_CELLS
 from shatterproof_model.errors import InputError, TooLarge, brief
+from shatterproof_model.strict_json import parse_json
 from shatterproof_model.terms import Json
-from shatterproof_verify.files import parse_json
 
 MAX_BYTES = 64 << 20
 HEADER_LINES = 100  # the header is looked for this far down

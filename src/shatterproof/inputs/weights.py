@@ -3,8 +3,8 @@
 import re
 from decimal import Decimal
 
-from shatterproof_model.classes.networks import DECIMAL
 from shatterproof_model.errors import InputError, brief
+from shatterproof_model.families.wiring import DECIMAL
 
 NUMBER = re.compile(r"[+-]?([0-9]+[.,]?|[0-9]*[.,][0-9]+)(e[+-]?[0-9]{1,3})?")
 MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")

@@ -5,7 +5,7 @@ from typing import cast
 from shatterproof.pictures.canvas import FORK, MUTED, PAPER, Canvas, Point, count, shorten
 from shatterproof.pictures.states import heading, indexed, vector_sum
 from shatterproof.play.adversaries import Adversary
-from shatterproof_model.classes.linear import Matrices
+from shatterproof_model.classes.shapes import Linear
 from shatterproof_model.terms import Json
 
 WIDTH, HEIGHT, STEP = 66, 22, 108
@@ -14,7 +14,7 @@ MOST_ROUNDS = 6  # drawn; a longer chain shows its two ends
 
 
 def draw_chain(adversary: Adversary) -> Canvas:
-    cls, length = cast(Matrices, adversary.problem.cls), adversary.branchings
+    maps, length = cast(Linear, adversary.problem.cls.linear), adversary.branchings
     proof: Json = adversary.proof
     rounds: list[int | None] = [0, 1, 2, 3, None, length - 1, length]
     if length <= MOST_ROUNDS:
@@ -39,7 +39,7 @@ def draw_chain(adversary: Adversary) -> Canvas:
         if t is None:
             vectors.append("…")
         else:
-            entries = [(i, cls.reduce(entry * proof["scale"])) for i, entry in proof["basis"][t]]
+            entries = [(i, maps.reduce(entry * proof["scale"])) for i, entry in proof["basis"][t]]
             vectors.append(f"{indexed('v', t)} = {shorten(vector_sum(entries), 60)}")
     listed = ", ".join(vectors)
     canvas.caption = [

@@ -20,9 +20,11 @@ def draw_network(template: Template) -> tuple[Canvas, str]:
         for i, j in sorted(template.cells(entry))
     ]
     negative = any(weight < 0 for _, _, weight, _ in edges)
-    if template.cls.n > MOST_NODES:
+    if template.weights.n > MOST_NODES:
         key = "Row i of the matrix is what node i reads: black entries are fixed, orange ones free."
-        return _matrix(template.cls.n, edges), key + " Blue ones are fixed and negative." * negative
+        return _matrix(
+            template.weights.n, edges
+        ), key + " Blue ones are fixed and negative." * negative
     key = "Solid edges are fixed, and each dashed edge is a free bit. Filled nodes start on."
     return _diagram(template, edges), key + " An edge that ends in a bar is negative." * negative
 
@@ -40,7 +42,7 @@ def _matrix(n: int, edges: list[Edge]) -> Canvas:
 
 
 def _diagram(template: Template, edges: list[Edge]) -> Canvas:
-    canvas, n = Canvas(), template.cls.n
+    canvas, n = Canvas(), template.weights.n
     columns = _counter_columns(n, edges)
     places = _in_columns(columns) if columns else _on_circle(n)
     pairs = {(source, target) for source, target, _, _ in edges}

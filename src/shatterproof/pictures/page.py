@@ -8,8 +8,7 @@ from string import Template
 from shatterproof.pictures.states import heading, node_names
 from shatterproof.play.adversaries import Adversary
 from shatterproof.report.tables import Table, printable
-from shatterproof_model.classes.base import FunctionClass, VectorClass
-from shatterproof_model.classes.table import TableClass
+from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.terms import Json
 
 LARGEST_EXACT = 1 << 53  # JavaScript rounds larger numbers, so those travel as strings
@@ -23,10 +22,10 @@ def playable_page(adversary: Adversary, svg: str) -> str:
     game = {
         "proof": proof,
         "branchings": adversary.branchings,
-        "symmetric": bool(cls.parameters.get("symmetric")),
+        "symmetric": bool(cls.weights and cls.weights.symmetric),
         "nodes": node_names(cls),
     }
-    if isinstance(cls, VectorClass):
+    if cls.n:
         game |= {"n": cls.n, "base": cls.base}
     else:
         game["states"] = list(cls.states())
@@ -42,7 +41,7 @@ def playable_page(adversary: Adversary, svg: str) -> str:
 
 def _listing(cls: FunctionClass) -> str:
     """The reader cannot tell a table's functions or a wiring's edges from the class's name."""
-    if isinstance(cls, TableClass):
+    if cls.table:
         headings = ["function", *(f"after {state}" for state in cls.table.states)]
         rows = [[name, *row] for name, row in zip(cls.table.names, cls.table.rows, strict=True)]
     else:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 
 from shatterproof.pictures.canvas import FAINT, FORK, INK, MUTED, PAPER, Canvas, shorten, text_width
-from shatterproof_model.classes.base import FunctionClass, VectorClass
+from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.problem import Problem, statement
-from shatterproof_model.terms import State, Value
+from shatterproof_model.terms import State, Value, vector
 
 MOST_CHARACTERS = 28
 MINUS = "\N{MINUS SIGN}"
@@ -19,11 +19,11 @@ def heading(problem: Problem, lower: Value) -> str:
 
 
 def is_binary(cls: FunctionClass) -> bool:
-    return isinstance(cls, VectorClass) and cls.base == 2
+    return cls.base == 2
 
 
 def node_names(cls: FunctionClass) -> list[str] | None:
-    return cls.parameters.get("nodes")
+    return list(cls.nodes) if cls.nodes else None
 
 
 def indexed(letter: str, index: int) -> str:
@@ -50,9 +50,9 @@ class Glyphs:
 
     def __init__(self, cls: FunctionClass, states: Iterable[State], widest_strip: float) -> None:
         self.cls, states = cls, list(states)
-        self.cell = min(11.0, widest_strip / len(states[0])) if is_binary(cls) else 0.0
+        self.cell = min(11.0, widest_strip / cls.n) if is_binary(cls) else 0.0
         if self.cell:
-            self.width = self.cell * len(states[0])
+            self.width = self.cell * cls.n
             self.height = 11.0
         else:
             self.width = max(text_width(self._name(state), 11) for state in states) + 12
@@ -68,7 +68,9 @@ class Glyphs:
             return f"A filled cell is a node that is on. In order, the nodes are {listed}."
         return "A filled cell is a 1."
 
-    def draw(self, canvas: Canvas, x: float, y: float, state: State, truth: State = None) -> None:
+    def draw(
+        self, canvas: Canvas, x: float, y: float, state: State, truth: State | None = None
+    ) -> None:
         """Draw with the left edge's middle at (x, y). Mark where `state` differs from `truth`."""
         top, wrong = y - self.height / 2, truth is not None and truth != state
         if not self.cell:
@@ -76,7 +78,7 @@ class Glyphs:
             canvas.rect(x, top, self.width, self.height, rx=4, fill=PAPER, stroke=outline)
             canvas.text(x + self.width / 2, y, self._name(state), "middle", 11)
             return
-        size = self.cell, self.height
+        size, state = (self.cell, self.height), vector(state)
         canvas.rect(x, top, self.width, self.height, fill=PAPER)
         canvas.cells((x, top), size, ((0, i) for i, bit in enumerate(state) if bit), INK)
         if self.cell >= 4:
@@ -85,7 +87,7 @@ class Glyphs:
             canvas.path("ML" * len(edges), points, stroke=FAINT, stroke_width=0.6)
         canvas.rect(x, top, self.width, self.height, fill="none", stroke=MUTED, stroke_width=0.7)
         if wrong:
-            errors = ((0, i) for i, bit in enumerate(state) if bit != truth[i])
+            errors = ((0, i) for i, bit in enumerate(state) if bit != vector(truth)[i])
             canvas.cells((x, top + self.height + 1), (self.cell, 3), errors, FORK)
 
     def _name(self, state: State) -> str:

@@ -16,7 +16,7 @@ from shatterproof.pictures.canvas import (
 from shatterproof.pictures.network import draw_network
 from shatterproof.pictures.states import heading, node_names
 from shatterproof.play.adversaries import Adversary
-from shatterproof_model.terms import State
+from shatterproof_model.terms import State, vector
 from shatterproof_verify.proofs.template import Template, read_template
 
 MOST_ROUNDS = 120
@@ -34,7 +34,10 @@ def draw_template(adversary: Adversary, seed: int) -> Canvas:
         states.append(position.state)
 
     canvas = Canvas(heading(adversary.problem, adversary.branchings))
-    (network, key), grid = draw_network(template), _space_time(template, states)
+    (network, key), grid = (
+        draw_network(template),
+        _space_time(template, node_names(adversary.problem.cls), states),
+    )
     height = max(network.height, grid.height - 30)
     canvas.place(network, 0, (height - network.height) / 2)
     canvas.place(grid, network.width + 36, (height - grid.height + 30) / 2)
@@ -48,9 +51,9 @@ def draw_template(adversary: Adversary, seed: int) -> Canvas:
     return canvas
 
 
-def _space_time(template: Template, states: list[State]) -> Canvas:
+def _space_time(template: Template, names: list[str] | None, states: list[State]) -> Canvas:
     """A row per node, and a column per round."""
-    n, names, canvas = template.cls.n, node_names(template.cls), Canvas()
+    n, canvas = template.weights.n, Canvas()
     width, height = min(CELL, WIDTH / len(states)), min(CELL, HEIGHT / n)
     labels = {
         i: shorten(f"{names[i]} ({i})" if names else str(i), 30)
@@ -64,7 +67,7 @@ def _space_time(template: Template, states: list[State]) -> Canvas:
     right, bottom = left + len(states) * width, n * height
     canvas.text((left + right) / 2, bottom + 25, "round", "middle", 10, MUTED)
 
-    on = {(i, t) for t, state in enumerate(states) for i, bit in enumerate(state) if bit}
+    on = {(i, t) for t, state in enumerate(states) for i, bit in enumerate(vector(state)) if bit}
     shown = {(template.free[t].row, t) for t in range(len(states)) if t in template.free}
     layers = {INK: on - shown, FORK: shown & on, FORK_TINT: shown - on}
     for colour, cells in layers.items():

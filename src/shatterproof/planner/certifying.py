@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from shatterproof.planner.plan import Plan
 from shatterproof.report.results import Interrupted, Result
 from shatterproof.runtime.bounds import Bounds, EngineFault
 from shatterproof.runtime.output import json_bytes, write_bytes
@@ -19,9 +20,10 @@ from shatterproof_verify.rules import Rejected
 
 
 def certified_result(
-    work: Callable[[], None], bounds: Bounds, run: Run, engine: str, path: Path | None = None
+    plan: Plan, work: Callable[[], None], run: Run, path: Path | None = None
 ) -> Result:
-    """Call `work`, which improves `bounds` until it is done, stopped or interrupted."""
+    """Call `work`, which improves the plan's bounds until it is done, stopped or interrupted."""
+    bounds = plan.bounds
     began, positions, interrupted = time.monotonic(), run.positions, False
     try:
         work()
@@ -48,7 +50,8 @@ def certified_result(
         bounds.lower,
         bounds.upper,
         certified,
-        engine,
+        plan.engine,
+        dict(bounds.methods),
         seconds,
         visited,
         certificate,
@@ -59,9 +62,14 @@ def certified_result(
     return result
 
 
+def certificate_of(bounds: Bounds) -> Json:
+    proved, proofs = (dict(sorted(sides.items())) for sides in (bounds.proved, bounds.proofs))
+    return Certificate(bounds.problem, proved, proofs).to_json()
+
+
 def _within_size_limit(bounds: Bounds) -> bytes:
     """A proof that the checker would refuse to read stays out of the claim."""
-    while len(data := json_bytes(bounds.certificate().to_json())) > MAX_BYTES and bounds.proofs:
+    while len(data := json_bytes(certificate_of(bounds))) > MAX_BYTES and bounds.proofs:
         side = max(bounds.proofs, key=lambda side: len(json_bytes(bounds.proofs[side])))
         del bounds.proofs[side], bounds.proved[side]
     return data

@@ -14,7 +14,7 @@ from shatterproof.planner.certificates import CertificateLike
 from shatterproof.play.adversaries import Adversary, Position, load_adversary
 from shatterproof.play.adversaries.walk import Stream, walk
 from shatterproof.play.learners import LearnerClass, LearnerLike, get_learner, learner_name
-from shatterproof.play.learners.game import Round, game_table
+from shatterproof.play.learners.game import Played, game_table
 from shatterproof.play.learners.player import Loss, Player, seeded, show, spell
 from shatterproof_model.errors import InputError
 from shatterproof_model.problem import Problem, statement
@@ -37,7 +37,7 @@ class Simulation:
     path: str
     states: tuple[State, ...] = field(repr=False)
     witness: Function = field(repr=False)
-    game: tuple[Round, ...] = field(repr=False)
+    game: tuple[Played, ...] = field(repr=False)
     randomized: bool = False
     interval: tuple[float, float] | None = None  # at 95%
     trials: int | None = None
@@ -105,9 +105,9 @@ def simulate(
     )
 
 
-def _play(adversary: Adversary, players: Sequence[Player]) -> tuple[Stream, list[Round]]:
+def _play(adversary: Adversary, players: Sequence[Player]) -> tuple[Stream, list[Played]]:
     """Answer so as to cost the players most in all, and record the first one's game."""
-    game: list[Round] = []
+    game: list[Played] = []
 
     def play_round(state: State, answers: Sequence[State]) -> int:
         for player in players:
@@ -115,7 +115,9 @@ def _play(adversary: Adversary, players: Sequence[Player]) -> tuple[Stream, list
         costs = [sum(player.loss(answer) for player in players) for answer in answers]
         branch, first = costs.index(max(costs)), players[0]
         answer, forced = answers[branch], len(answers) > 1
-        game.append(Round(first.round, state, first.prediction, answer, first.loss(answer), forced))
+        game.append(
+            Played(first.round, state, first.prediction, answer, first.loss(answer), forced)
+        )
         for player in players:
             player.update(state, answer)
         return branch
@@ -129,23 +131,23 @@ def _play(adversary: Adversary, players: Sequence[Player]) -> tuple[Stream, list
     return stream, game
 
 
-def _replay(problem: Problem, learner_class: LearnerClass, stream: Stream) -> list[Round]:
+def _replay(problem: Problem, learner_class: LearnerClass, stream: Stream) -> list[Played]:
     player, game, forced = Player.start(problem, learner_class), [], set(stream.forced)
     for t, (state, answer) in enumerate(itertools.pairwise(stream.states), 1):
         player.predict(state)
-        game.append(Round(t, state, player.prediction, answer, player.loss(answer), t in forced))
+        game.append(Played(t, state, player.prediction, answer, player.loss(answer), t in forced))
         player.update(state, answer)
     return game
 
 
 def _repeats(
-    player: Player, learner_class: LearnerClass, stream: Stream, game: list[Round]
+    player: Player, learner_class: LearnerClass, stream: Stream, game: list[Played]
 ) -> bool:
     """Whether fresh copies of the learner play the same game on the same stream."""
     if getattr(player.learner, "repeatable", False) or not game:
         return True
 
-    def outcomes(rounds: list[Round]) -> list[State | Loss]:
+    def outcomes(rounds: list[Played]) -> list[State | Loss]:
         return [r.loss if player.exposes_distribution else r.prediction for r in rounds]
 
     return all(
@@ -156,7 +158,7 @@ def _repeats(
 
 def _estimate(
     problem: Problem, learner_class: LearnerClass, stream: Stream, trials: int
-) -> tuple[list[Round], tuple[float, float]]:
+) -> tuple[list[Played], tuple[float, float]]:
     """Each round's mean loss over fresh runs on one fixed stream, and the interval of their sum."""
     sums, totals = [0.0] * (len(stream.states) - 1), []
     for _ in range(trials):

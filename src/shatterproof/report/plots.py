@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 from shatterproof.report.tables import case_columns, printable, shared_name
 from shatterproof.runtime.output import PathLike, atomic_file, writable
 from shatterproof_model.errors import InputError
-from shatterproof_model.problem import MEASURES, Problem
+from shatterproof_model.games import MEASURES
+from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Value
 
 if TYPE_CHECKING:
@@ -99,7 +100,7 @@ def plot(
         axes.set(xlabel=across, ylabel=printable(quantity or measure.title))
         if numeric:
             axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-        axes.yaxis.set_major_locator(MaxNLocator(integer=not measure.fractional, min_n_ticks=1))
+        axes.yaxis.set_major_locator(MaxNLocator(integer=not measure.randomized, min_n_ticks=1))
         axes.set_ylim(bottom=0 if axes.dataLim.ymin >= 0 else None, top=_top(points))
         axes.grid(alpha=0.25)
         entries = {str(line.get_label()): line for line in axes.lines if line.get_label() != "_"}

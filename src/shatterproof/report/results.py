@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from shatterproof.report import plots as plotting
-from shatterproof.report.tables import Cell, Span, Table, case_columns, printable, shared_name
+from shatterproof.report.tables import Between, Cell, Table, case_columns, printable, shared_name
 from shatterproof.runtime.output import PathLike
-from shatterproof_model.problem import MEASURES, Problem, statement
+from shatterproof_model.games import MEASURES
+from shatterproof_model.problem import Problem, option_text, statement
 from shatterproof_model.terms import Json, Value
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ class Result:
     upper: Value | None
     certified: list[str]
     engine: str
+    methods: dict[str, str]  # by side
     seconds: float
     positions: int
     certificate: Json = field(repr=False)
@@ -40,7 +42,7 @@ class Result:
     @property
     def nodes(self) -> list[str] | None:
         """The names of a state's coordinates, if the class has any."""
-        return self.problem.parameters.get("nodes")
+        return None if self.problem.cls.nodes is None else list(self.problem.cls.nodes)
 
     def backing(self, side: str) -> str:
         """How a side is known, in words."""
@@ -59,6 +61,7 @@ class Result:
             "exact": self.exact,
             "certified": self.certified,
             "engine": self.engine,
+            "methods": self.methods,
             "seconds": round(self.seconds, 3),
             "positions": self.positions,
             "certificate": None if self.path is None else str(self.path),
@@ -73,7 +76,11 @@ class Result:
             lines.append(f"  upper bound  {self.upper}, {self.backing('upper')}")
         if self.nodes is not None:
             lines.append(f"  nodes        {', '.join(self.nodes)}")
+        if self.problem.cls.reading:
+            lines.append(f"  read as      {self.problem.cls.reading}")
         lines.append(f"  engine       {self.engine}, {self.seconds:.2f} s")
+        found = ", ".join(f"{side} by {method}" for side, method in self.methods.items())
+        lines.append(f"  found        {found}")
         if self.path is not None:
             lines.append(f"  certificate  {self.path}")
         return "\n".join(map(printable, lines))
@@ -115,7 +122,7 @@ class Results(list[Result]):
         title = f"{measure.title[0].upper()}{measure.title[1:]} of {shared_name(problems)}"
         if self[0].nodes is not None:
             title += f" (nodes {', '.join(self[0].nodes)})"
-        values: list[Cell] = [Span(r.lower, r.upper) for r in self]
+        values: list[Cell] = [Between(r.lower, r.upper) for r in self]
         return Table({**case_columns(problems), measure.symbol: values, **details}, title)
 
     def _values(self) -> Table:
@@ -142,6 +149,7 @@ class Results(list[Result]):
             "horizon": [p.horizon for p in problems],
             "start": [None if p.start is None else p.cls.show(p.start) for p in problems],
             "gamma": [p.gamma for p in problems],
+            **{name: [option_text(v)] * len(self) for name, v in problems[0].options},
             "lower": [r.lower for r in self],
             "upper": [r.upper for r in self],
             "exact": [r.exact for r in self],

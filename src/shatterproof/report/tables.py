@@ -3,14 +3,13 @@
 import csv
 import html
 import io
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
 from shatterproof_model.errors import InputError, brief
-from shatterproof_model.problem import Problem
+from shatterproof_model.problem import Problem, option_text
 from shatterproof_model.terms import Value
 
 FORMATS = ("text", "csv", "latex")
@@ -29,7 +28,7 @@ LATEX_ESCAPES = str.maketrans(
 
 
 @dataclass(frozen=True)
-class Span:
+class Between:
     """A value known to lie between two bounds: `5`, `12..14` or `>= 15`."""
 
     lower: Value
@@ -41,7 +40,7 @@ class Span:
         return str(self.lower) if self.lower == self.upper else f"{self.lower}..{self.upper}"
 
 
-Cell = str | bool | int | float | Fraction | Span | None
+Cell = str | bool | int | float | Fraction | Between | None
 
 
 @dataclass(frozen=True)
@@ -125,10 +124,7 @@ def case_columns(problems: Sequence[Problem]) -> dict[str, list[Cell]]:
 
 
 def _keys(problem: Problem) -> dict[str, Cell]:
-    if problem.family == "python":  # the function's own keys are only in the class's name
-        options = re.findall(r",(\w+)=([+-]?[0-9]+)", problem.cls.name.rpartition(":")[2])
-        return {key: int(value) for key, value in options}
-    return {key: v for key, v in problem.parameters.items() if type(v) not in (list, dict)}
+    return {key: v for key, v in problem.parameters.items() if isinstance(v, int | str | None)}
 
 
 def shared_name(problems: Sequence[Problem]) -> str:
@@ -139,7 +135,7 @@ def shared_name(problems: Sequence[Problem]) -> str:
     words = [f"{family}:{','.join(kept)}".rstrip(":")]
     words = words if len({problem.family for problem in problems}) == 1 else ["several classes"]
     words += [] if first.horizon is None or "T" in varying else [f"T = {first.horizon}"]
-    words += [] if first.gamma is None else [f"gamma = {first.gamma}"]
+    words += [f"{name} = {option_text(value)}" for name, value in first.options]
     words += [] if first.start is None else [f"from {first.cls.show(first.start)}"]
     return ", ".join(words)
 
@@ -167,7 +163,7 @@ def _csv(cell: Cell) -> str:
 def _latex(cell: Cell) -> str:
     if cell is None or isinstance(cell, str | bool):
         return _text(cell).translate(LATEX_ESCAPES)
-    if isinstance(cell, Span) and cell.lower != cell.upper:
+    if isinstance(cell, Between) and cell.lower != cell.upper:
         return rf"$\geq {cell.lower}$" if cell.upper is None else f"$[{cell.lower}, {cell.upper}]$"
     return f"${_text(cell)}$"
 

@@ -1,11 +1,10 @@
 """What is known about a problem so far, and how much of it has a proof."""
 
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
 
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Value
-from shatterproof_verify.certificate import Certificate
-from shatterproof_verify.proofs.lemma import LEMMAS
 
 NO_MISTAKES = {"kind": "zero"}
 
@@ -26,6 +25,8 @@ class Bounds:
         self.upper: Value | None = None
         self.proved: dict[str, Value] = {"lower": 0}
         self.proofs: dict[str, Json] = {"lower": NO_MISTAKES}
+        self.method = "lemma"  # the one that is reporting now
+        self.methods = {"lower": self.method}  # the first to reach each side
 
     @property
     def exact(self) -> bool:
@@ -34,24 +35,24 @@ class Bounds:
     def raise_lower(self, value: Value, proof: Json = None) -> None:
         if proof is not None and value > self.proved.get("lower", -1):
             self.proved["lower"], self.proofs["lower"] = value, proof
-        self.lower = max(self.lower, value)
+        if value > self.lower:
+            self.lower, self.methods["lower"] = value, self.method
         self._changed()
 
     def cut_upper(self, value: Value, proof: Json = None) -> None:
         if proof is not None and value < self.proved.get("upper", value + 1):
             self.proved["upper"], self.proofs["upper"] = value, proof
-        self.upper = value if self.upper is None else min(self.upper, value)
+        if self.upper is None or value < self.upper:
+            self.upper, self.methods["upper"] = value, self.method
         self._changed()
 
-    def apply_lemmas(self, *names: str) -> None:
-        for name in names:
-            if (bound := LEMMAS[name](self.problem)) is not None:
-                self.cut_upper(bound, {"kind": "lemma", "name": name})
-
-    def certificate(self) -> Certificate:
-        return Certificate(
-            self.problem, dict(sorted(self.proved.items())), dict(sorted(self.proofs.items()))
-        )
+    @contextlib.contextmanager
+    def reported_by(self, method: str) -> Iterator[None]:
+        outer, self.method = self.method, method
+        try:
+            yield
+        finally:
+            self.method = outer
 
     def _changed(self) -> None:
         if self.upper is not None and self.lower > self.upper:

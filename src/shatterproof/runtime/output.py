@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, cast
 
 from shatterproof_model.errors import InputError
-from shatterproof_model.problem import Problem
+from shatterproof_model.problem import Problem, option_text
 from shatterproof_model.terms import Json
 
 PathLike = str | os.PathLike[str]
@@ -52,7 +52,7 @@ def file_name(problem: Problem) -> str:
     """A certificate's name inside a folder, such as `threshold-n4-T6.json`."""
     words = [problem.cls.name.rpartition("/")[2].replace("=", "")]
     words += [] if problem.measure == "evolution" else [problem.measure]
-    words += [] if problem.gamma is None else [f"gamma{problem.gamma}"]
+    words += [f"{name}{option_text(value)}" for name, value in problem.options]
     words += [] if problem.horizon is None else [f"T{problem.horizon}"]
     return re.sub(r"[^A-Za-z0-9+]+", "-", "-".join(words))[-200:] + ".json"
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from shatterproof.runtime.bounds import Bounds
 from shatterproof_model.errors import InputError
+from shatterproof_model.terms import Poll
 
 # Positions that the checker may have to visit for an upper bound: a blink, and a few minutes.
 QUICK_PROOF_LIMIT = 100_000
@@ -41,6 +42,7 @@ class Run:
     checkpoint: Path | None = None
     proof_limit: int = QUICK_PROOF_LIMIT
     positions: int = 0  # engines add the positions that they visit
+    meanwhile: Poll | None = None  # other work, which gets its turn at each poll
 
     def __post_init__(self) -> None:
         if not 1 <= self.jobs <= 4096:
@@ -54,3 +56,5 @@ class Run:
         """Engines call this several times a second."""
         if time.monotonic() > self.deadline:
             raise Stop
+        if self.meanwhile:
+            self.meanwhile()

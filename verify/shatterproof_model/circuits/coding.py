@@ -44,7 +44,7 @@ class Coding:
     function: Callable[[Sequence[int]], Any] = tuple  # the member that parameter bits spell
     base: int = 2
     symmetry: Literal["nodes", "basis"] | None = None
-    names: Sequence[str] | None = None  # a table's states, which take a single digit
+    names: Sequence[Any] | None = None  # a table's states, which take a single digit
 
     @cached_property
     def split(self) -> SplitCircuit:

@@ -1,45 +1,39 @@
-"""A class given by listing its functions."""
+"""The circuit of a class that is small enough to tabulate."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
 
 from shatterproof_model.circuits.coding import Coding, digit_width, read_digits
 from shatterproof_model.circuits.symbolic import Bit, Builder
 from shatterproof_model.errors import TooLarge
+from shatterproof_model.terms import Function, State
 
 MAX_CIRCUIT_CELLS = 1 << 17
 
 
-@dataclass(frozen=True)
-class Table:
-    """`rows[f][x]` is the image of `states[x]` under the function called `names[f]`."""
+def table_coding(
+    states: Sequence[State],
+    members: Iterable[Function],
+    count: int,
+    apply: Callable[[Function, State], State],
+) -> Coding:
+    """The parameters spell a member's number in binary, and the state bits a state's."""
+    if count * len(states) > MAX_CIRCUIT_CELLS:
+        raise TooLarge(f"a table of more than {MAX_CIRCUIT_CELLS} cells has no circuit")
+    functions, builder = list(members), Builder(digit_width(count), digit_width(len(states)))
+    number = {state: x for x, state in enumerate(states)}
 
-    states: Sequence[str]
-    names: Sequence[str]
-    rows: Sequence[Sequence[str]]
+    def spells(bits: list[Bit], value: int) -> Bit:
+        return builder.all(b if value >> place & 1 else ~b for place, b in enumerate(bits))
 
-    def coding(self) -> Coding:
-        """The parameters spell a row's number in binary, and the state bits a column's."""
-        functions, states = len(self.rows), len(self.states)
-        if functions * states > MAX_CIRCUIT_CELLS:
-            raise TooLarge(f"a table of more than {MAX_CIRCUIT_CELLS} cells has no circuit")
-        builder = Builder(digit_width(functions), digit_width(states))
-        number = {state: x for x, state in enumerate(self.states)}
-
-        def spells(bits: list[Bit], value: int) -> Bit:
-            return builder.all(b if value >> place & 1 else ~b for place, b in enumerate(bits))
-
-        is_row = [spells(builder.parameters, f) for f in range(functions)]
-        member = builder.integer(builder.parameters) < functions
-        cases: list[list[Bit]] = [[] for _ in builder.state]
-        for x, column in enumerate(zip(*self.rows, strict=True)):
-            is_column = spells(builder.state, x)
-            for place, ways in enumerate(cases):
-                ones = (is_row[f] for f, y in enumerate(column) if number[y] >> place & 1)
-                ways.append(is_column & builder.any(ones))
-        return Coding(
-            builder.circuit([builder.any(ways) for ways in cases], member),
-            lambda bits: self.names[read_digits(bits, functions)[0]],
-            states,
-            names=self.states,
-        )
+    is_row = [spells(builder.parameters, f) for f in range(count)]
+    member = builder.integer(builder.parameters) < count
+    cases: list[list[Bit]] = [[] for _ in builder.state]
+    for state, x in number.items():
+        is_column, column = spells(builder.state, x), [number[apply(f, state)] for f in functions]
+        for place, ways in enumerate(cases):
+            ones = (is_row[f] for f, y in enumerate(column) if y >> place & 1)
+            ways.append(is_column & builder.any(ones))
+    circuit = builder.circuit([builder.any(ways) for ways in cases], member)
+    return Coding(
+        circuit, lambda bits: functions[read_digits(bits, count)[0]], len(states), names=states
+    )

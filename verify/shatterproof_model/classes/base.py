@@ -1,16 +1,19 @@
-"""The interface of a class of functions."""
+"""The interface of a class of functions: what it is, and then what it can offer beyond that."""
 
 import itertools
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
+from shatterproof_model.circuits.circuit import Circuit
 from shatterproof_model.circuits.coding import Coding
+from shatterproof_model.circuits.table import table_coding
+from shatterproof_model.classes.shapes import Linear, Table, Weights
 from shatterproof_model.errors import InputError, TooLarge, brief
-from shatterproof_model.families import family_module
-from shatterproof_model.spaces import VersionSpaces
-from shatterproof_model.terms import Function, Json, State
+from shatterproof_model.spaces import Factor, FactorSpaces, ListedSpaces, VersionSpaces
+from shatterproof_model.terms import Function, Json, Poll, State, Vector, vector
 
 MAX_LISTED_STATES = 1 << 20
 
@@ -18,20 +21,29 @@ MAX_LISTED_STATES = 1 << 20
 class FunctionClass(ABC):
     """States and functions are hashable, and `json.dumps` writes them as a certificate does."""
 
-    dynamical = True  # images are states; otherwise they are labels
+    description: dict[str, Json]  # the class as a certificate records it
+    parameters: dict[str, Any]  # its keys; for a user's class, the user's own
+    source: str | None = None  # how the user named a class that is not built in
+    file: str | None = None
+    reading: str | None = None  # what the file was taken to hold, in words
+
+    dynamical = True  # images are states; otherwise they are among the `labels`
+    labels: Collection[State] = ()
+    n = 0  # the coordinates of a state; none if states are names
+    base: int | None = None  # each coordinate is below this; None if it is any integer
+    nodes: Sequence[str] | None = None  # the coordinates' names
+
+    # Offers. Engines, proofs, learners and pictures ask for these, never for a type or a family.
     interchangeable_nodes = False  # permuting the coordinates maps the class onto itself
-    state_count: int | None  # None if infinite
+    monotone = False  # the nodes are bits, and turning one on never turns another off
+    linear: Linear | None = None
+    weights: Weights | None = None
+    table: Table | None = None
+    circuit: Circuit | None = None  # a function is its parameter bits, and a space a mask of those
 
-    def __init__(self, family: str, parameters: dict[str, Any]) -> None:
-        self.family, self.parameters = family, parameters
-        self.source: str | None = None  # how the user named a class that came from a file
-        self.file: str | None = None
-
-    @cached_property
-    def description(self) -> dict[str, Json]:
-        keys = family_module(self.family).KEYS
-        chosen = {key: v for key, v in self.parameters.items() if v != keys[key].default}
-        return {"family": self.family, **chosen}
+    @property
+    def family(self) -> str:
+        return str(self.description["family"])
 
     @property
     def name(self) -> str:
@@ -43,9 +55,45 @@ class FunctionClass(ABC):
         )
         return self.source or f"{self.family}:{options}".rstrip(":")
 
-    @abstractmethod
+    @cached_property
+    def values(self) -> tuple[int | None, ...]:
+        """How many values each coordinate takes."""
+        return (self.base,) * self.n
+
+    @cached_property
+    def state_count(self) -> int | None:
+        """None if it is infinite."""
+        return None if self.base is None else math.prod(filter(None, self.values))
+
     def state(self, raw: Json) -> State:
         """Read a state, or raise InputError."""
+        return read_vector(raw, "a state", self.n, range(self.base) if self.base else None)
+
+    def label(self, raw: Json) -> State:
+        """Read an image: a state, or a label."""
+        if type(raw) in (int, str) and raw in self.labels:
+            return cast(State, raw)
+        if not self.dynamical:
+            raise InputError(f"{brief(raw)} is not a label of the class")
+        return self.state(raw)
+
+    def states(self) -> Iterator[State]:
+        """Every state, in the order of `index`, or TooLarge."""
+        if self.state_count is None or self.state_count > MAX_LISTED_STATES:
+            raise TooLarge(f"{self.name} has more than {MAX_LISTED_STATES} states to list")
+        ranges = [range(count or 0) for count in reversed(self.values)]
+        return (x[::-1] for x in itertools.product(*ranges))
+
+    def index(self, state: State) -> int:
+        """A state's number, from 0 to `state_count` - 1. The first coordinate counts least."""
+        number = 0
+        for entry, count in zip(reversed(vector(state)), reversed(self.values), strict=True):
+            number = number * (count or 0) + entry
+        return number
+
+    def show(self, state: State) -> str:
+        """A state or label as people read it."""
+        return ",".join(map(str, state)) if type(state) is tuple else str(state)
 
     @abstractmethod
     def function(self, raw: Json) -> Function:
@@ -54,70 +102,51 @@ class FunctionClass(ABC):
     @abstractmethod
     def apply(self, function: Function, state: State) -> State: ...
 
-    @abstractmethod
-    def states(self) -> Iterator[State]:
-        """Every state, in the order of `index`, or TooLarge."""
-
-    @abstractmethod
-    def index(self, state: State) -> int:
-        """A state's number, from 0 to `state_count` - 1."""
-
     @property
     @abstractmethod
     def size_bound(self) -> int | None:
         """At least the number of functions, or None if no bound is at hand."""
 
-    @property
-    @abstractmethod
+    @cached_property
+    def factors(self) -> Sequence[Factor] | None:
+        """Each node's rules, if the nodes choose them independently; or TooLarge."""
+        return None
+
+    def members(self) -> Sequence[Function]:
+        """Every member, or TooLarge. A class with factors or spaces of its own need not list."""
+        raise TooLarge(f"the functions of {self.name} cannot be listed")
+
+    @cached_property
     def spaces(self) -> VersionSpaces:
-        """The class's version spaces, or TooLarge."""
+        """The version spaces, or TooLarge. One function counts as often as the class spells it."""
+        if self.factors:
+            return FactorSpaces(self.factors)
+        return ListedSpaces(self.members(), self.apply)
+
+    def distinct_spaces(self, poll: Poll) -> VersionSpaces:
+        """The version spaces that the proofs of dimensions count in."""
+        return self.spaces
 
     @cached_property
     def coding(self) -> Coding:
-        """A dynamical class as a circuit, or TooLarge."""
-        coding: Coding = family_module(self.family).coding(**self.parameters)
-        return coding
+        """A dynamical class as a circuit, or TooLarge. By default the circuit is its table."""
+        everything = self.spaces.everything
+        functions, count = self.spaces.members(everything), self.spaces.count(everything)
+        return table_coding(list(self.states()), functions, count, self.apply)
 
-    def label(self, raw: Json) -> State:
-        """Read an image: a state, unless the class is not dynamical."""
-        return self.state(raw)
+    def some_function(self) -> Function:
+        return self.spaces.witness(self.spaces.everything)
 
-    def show(self, state: State) -> str:
-        """A state or label as people read it."""
-        return ",".join(map(str, state)) if type(state) is tuple else str(state)
-
-
-class VectorClass(FunctionClass):
-    """A class whose states are n-tuples with entries in range(base), or in Z if base is None."""
-
-    n: int
-    base: int | None = 2
-
-    @cached_property
-    def state_count(self) -> int | None:  # type: ignore[override]
-        return None if self.base is None else int(self.base**self.n)
-
-    def state(self, raw: Json) -> State:
-        return read_vector(raw, "a state", self.n, None if self.base is None else range(self.base))
-
-    def states(self) -> Iterator[State]:
-        if self.state_count is None or self.state_count > MAX_LISTED_STATES:
-            raise TooLarge(f"{self.name} has more than {MAX_LISTED_STATES} states to list")
-        return (x[::-1] for x in itertools.product(range(self.base or 0), repeat=self.n))
-
-    def index(self, state: State) -> int:
-        number = 0
-        for entry in reversed(state):
-            number = number * (self.base or 0) + entry
-        return number
-
-    def read_matrix(self, raw: Json, entries: range | None) -> tuple[tuple[int, ...], ...]:
-        if type(raw) not in (list, tuple) or len(raw) != self.n:
-            raise InputError(f"a matrix must have {self.n} rows")
-        return tuple(read_vector(row, "a row", self.n, entries) for row in raw)
+    def count(self, poll: Poll) -> int | None:
+        """The number of distinct functions, or None if it is infinite."""
+        states, maps = list(self.states()), set()
+        for function in self.spaces.members(self.spaces.everything):
+            poll()
+            maps.add(tuple(self.apply(function, x) for x in states))
+        return len(maps)
 
 
-def read_vector(raw: Sequence[Json], what: str, n: int, entries: range | None) -> tuple[int, ...]:
+def read_vector(raw: Sequence[Json], what: str, n: int, entries: range | None) -> Vector:
     if type(raw) not in (list, tuple) or len(raw) != n or set(map(type, raw)) - {int}:
         raise InputError(f"{what} must be a list of {n} integers, not {brief(raw)}")
     if entries is not None and n and (min(raw) < entries[0] or max(raw) > entries[-1]):

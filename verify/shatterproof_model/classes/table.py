@@ -1,15 +1,12 @@
 """Classes given by listing their functions."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
-from typing import Any
+from typing import cast
 
-from shatterproof_model.circuits.coding import Coding
-from shatterproof_model.circuits.table import Table
 from shatterproof_model.classes.base import FunctionClass
+from shatterproof_model.classes.shapes import Table
 from shatterproof_model.errors import InputError, TooLarge, brief
-from shatterproof_model.spaces import ListedSpaces, VersionSpaces
-from shatterproof_model.terms import Function, Json, State
+from shatterproof_model.terms import Function, Json, Poll, State
 
 MAX_CELLS = 1 << 24
 
@@ -24,8 +21,10 @@ def positions(names: Sequence[Json], what: str) -> dict[str, int]:
 class TableClass(FunctionClass):
     """States, labels and functions are their names."""
 
-    def __init__(self, family: str, parameters: dict[str, Any], table: Table) -> None:
-        super().__init__(family, parameters)
+    table: Table
+    labels: set[str]
+
+    def __init__(self, table: Table) -> None:
         self.table, self.state_count = table, len(table.states)
         if len(table.states) * len(table.rows) > MAX_CELLS:
             raise TooLarge(f"a table may have at most {MAX_CELLS} cells")
@@ -33,7 +32,7 @@ class TableClass(FunctionClass):
         self.row = positions(table.names, "names of a table's functions")
         if len(table.rows) != len(table.names):
             raise InputError("a table needs one row per function")
-        self.labels: set[str] = set()
+        self.labels = set()
         for name, row in zip(table.names, table.rows, strict=True):
             if (
                 type(row) is not list
@@ -58,22 +57,20 @@ class TableClass(FunctionClass):
         return raw
 
     def apply(self, function: Function, state: State) -> State:
-        return self.table.rows[self.row[function]][self.column[state]]
+        return self.table.rows[self.row[function]][self.column[cast(str, state)]]
 
     def states(self) -> Iterator[State]:
         return iter(self.column)
 
     def index(self, state: State) -> int:
-        return self.column[state]
+        return self.column[cast(str, state)]
 
     @property
     def size_bound(self) -> int:
         return len(self.row)
 
-    @cached_property
-    def spaces(self) -> VersionSpaces:
-        return ListedSpaces(self.table.names, self.apply)
+    def members(self) -> Sequence[Function]:
+        return self.table.names
 
-    @cached_property
-    def coding(self) -> Coding:
-        return self.table.coding()
+    def count(self, poll: Poll) -> int:
+        return len(set(map(tuple, self.table.rows)))

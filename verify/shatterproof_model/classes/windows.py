@@ -8,7 +8,8 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from shatterproof_model.circuits.table import Table
+from shatterproof_model.classes.shapes import Table
+from shatterproof_model.classes.table import TableClass
 from shatterproof_model.errors import TooLarge
 
 MAX_CELLS = 1 << 20
@@ -24,7 +25,7 @@ def signed(sign: str, number: int) -> int:
     return number if sign == "+" else -number
 
 
-def tabulate(states: Sequence[X], sigmas: Iterable[str], f: Callable[[str, X], X]) -> Table:
+def tabulate(states: Sequence[X], sigmas: Iterable[str], f: Callable[[str, X], X]) -> TableClass:
     """The functions x -> f(sigma, x). Each is named "f" and then its sigma."""
     most = MAX_CELLS // len(states)
     listed = list(itertools.islice(sigmas, most + 1))
@@ -32,10 +33,10 @@ def tabulate(states: Sequence[X], sigmas: Iterable[str], f: Callable[[str, X], X
         raise TooLarge(f"the window makes a table of more than {MAX_CELLS} cells")
     name = {x: str(x) for x in states}
     rows = [[name[f(sigma, x)] for x in states] for sigma in listed]
-    return Table(list(name.values()), [f"f{sigma}" for sigma in listed], rows)
+    return TableClass(Table(list(name.values()), [f"f{sigma}" for sigma in listed], rows))
 
 
-def signed_counters(window: int, sigmas: Iterable[str]) -> Table:
+def signed_counters(window: int, sigmas: Iterable[str]) -> TableClass:
     """x -> sigma[|x|] (|x| + 1) on -window..window. The count stops at the window's edge."""
 
     def f(sigma: str, x: int) -> int:

@@ -2,14 +2,14 @@
 
 import itertools
 
-from shatterproof_model.circuits.circuit import Circuit
 from shatterproof_model.circuits.symbolic import Bit, Builder
+from shatterproof_model.classes.circuit import CircuitClass
 from shatterproof_model.keys import NODES
 
 KEYS = {"n": NODES}
 
 
-def build(n: int) -> Circuit:
+def build(n: int) -> CircuitClass:
     """Parameter 4l + 2c + r is a cell's next value when it reads (l, c, r): Wolfram's code."""
     builder = Builder(parameter_bits=8, state_bits=n)
     x = builder.state
@@ -22,4 +22,4 @@ def build(n: int) -> Circuit:
             for rule, pattern in zip(builder.parameters, patterns, strict=True)
         )
 
-    return builder.circuit([next_value(cell) for cell in range(n)])
+    return CircuitClass(builder.circuit([next_value(cell) for cell in range(n)]))

@@ -2,14 +2,14 @@
 
 from fractions import Fraction
 
-from shatterproof_model.circuits.table import Table
+from shatterproof_model.classes.table import TableClass
 from shatterproof_model.classes.windows import tabulate
 from shatterproof_model.keys import Key
 
 KEYS = {"window": Key(required=True, least=2, most=512)}
 
 
-def build(window: int) -> Table:
+def build(window: int) -> TableClass:
     """Function i stands for every a with i - 1 < a * window <= i."""
     names = [str(Fraction(x, window)) for x in range(window + 1)]
     place = {name: x for x, name in enumerate(names)}

@@ -3,14 +3,14 @@
 A shorter list is spelled by ending it with clauses that give the default label.
 """
 
-from shatterproof_model.circuits.circuit import Circuit
 from shatterproof_model.circuits.symbolic import Builder
+from shatterproof_model.classes.circuit import CircuitClass
 from shatterproof_model.keys import NODES, Key
 
 KEYS = {"n": NODES, "length": Key(required=True, most=64)}
 
 
-def build(n: int, length: int) -> Circuit:
+def build(n: int, length: int) -> CircuitClass:
     """A clause "if x_i = a then b" is a, b and i in binary, low bit first. The default is last."""
     width = 2 + (n - 1).bit_length()
     builder = Builder(parameter_bits=length * width + 1, state_bits=n)
@@ -24,4 +24,4 @@ def build(n: int, length: int) -> Circuit:
         passed = a ^ builder.any(read & x for read, x in zip(reads, builder.state, strict=True))
         label = ~passed & b | passed & label
         valid.append(builder.any(reads))
-    return builder.circuit([label], builder.all(valid), classifier=True)
+    return CircuitClass(builder.circuit([label], builder.all(valid), classifier=True))

@@ -1,15 +1,15 @@
 """Monotone disjunctions of at most k of n variables, the empty one included."""
 
-from shatterproof_model.circuits.circuit import Circuit
 from shatterproof_model.circuits.symbolic import Builder
+from shatterproof_model.classes.circuit import CircuitClass
 from shatterproof_model.keys import NODES, Key
 
 KEYS = {"n": NODES, "k": Key()}
 
 
-def build(n: int, k: int | None) -> Circuit:
+def build(n: int, k: int | None) -> CircuitClass:
     """Parameter i says whether variable i is in the disjunction."""
     builder = Builder(parameter_bits=n, state_bits=n)
     label = builder.any(used & x for used, x in zip(builder.parameters, builder.state, strict=True))
     member = None if k is None else builder.sum(builder.parameters) <= k
-    return builder.circuit([label], member, classifier=True)
+    return CircuitClass(builder.circuit([label], member, classifier=True))

@@ -1,6 +1,9 @@
 """Linear maps x -> Wx over GF(q), of bounded rank."""
 
+import itertools
+import math
 from collections.abc import Sequence
+from functools import cached_property
 
 from shatterproof_model.circuits.coding import (
     Coding,
@@ -10,18 +13,55 @@ from shatterproof_model.circuits.coding import (
     read_digits,
 )
 from shatterproof_model.circuits.symbolic import Builder, Number
-from shatterproof_model.errors import TooLarge
+from shatterproof_model.classes.matrices import LinearMaps
+from shatterproof_model.errors import InputError, TooLarge
 from shatterproof_model.keys import NODES, Key
+from shatterproof_model.terms import Function, Poll, vector
 
 KEYS = {"n": NODES, "q": Key(default=2, least=2, most=2**32), "rank": Key()}
-MAX_PRODUCTS = 1 << 16
+MAX_PRODUCTS = MAX_LISTED_MATRICES = 1 << 16
 
 
-def coding(n: int, q: int, rank: int | None) -> Coding:
+class FieldMatrices(LinearMaps):
+    base: int
+
+    @property
+    def size_bound(self) -> int:
+        return 1 << (self.base - 1).bit_length() * self.n * min(self.n, 2 * self.linear.rank)
+
+    def members(self) -> Sequence[Function]:
+        n, rank = self.n, self.linear.rank
+        if n > 4 or self.base ** (n * n) > MAX_LISTED_MATRICES:
+            raise TooLarge(f"{self.name} has more than {MAX_LISTED_MATRICES} matrices to list")
+        matrices = itertools.product(map(vector, self.states()), repeat=n)
+        return [w for w in matrices if rank == n or self.linear.rank_of(w) <= rank]
+
+    @cached_property
+    def coding(self) -> Coding:
+        return _coding(self.n, self.base, self.linear.rank)
+
+    def count(self, poll: Poll) -> int:
+        n, q = self.n, self.base
+        if self.linear.rank == n:
+            return int(q ** (n * n))
+        total = of_rank = 1
+        for r in range(self.linear.rank):
+            poll()
+            of_rank = of_rank * (q ** (n - r) - 1) ** 2 * q**r // (q ** (r + 1) - 1)
+            total += of_rank
+        return total
+
+
+def build(n: int, q: int, rank: int | None) -> FieldMatrices:
+    if any(q % d == 0 for d in range(2, math.isqrt(q) + 1)):
+        raise InputError(f"q must be a prime, not {q}")
+    return FieldMatrices(n, rank, q)
+
+
+def _coding(n: int, q: int, rank: int) -> Coding:
     """The parameters are the entries of W, row by row, each a digit below q."""
     width = digit_width(q)
     limit_matrix(n * n * width)
-    rank = n if rank is None else rank
     if (n * width) ** 2 * (n if rank < n else 1) > MAX_PRODUCTS:
         raise TooLarge(f"the class's circuit is past the limit of {MAX_PRODUCTS} products of bits")
     builder = Builder(n * n * width, n * width)

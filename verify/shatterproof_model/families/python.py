@@ -4,6 +4,7 @@ from typing import Any
 
 from shatterproof_model.circuits.circuit import MAX_SIZE, Circuit, Gate
 from shatterproof_model.circuits.gates import reading
+from shatterproof_model.classes.circuit import CircuitClass
 from shatterproof_model.errors import InputError, TooLarge, brief
 from shatterproof_model.keys import MAX_NODES, Key
 
@@ -19,7 +20,7 @@ FIELDS = {
 }
 
 
-def build(circuit: dict[str, Any]) -> Circuit:
+def build(circuit: dict[str, Any]) -> CircuitClass:
     if circuit.keys() != FIELDS.keys():
         raise InputError(f"a circuit must have the fields {', '.join(FIELDS)}")
     for name, key in FIELDS.items():
@@ -36,7 +37,7 @@ def build(circuit: dict[str, Any]) -> Circuit:
     example = _below(2, circuit["example"], parameters, "the example")
     if built.evaluate([member], example, [0] * n) != [1]:
         raise InputError("a circuit's example must be a member of its class")
-    return built
+    return CircuitClass(built)
 
 
 def _gates(rows: list[Any], first_wire: int) -> tuple[Gate, ...]:

@@ -4,14 +4,14 @@ The state (theta, z) is written "z" when theta is all plus, and "z:theta" otherw
 reads theta, so the table keeps only the plain states and those that some function can reach.
 """
 
-from shatterproof_model.circuits.table import Table
+from shatterproof_model.classes.table import TableClass
 from shatterproof_model.classes.windows import sign_strings, signed, tabulate
 from shatterproof_model.keys import Key
 
 KEYS = {"window": Key(required=True, least=1, most=9)}
 
 
-def build(window: int) -> Table:
+def build(window: int) -> TableClass:
     def f(sigma: str, state: str) -> str:
         count = abs(int(state.partition(":")[0]))
         if count == window:

@@ -3,7 +3,7 @@
 import itertools
 import re
 
-from shatterproof_model.circuits.table import Table
+from shatterproof_model.classes.table import TableClass
 from shatterproof_model.classes.windows import signed_counters
 from shatterproof_model.errors import InputError, brief
 from shatterproof_model.keys import Key
@@ -11,7 +11,7 @@ from shatterproof_model.keys import Key
 KEYS = {"set": Key(str, required=True), "window": Key(required=True, least=1)}
 
 
-def build(set: str, window: int) -> Table:
+def build(set: str, window: int) -> TableClass:
     if set == "powers":
         free = {2**t for t in range(window.bit_length())}
     elif set == "squares":

@@ -2,14 +2,14 @@
 
 import itertools
 
-from shatterproof_model.circuits.table import Table
+from shatterproof_model.classes.table import TableClass
 from shatterproof_model.classes.windows import signed_counters
 from shatterproof_model.keys import Key
 
 KEYS = {"p": Key(required=True, least=1), "window": Key(required=True, least=1)}
 
 
-def build(p: int, window: int) -> Table:
+def build(p: int, window: int) -> TableClass:
     sigmas = (
         "".join(sign * (b - a) for sign, a, b in zip(itertools.cycle(first), (0, *s), (*s, window)))
         for count in range(min(p + 1, window))

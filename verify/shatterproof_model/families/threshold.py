@@ -1,10 +1,18 @@
 """Threshold networks x -> [Wx > 0] on {0,1}^n."""
 
+import itertools
+import math
 from collections.abc import Sequence
+from functools import cached_property
 
 from shatterproof_model.circuits.coding import Coding, limit_matrix
 from shatterproof_model.circuits.symbolic import Builder
+from shatterproof_model.classes.matrices import WeightedNetworks, fires
+from shatterproof_model.classes.shapes import Weights
+from shatterproof_model.errors import InputError, TooLarge
 from shatterproof_model.keys import NODES, Key
+from shatterproof_model.spaces import Factor
+from shatterproof_model.terms import Function, Json, Poll, Vector
 
 KEYS = {
     "n": NODES,
@@ -12,14 +20,84 @@ KEYS = {
     "weights": Key(str, default="binary", choices=("binary", "signed")),
     "symmetric": Key(bool, default=False),
 }
+MAX_COUNT_BITS = 1 << 21  # a larger power takes seconds, and cannot be interrupted
 
 
-def coding(n: int, degree: int | None, weights: str, symmetric: bool) -> Coding:
+class ThresholdNetworks(WeightedNetworks):
+    def function(self, raw: Json) -> Function:
+        matrix = self.read_matrix(raw, range(-self.weights.signed, 2))
+        if any(self.n - row.count(0) > self.weights.degree for row in matrix):
+            raise InputError(f"a row has more than {self.weights.degree} non-zero entries")
+        if self.weights.symmetric and matrix != tuple(zip(*matrix, strict=True)):
+            raise InputError("the matrix is not symmetric")
+        return matrix
+
+    @cached_property
+    def size_bound(self) -> int:
+        n, rows = self.n, self.weights.row_count()
+        if (bits := n * (rows - 1).bit_length()) > 1 << 20:
+            return 1 << bits  # the exact power would take seconds
+        if self.weights.symmetric:
+            return int(min(rows**n, (2 + self.weights.signed) ** math.comb(n + 1, 2)))
+        return int(rows**n)
+
+    def _rows(self) -> list[Vector]:
+        self.limit_rows(self.weights.row_count())
+        rows = []
+        for degree in range(self.weights.degree + 1):
+            for inputs in itertools.combinations(range(self.n), degree):
+                for signs in itertools.product((1, -1)[: 1 + self.weights.signed], repeat=degree):
+                    entries = dict(zip(inputs, signs, strict=True))
+                    rows.append(tuple(entries.get(j, 0) for j in range(self.n)))
+        return rows
+
+    @cached_property
+    def factors(self) -> Sequence[Factor] | None:
+        if self.weights.symmetric:
+            return None
+        return [Factor(self._rows(), fires, range(self.n if self.weights.degree else 0))] * self.n
+
+    def members(self) -> Sequence[Function]:
+        """The symmetric matrices. The others have factors."""
+        self.limit_rows(self.size_bound)
+        rows, matrices = self._rows(), [tuple[Vector, ...]()]
+        for i in range(self.n):
+            matrices = [
+                (*top, row)
+                for top in matrices
+                for row in rows
+                if all(row[j] == top[j][i] for j in range(i))
+            ]
+        return matrices
+
+    @cached_property
+    def coding(self) -> Coding:
+        w = self.weights
+        return _coding(w.n, self.parameters["degree"], w.signed, w.symmetric)
+
+    def count(self, poll: Poll) -> int | None:
+        n, w = self.n, self.weights
+        if w.degree == n and not w.signed:
+            return 1 << (math.comb(n + 1, 2) if w.symmetric else n * n)
+        if w.symmetric:
+            return super().count(poll)
+        # Rows with no positive entry never fire. Any other two differ on some e_i or e_i + e_j.
+        if n * w.row_count().bit_length() > MAX_COUNT_BITS:
+            raise TooLarge(f"{self.name} has more than about 2^{MAX_COUNT_BITS} functions to count")
+        signs = (2**d - 1 if w.signed else 1 for d in range(1, w.degree + 1))
+        return int((1 + sum(math.comb(n, d) * s for d, s in enumerate(signs, 1))) ** n)
+
+
+def build(n: int, degree: int | None, weights: str, symmetric: bool) -> ThresholdNetworks:
+    degree = n if degree is None else min(n, degree)
+    return ThresholdNetworks(Weights(n, degree, weights == "signed", symmetric))
+
+
+def _coding(n: int, degree: int | None, signed: bool, symmetric: bool) -> Coding:
     """A bit per entry says that it is 1. With signs, as many more bits follow for the -1s.
 
     Entries run row by row. A symmetric matrix has bits only for its lower triangle.
     """
-    signed = weights == "signed"
     limit_matrix(n * n << signed)
 
     def entry(i: int, j: int) -> int:

@@ -3,7 +3,7 @@
 Node x has the children 2x and 2x + 1. Every state off the path, and every leaf, goes to the star.
 """
 
-from shatterproof_model.circuits.table import Table
+from shatterproof_model.classes.table import TableClass
 from shatterproof_model.classes.windows import sign_strings, tabulate
 from shatterproof_model.keys import Key
 
@@ -12,7 +12,7 @@ KEYS = {"window": Key(required=True, least=1, most=9)}
 STAR = "*"
 
 
-def build(window: int) -> Table:
+def build(window: int) -> TableClass:
     def f(sigma: str, x: int | str) -> int | str:
         node = 1
         for sign in sigma:

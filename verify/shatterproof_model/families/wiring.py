@@ -1,17 +1,104 @@
 """The threshold networks made of any subset of a diagram's weighted edges."""
 
+import itertools
+import math
+import re
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
 
 from shatterproof_model.circuits.coding import Coding, limit_matrix
 from shatterproof_model.circuits.symbolic import Builder
-from shatterproof_model.keys import Key
+from shatterproof_model.classes.matrices import WeightedNetworks, fires
+from shatterproof_model.classes.shapes import Weights
+from shatterproof_model.classes.table import positions
+from shatterproof_model.errors import InputError, TooLarge, brief
+from shatterproof_model.keys import MAX_NODES, Key
+from shatterproof_model.spaces import Factor
+from shatterproof_model.terms import Function, Json, Poll, State, vector
 
 # An edge is [source, target, weight]: two node names, and a decimal number as text.
 KEYS = {"nodes": Key(list, required=True), "edges": Key(list, required=True)}
+DECIMAL = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30})?")
+MAX_COUNTED_INPUTS = 12
 
 
-def coding(inputs: Sequence[Mapping[int, int]]) -> Coding:
-    """`inputs[i][j]` weighs the edge from j to i. Each edge has a bit, in the order of (i, j)."""
+class WiredNetworks(WeightedNetworks):
+    """Each edge is present or absent. `inputs[i][j]` weighs the edge from j to i."""
+
+    nodes: Sequence[str]
+
+    def __init__(self, nodes: Sequence[str], inputs: list[dict[int, int]]) -> None:
+        signed = any(weight < 0 for row in inputs for weight in row.values())
+        super().__init__(Weights(len(nodes), len(nodes), signed, edges=inputs))
+        self.nodes, self.inputs = nodes, inputs
+
+    def function(self, raw: Json) -> Function:
+        matrix = self.read_matrix(raw, None)
+        for node, row, inputs in zip(self.nodes, matrix, self.inputs, strict=True):
+            if any(weight not in (0, inputs.get(j)) for j, weight in enumerate(row)):
+                raise InputError(f"the row of {brief(node)} has a weight that the wiring lacks")
+        return matrix
+
+    @property
+    def size_bound(self) -> int:
+        return 1 << sum(map(len, self.inputs))
+
+    @cached_property
+    def factors(self) -> Sequence[Factor]:
+        self.limit_rows(sum(1 << len(row) for row in self.inputs))
+        factors = []
+        for row in self.inputs:
+            entries = [sorted({0, row.get(j, 0)}) for j in range(self.n)]
+            factors.append(Factor(list(itertools.product(*entries)), fires, sorted(row)))
+        return factors
+
+    @cached_property
+    def coding(self) -> Coding:
+        return _coding(self.inputs)
+
+    def show(self, state: State) -> str:
+        return "{" + ", ".join(itertools.compress(self.nodes, vector(state))) + "}"
+
+    def count(self, poll: Poll) -> int:
+        return math.prod(_rule_count(list(row.values()), poll) for row in self.inputs)
+
+
+def build(nodes: list[Json], edges: list[Json]) -> WiredNetworks:
+    """Weights are scaled by their common denominator."""
+    position = positions(nodes, "nodes of a wiring")
+    if len(nodes) > MAX_NODES:
+        raise TooLarge(f"a wiring may have at most {MAX_NODES} nodes")
+    rows: list[dict[int, Fraction]] = [{} for _ in nodes]
+    for edge in edges:
+        if type(edge) is not list or list(map(type, edge)) != [str] * 3:
+            raise InputError(f"an edge must be [source, target, weight], not {brief(edge)}")
+        source, target, weight = edge
+        if source not in position or target not in position or not DECIMAL.fullmatch(weight):
+            raise InputError(f"the edge {brief(edge)} needs two nodes and a decimal weight")
+        if position[source] in rows[position[target]]:
+            raise InputError(f"the edge {brief(edge)} is given twice")
+        rows[position[target]][position[source]] = Fraction(weight)
+    scale = math.lcm(*(weight.denominator for row in rows for weight in row.values()))
+    return WiredNetworks(nodes, [{j: int(w * scale) for j, w in row.items() if w} for row in rows])
+
+
+def _rule_count(weights: list[int], poll: Poll) -> int:
+    """The distinct Boolean functions of one node, over the subsets of its edges."""
+    if len(weights) > MAX_COUNTED_INPUTS:
+        raise TooLarge(f"size needs every node to have at most {MAX_COUNTED_INPUTS} inputs")
+    sums = [0]
+    for weight in weights:
+        sums += [total + weight for total in sums]
+    subsets, rules = range(len(sums)), set()
+    for present in subsets:
+        poll()
+        rules.add(bytes([sums[present & on] > 0 for on in subsets]))
+    return len(rules)
+
+
+def _coding(inputs: Sequence[Mapping[int, int]]) -> Coding:
+    """Each edge has a bit, in the order of (i, j)."""
     edges = [(i, j) for i, row in enumerate(inputs) for j in sorted(row)]
     limit_matrix(len(edges))
     builder = Builder(len(edges), len(inputs))

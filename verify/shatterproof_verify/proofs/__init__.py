@@ -1,7 +1,8 @@
 """One module per kind of proof, found by its name.
 
-A module lists the `MEASURES` that it applies to, and has a function `lower` or `upper`, or both,
-of (problem, bound, proof, poll). That function returns only if the proof establishes the bound.
+A module lists the plain `MEASURES` that it applies to, or None for every question. It has a
+function `lower` or `upper`, or both, of (problem, bound, proof, poll). That function returns only
+if the proof establishes the bound.
 """
 
 import functools
@@ -24,8 +25,8 @@ def check_side(problem: Problem, side: str, bound: Value, proof: Json, poll: Pol
     kind = proof.get("kind") if type(proof) is dict else None
     require(kind in proof_kinds(), "format", f"{brief(kind)} is not a kind of proof")
     module = importlib.import_module(f"{__name__}.{str(kind).replace('-', '_')}")
-    applies = hasattr(module, side) and problem.measure in module.MEASURES
-    require(applies, "proof kind", f"a {kind} proves no {side} bound on {problem.measure}")
+    applies = hasattr(module, side) and problem.question in (module.MEASURES or [problem.question])
+    require(applies, "proof kind", f"a {kind} proves no {side} bound on {problem.question}")
     try:
         getattr(module, side)(problem, bound, proof, poll)
     except TooLarge:

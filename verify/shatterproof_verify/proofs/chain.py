@@ -8,7 +8,6 @@ x_0 when k = 1.
 
 from collections import Counter, defaultdict
 
-from shatterproof_model.classes.linear import Matrices
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Poll
 from shatterproof_verify.rules import Rejected, fields, items, require, whole
@@ -25,17 +24,17 @@ def sparse_vector(raw: Json, place: str, n: int) -> dict[int, int]:
 
 
 def lower(problem: Problem, bound: int, proof: Json, poll: Poll) -> None:
-    cls = problem.cls
-    if not isinstance(cls, Matrices):
+    maps = problem.cls.linear
+    if maps is None:
         raise Rejected("proof kind", "a chain needs a linear class")
     _, scale, raw_basis, raw_duals = fields(proof, "a chain", "kind", "scale", "basis", "duals")
-    require(1 <= bound <= cls.n, "chain length", f"it must be from 1 to n = {cls.n}")
-    require(max(bound - 1, 1) <= cls.rank, "membership", f"witnesses exceed rank {cls.rank}")
+    require(1 <= bound <= maps.n, "chain length", f"it must be from 1 to n = {maps.n}")
+    require(max(bound - 1, 1) <= maps.rank, "membership", f"witnesses exceed rank {maps.rank}")
     require(problem.horizon is None or bound <= problem.horizon, "horizon", "the chain is longer")
-    require(cls.reduce(whole(scale, "the scale")), "branching", "the scale is zero")
-    basis = [sparse_vector(b, "a basis vector", cls.n) for b in items(raw_basis, "basis", bound)]
-    duals = [sparse_vector(d, "a dual vector", cls.n) for d in items(raw_duals, "duals", bound)]
-    start = tuple(cls.reduce(scale * basis[0].get(i, 0)) for i in range(cls.n))
+    require(maps.reduce(whole(scale, "the scale")), "branching", "the scale is zero")
+    basis = [sparse_vector(b, "a basis vector", maps.n) for b in items(raw_basis, "basis", bound)]
+    duals = [sparse_vector(d, "a dual vector", maps.n) for d in items(raw_duals, "duals", bound)]
+    start = tuple(maps.reduce(scale * basis[0].get(i, 0)) for i in range(maps.n))
     require(problem.start in (None, start), "start", "the chain begins at another state")
 
     readers = defaultdict(list)
@@ -48,5 +47,5 @@ def lower(problem: Problem, bound: int, proof: Json, poll: Poll) -> None:
         for coordinate, entry in vector.items():
             for i, weight in readers[coordinate]:
                 products[i] += weight * entry
-        nonzero = {i: cls.reduce(value) for i, value in products.items() if cls.reduce(value)}
+        nonzero = {i: maps.reduce(value) for i, value in products.items() if maps.reduce(value)}
         require(nonzero == {j: 1}, "independence", f"the duals do not single out basis vector {j}")

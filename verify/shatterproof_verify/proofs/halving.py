@@ -7,7 +7,6 @@ that split the version space alike, only the first is tried.
 """
 
 from shatterproof_model.classes.base import FunctionClass
-from shatterproof_model.classes.distinct import distinct_spaces
 from shatterproof_model.problem import Problem
 from shatterproof_model.spaces import Space, VersionSpaces
 from shatterproof_model.terms import Json, Poll, State
@@ -41,7 +40,7 @@ def upper(problem: Problem, bound: int, proof: Json, poll: Poll) -> None:
     cls, raw = problem.cls, fields(proof, "a halving proof", "kind", "advice")[1]
     if raw == [] and cls.size_bound is not None and cls.size_bound >> bound + 1 == 0:
         return
-    spaces, tallies = distinct_spaces(cls, poll), Tallies(cls)
+    spaces, tallies = cls.distinct_spaces(poll), Tallies(cls)
     advice = read_advice(cls, spaces, raw, poll)
     if spaces.count(spaces.everything) >> bound + 1 == 0:
         return

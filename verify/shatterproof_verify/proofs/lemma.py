@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 
-from shatterproof_model.classes.linear import Matrices
 from shatterproof_model.errors import brief
 from shatterproof_model.problem import Problem
-from shatterproof_model.terms import Json, Poll, Value
+from shatterproof_model.terms import Json, Poll, Value, vector
 from shatterproof_verify.rules import Rejected, fields, require
 
 MEASURES = {"evolution"}
@@ -19,12 +18,12 @@ def counting(problem: Problem) -> int | None:
 
 def span(problem: Problem) -> int | None:
     """A linear map's next state is forced unless the current one leaves the earlier ones' span."""
-    cls = problem.cls
-    if not isinstance(cls, Matrices):
+    maps = problem.cls.linear
+    if maps is None:
         return None
-    if cls.rank == 0 or (problem.start is not None and not any(problem.start)):
+    if maps.rank == 0 or (problem.start is not None and not any(vector(problem.start))):
         return 0
-    return int(min(cls.n, cls.rank + 1))
+    return min(maps.n, maps.rank + 1)
 
 
 LEMMAS: dict[str, Callable[[Problem], int | None]] = {

@@ -1,6 +1,5 @@
 """A shattered Littlestone tree, as rows [point, left label, right label] in preorder."""
 
-from shatterproof_model.classes.distinct import distinct_spaces
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Poll
 from shatterproof_verify.rules import fields, items, require
@@ -12,7 +11,7 @@ def lower(problem: Problem, bound: int, proof: Json, poll: Poll) -> None:
     rows = items(fields(proof, "a Littlestone tree", "kind", "nodes")[1], "the nodes")
     complete = bound == len(rows).bit_length() and len(rows) + 1 == 1 << bound
     require(complete, "depth", f"a complete tree of depth {bound} has 2^{bound} - 1 nodes")
-    cls, spaces = problem.cls, distinct_spaces(problem.cls, poll)
+    cls, spaces = problem.cls, problem.cls.distinct_spaces(poll)
     pending = [(spaces.everything, 1)]
     for number, row in enumerate(rows):
         poll()

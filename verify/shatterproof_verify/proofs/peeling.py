@@ -7,7 +7,6 @@ set is extended only by points that could join each of its subsets.
 
 from collections import Counter
 
-from shatterproof_model.classes.distinct import distinct_spaces
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.problem import Problem
 from shatterproof_model.spaces import Space, VersionSpaces
@@ -45,7 +44,7 @@ def join(spaces: VersionSpaces, cube: Patterns, x: State, missing: int, poll: Po
 
 def upper(problem: Problem, bound: int, proof: Json, poll: Poll) -> None:
     fields(proof, "a peeling proof", "kind")
-    spaces = distinct_spaces(problem.cls, poll)
+    spaces = problem.cls.distinct_spaces(poll)
 
     def extend(chosen: int, cube: Patterns, points: list[State]) -> None:
         """The depth is small, since a cube on j points has at least 2^j patterns."""

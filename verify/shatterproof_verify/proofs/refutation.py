@@ -8,10 +8,9 @@ import re
 from collections.abc import Sequence
 
 from shatterproof_encodings.forks import ENCODING, MAX_CLAUSES, ForkFormula, clause_bound
-from shatterproof_model.classes.linear import Matrices
 from shatterproof_model.errors import TooLarge, brief
 from shatterproof_model.problem import Problem
-from shatterproof_model.terms import Json, Poll, State
+from shatterproof_model.terms import Json, Poll, State, vector
 from shatterproof_verify.lrat import check_refutation
 from shatterproof_verify.rules import Rejected, fields, items, require
 
@@ -25,7 +24,7 @@ def rounds_that_matter(problem: Problem) -> int:
 
 def standard_start(problem: Problem) -> State | None:
     """Up to a change of basis, a linear class has a single start other than zero."""
-    if isinstance(problem.cls, Matrices) and any(problem.start or ()):
+    if problem.cls.linear and any(vector(problem.start or ())):
         return (1,) + (0,) * (problem.cls.n - 1)
     return problem.start
 

@@ -17,7 +17,7 @@ MEASURES = {"evolution-dimension"}
 def check_step(problem: Problem, side: str, step: Json, poll: Poll) -> tuple[float, int]:
     """Return the step's horizon, and the largest d with gamma * d at most its bound."""
     horizon, mistakes, proof = fields(step, "a step", "horizon", "mistakes", "proof")
-    timed = replace(problem, measure="evolution", horizon=horizon, gamma=None)
+    timed = replace(problem, measure="evolution", horizon=horizon, options=())
     check_side(timed, side, whole(mistakes, "a step's mistakes"), proof, poll)
     assert problem.gamma is not None
     return math.inf if horizon is None else horizon, mistakes // problem.gamma

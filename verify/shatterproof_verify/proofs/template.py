@@ -9,10 +9,10 @@ for each choice of it, whatever came before. So every path forks k times. See do
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from shatterproof_model.classes.networks import Networks, ThresholdNetworks, WiredNetworks
+from shatterproof_model.classes.shapes import Weights
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.problem import MAX_HORIZON, Problem
-from shatterproof_model.terms import Function, Json, Poll, State
+from shatterproof_model.terms import Function, Json, Poll, Vector, vector
 from shatterproof_verify.rules import Rejected, fields, items, require, whole
 
 MEASURES = {"evolution"}
@@ -27,19 +27,19 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class Template:
-    cls: Networks
-    start: State
+    weights: Weights
+    start: Vector
     fixed: list[Entry]
     free: dict[int, Entry]  # by the round that shows the entry, in order
 
     def cells(self, entry: Entry) -> set[tuple[int, int]]:
         """In a symmetric class an entry stands for its mirror image too."""
         i, j, _ = entry
-        return {(i, j), (j, i)} if self.cls.parameters.get("symmetric") else {(i, j)}
+        return {(i, j), (j, i)} if self.weights.symmetric else {(i, j)}
 
     def matrix(self, chosen: list[Entry]) -> Function:
         """The network that has the fixed entries and the chosen free ones."""
-        rows = [[0] * self.cls.n for _ in range(self.cls.n)]
+        rows = [[0] * self.weights.n for _ in range(self.weights.n)]
         for entry in self.fixed + chosen:
             for i, j in self.cells(entry):
                 rows[i][j] = entry.weight
@@ -48,7 +48,7 @@ class Template:
 
 def read_template(problem: Problem, proof: Json) -> Template:
     cls = problem.cls
-    if not isinstance(cls, Networks):
+    if cls.weights is None:
         raise Rejected("proof kind", "a template needs a threshold or wiring class")
     _, start, fixed, free = fields(proof, "a template", "kind", "start", "fixed", "free")
 
@@ -62,7 +62,9 @@ def read_template(problem: Problem, proof: Json) -> Template:
         t = whole(items(raw, "a free entry", 4)[0], "a round")
         require(t > last, "branching", "each free entry needs a later round than the one before")
         shown[t], last = entry(raw[1:]), t
-    return Template(cls, cls.state(start), list(map(entry, items(fixed, "fixed"))), shown)
+    return Template(
+        cls.weights, vector(cls.state(start)), list(map(entry, items(fixed, "fixed"))), shown
+    )
 
 
 def lower(problem: Problem, bound: int, proof: Json, poll: Poll) -> None:
@@ -81,7 +83,7 @@ def lower(problem: Problem, bound: int, proof: Json, poll: Poll) -> None:
 
 def _fullest_rows(template: Template, poll: Poll) -> dict[int, dict[int, int]]:
     """The matrix with every bit set. If it is in the class, so is any with fewer entries."""
-    cls = template.cls
+    weights = template.weights
     rows: dict[int, dict[int, int]] = {}
     for entry in [*template.fixed, *template.free.values()]:
         poll()
@@ -90,11 +92,7 @@ def _fullest_rows(template: Template, poll: Poll) -> dict[int, dict[int, int]]:
             if j in row:
                 raise Rejected("shown twice", f"the entry ({i}, {j}) is listed twice")
             row[j] = entry.weight
-            if isinstance(cls, ThresholdNetworks):
-                allowed = -cls.signed <= entry.weight <= 1 and len(row) <= cls.degree
-            else:
-                allowed = isinstance(cls, WiredNetworks) and cls.inputs[i].get(j) == entry.weight
-            if not allowed:
+            if not weights.allows(i, j, entry.weight) or len(row) > weights.degree:
                 raise Rejected("membership", f"the entry ({i}, {j}) takes row {i} out of the class")
     return rows
 

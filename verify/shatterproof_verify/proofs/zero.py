@@ -1,11 +1,10 @@
 """The lower bound 0, which holds for every measure: none is ever negative."""
 
-from shatterproof_model import problem as problems
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Poll, Value
 from shatterproof_verify.rules import fields, require
 
-MEASURES = set(problems.MEASURES)
+MEASURES = None
 
 
 def lower(problem: Problem, bound: Value, proof: Json, poll: Poll) -> None:

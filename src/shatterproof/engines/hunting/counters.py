@@ -12,7 +12,7 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from shatterproof.engines.hunting.templates import Sketch
+from shatterproof.engines.hunting.templates import Draft
 
 
 class Counter(NamedTuple):
@@ -31,7 +31,7 @@ class Counter(NamedTuple):
             for a, end in itertools.pairwise(sorted({0, more, late, period}))
         )
 
-    def sketch(self, rounds: int) -> Sketch:
+    def draft(self, rounds: int) -> Draft:
         """Nodes are numbered selectors first, then data, outputs and the fuse."""
         period = math.prod(self.selectors)
         firsts, fixed, output = cycles([*self.selectors, self.data])
@@ -45,10 +45,10 @@ class Counter(NamedTuple):
                 off = (s for s in range(length) if s != (row - output) % length)
                 fixed += [[row, first + s, 1] for s in off]
         if not (fuse := range(output + self.outputs, output + self.outputs + self.fuse)):
-            return Sketch(firsts, fixed, free)
+            return Draft(firsts, fixed, free)
         fixed += [[node + 1, node, 1] for node in fuse[:-1]] + [[i, fuse[-1], 1] for i in firsts]
         burning = [[t + 1, output, node, 1] for t, node in enumerate(fuse)]
-        return Sketch([fuse[0]], fixed, burning + free)
+        return Draft([fuse[0]], fixed, burning + free)
 
 
 def cycles(lengths: list[int]) -> tuple[list[int], list[list[int]], int]:

@@ -4,7 +4,7 @@ import functools
 
 from shatterproof.runtime.bounds import Bounds
 from shatterproof_model.classes.base import FunctionClass
-from shatterproof_model.classes.networks import ThresholdNetworks
+from shatterproof_model.classes.shapes import Weights
 from shatterproof_model.terms import Json
 
 
@@ -15,15 +15,20 @@ def inherit(bounds: Bounds, earlier: Bounds) -> None:
         return
     if a.cls is b.cls:
         bounds.raise_lower(earlier.proved["lower"], proof)
-    elif isinstance(a.cls, ThresholdNetworks) and isinstance(b.cls, ThresholdNetworks):
-        nested = a.cls.n <= b.cls.n and a.cls.degree <= b.cls.degree
-        if nested:
-            bounds.raise_lower(earlier.proved["lower"], padded(proof, b.cls))
+    elif _fits(a.cls.weights, b.cls.weights):
+        bounds.raise_lower(earlier.proved["lower"], padded(proof, b.cls))
+
+
+def _fits(small: Weights | None, large: Weights | None) -> bool:
+    if not (small and large and small.complete and large.complete):
+        return False
+    looser = small.signed <= large.signed and small.symmetric >= large.symmetric
+    return looser and small.n <= large.n and small.degree <= large.degree
 
 
 def padded(proof: Json, cls: FunctionClass) -> Json:
     """A tree or a template, on the nodes of `cls`."""
-    n: int = cls.parameters["n"]
+    n = cls.n
 
     @functools.cache
     def vector(entries: tuple[int, ...]) -> tuple[int, ...]:

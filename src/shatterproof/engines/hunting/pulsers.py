@@ -11,7 +11,7 @@ import math
 from typing import NamedTuple
 
 from shatterproof.engines.hunting.counters import coprime_lengths, cycles
-from shatterproof.engines.hunting.templates import Sketch
+from shatterproof.engines.hunting.templates import Draft
 
 
 class Pulser(NamedTuple):
@@ -24,7 +24,7 @@ class Pulser(NamedTuple):
         p, q = math.prod(self.exposing), math.prod(self.pulsing)
         return min(p, self.workers) * min(q, self.workers) * min(1, rounds // 2 / (p * q))
 
-    def sketch(self, rounds: int) -> Sketch:
+    def draft(self, rounds: int) -> Draft:
         p, q = math.prod(self.exposing), math.prod(self.pulsing)
         periods = [*self.pulsing, *self.exposing]
         firsts, fixed, base = cycles([2 * period for period in periods])
@@ -43,7 +43,7 @@ class Pulser(NamedTuple):
             for u in range(min(p * q, rounds // 2))
             if max(u % p, u % q) < self.workers
         ]
-        return Sketch(firsts, fixed, free)
+        return Draft(firsts, fixed, free)
 
 
 @functools.lru_cache(256)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from shatterproof.runtime.bounds import Bounds
 
 
-class Sketch(NamedTuple):
+class Draft(NamedTuple):
     on: list[int]  # the nodes that are on at the start
     fixed: list[list[int]]  # (row, column, weight)
     free: list[list[int]]  # (round, row, column, weight)

@@ -9,7 +9,7 @@ def round_seconds(n: int) -> float:
 
 
 def tree_seconds(bounds: Bounds, forks: int) -> float:
-    n = getattr(bounds.problem.cls, "n", 1)
+    n = bounds.problem.cls.n or 1
     return float(2**forks * (100 + 2 * n * n) * 1e-6)
 
 

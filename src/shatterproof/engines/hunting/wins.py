@@ -15,14 +15,13 @@ from shatterproof.engines.hunting.padding import padded
 from shatterproof.engines.hunting.timing import tree_seconds
 from shatterproof.engines.search.arena import Arena, new_flag
 from shatterproof.engines.search.outcomes import Records, Subgame
+from shatterproof.engines.symmetry import bit_factors, swapped
 from shatterproof.runtime.background import Background
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import GRACE_SECONDS, Run
-from shatterproof_model.classes import load_class
 from shatterproof_model.classes.base import FunctionClass
-from shatterproof_model.classes.networks import Networks, ThresholdNetworks
 from shatterproof_model.errors import TooLarge
-from shatterproof_model.spaces import RowSpaces
+from shatterproof_model.families import load_class
 
 STEP_WORK = 1 << 21  # in the recursion's units, of which a position takes 8
 CALL_WORK = 1 << 14
@@ -41,7 +40,7 @@ Search = Generator[None, None, Records | None]  # yields once per step; returns 
 
 def searchable(cls: FunctionClass) -> FunctionClass | None:
     """The class, or else the same networks on fewer nodes, if it is small enough to search."""
-    if isinstance(cls, ThresholdNetworks):
+    if cls.weights and cls.weights.complete:
         sizes = range(min(cls.n, MAX_NEED), 0, -1)
         smaller = (cls if n == cls.n else load_class(cls.description | {"n": n}) for n in sizes)
         return next(filter(_is_small, smaller))
@@ -50,12 +49,13 @@ def searchable(cls: FunctionClass) -> FunctionClass | None:
 
 def _is_small(cls: FunctionClass) -> bool:
     states = cls.state_count or 1
-    if isinstance(cls, ThresholdNetworks):
-        return states * (cls.size_bound * 32 if cls.symmetric else cls.row_count) <= MAX_CELLS
+    if (weights := cls.weights) and weights.complete:
+        rows = 32 * (cls.size_bound or 0) if weights.symmetric else weights.row_count()
+        return states * rows <= MAX_CELLS
     try:
-        if isinstance(spaces := cls.spaces, RowSpaces):
-            return states * max(map(len, spaces.rows)) <= MAX_CELLS
-        return states * 4 * spaces.count(spaces.everything) <= MAX_CELLS
+        if factors := bit_factors(cls):
+            return states * max(len(factor.rules) for factor in factors) <= MAX_CELLS
+        return states * 4 * cls.spaces.count(cls.spaces.everything) <= MAX_CELLS
     except TooLarge:
         return False
 
@@ -63,7 +63,7 @@ def _is_small(cls: FunctionClass) -> bool:
 def can_improve(bounds: Bounds) -> bool:
     """Whether a tree with one more fork would be small enough to check."""
     cls, need = bounds.problem.cls, int(bounds.lower) + 1
-    entries = cls.n**2 if isinstance(cls, Networks) else 1
+    entries = cls.n**2 if cls.weights else 1
     return need <= MAX_NEED and entries << need <= MAX_TREE_ENTRIES
 
 
@@ -73,12 +73,12 @@ def steps(cls: FunctionClass, bounds: Bounds, run: Run) -> Generator[None, None,
     arena_at = functools.lru_cache(1)(
         lambda horizon: Arena(dataclasses.replace(problem, cls=cls, horizon=horizon), run.poll)
     )
-    for slack, one_token in PASSES if isinstance(cls.spaces, RowSpaces) else PASSES[-1:]:
+    for slack, one_token in PASSES if bit_factors(cls) else PASSES[-1:]:
         while can_improve(bounds) and _has_time(bounds, run):
             need, horizon = int(bounds.lower) + 1, problem.horizon
             if slack is not None:
                 horizon = min(need + slack, horizon or need + slack)
-            game = Game(arena_at(horizon), call, bounds, narrow=slack is not None)
+            game = WinSearch(arena_at(horizon), call, bounds, narrow=slack is not None)
             try:
                 streams = yield from game.from_any_start(one_token)
             except TooLarge:
@@ -101,15 +101,14 @@ def _has_time(bounds: Bounds, run: Run) -> bool:
     return 2 * tree_seconds(bounds, int(bounds.lower) + 1) < run.seconds_left + GRACE_SECONDS
 
 
-class Game:
+class WinSearch:
     """Can the adversary force one more mistake than the lower bound?"""
 
     def __init__(self, arena: Arena, call: Background, bounds: Bounds, narrow: bool) -> None:
         self.arena, self.call, self.bounds, self.narrow = arena, call, bounds, narrow
         self.complete = not narrow  # whether every loss is a true one
         self.need, self.work = int(bounds.lower) + 1, 0
-        spaces = arena.problem.cls.spaces
-        rows = sum(map(len, spaces.rows)) if isinstance(spaces, RowSpaces) else 0
+        rows = sum(len(factor.rules) for factor in bit_factors(arena.problem.cls) or ())
         self.slowness = 1 + rows // 8192
 
     def from_any_start(self, one_token: bool) -> Search:
@@ -139,7 +138,7 @@ class Game:
         for y, pair in _narrow(subgame, answers) if self.narrow else answers:
             if streams := (yield from self._win(_after(subgame, y, subgame.need - 1))):
                 if first or pair:
-                    return streams + (first or [_swapped(stream, pair) for stream in streams])
+                    return streams + (first or [swapped(stream, pair) for stream in streams])
                 hard, first = y, streams
         return None if hard is None else (yield from self._win(_after(subgame, hard, subgame.need)))
 
@@ -157,7 +156,3 @@ def _narrow(subgame: Subgame, answers: list[Answer]) -> list[Answer]:
 
 def _after(subgame: Subgame, answer: int, need: int) -> Subgame:
     return subgame._replace(answers=(*subgame.answers, answer), need=need)
-
-
-def _swapped(stream: list[int], pair: int) -> list[int]:
-    return [x ^ pair if (x & pair).bit_count() == 1 else x for x in stream]

@@ -6,25 +6,45 @@ the points that still can.
 
 from collections import Counter
 
-from shatterproof.engines.measures.limits import listing_obstacle as obstacle
 from shatterproof.engines.measures.littlestone import counted_spaces
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
-from shatterproof_model.terms import State
-from shatterproof_verify.proofs.peeling import Patterns, join
+from shatterproof_model.errors import TooLarge
+from shatterproof_model.spaces import Space, VersionSpaces
+from shatterproof_model.terms import Poll, State
 
-__all__ = ["obstacle", "solve"]
+MAX_PATTERNS = 1 << 18
 
+Patterns = dict[tuple[State, ...], Space]
 Shattered = tuple[list[State], Patterns]
+
+
+def lines_through(pattern: tuple[State, ...]) -> list[tuple[int, tuple[State, ...]]]:
+    return [(i, pattern[:i] + pattern[i + 1 :]) for i in range(len(pattern))]
+
+
+def join(spaces: VersionSpaces, cube: Patterns, x: State, missing: int, poll: Poll) -> Patterns:
+    """The largest pseudo-cube on one more point whose patterns can each grow `missing` more."""
+    patterns: Patterns = {}
+    for pattern, space in cube.items():
+        poll()
+        parts = [(y, p) for y, p in spaces.successors(space, x) if spaces.count(p) >= 1 << missing]
+        patterns.update(((*pattern, y), part) for y, part in parts if len(parts) > 1)
+        if len(patterns) > MAX_PATTERNS:
+            raise TooLarge(f"a set of points has more than {MAX_PATTERNS} patterns of labels")
+    while len(patterns) >= 2 << len(next(iter(cube))):
+        poll()
+        lines = {pattern: lines_through(pattern) for pattern in patterns}
+        sizes = Counter(line for through in lines.values() for line in through)
+        if min(sizes.values()) > 1:
+            return patterns
+        patterns = {p: patterns[p] for p in lines if all(sizes[line] > 1 for line in lines[p])}
+    return {}
 
 
 def thinned(cube: Patterns) -> Patterns:
     """A small pseudo-cube inside this one: a pattern, and neighbours only where one is missing."""
     kept = [next(iter(cube))]
-
-    def lines_through(pattern: tuple[State, ...]) -> list[tuple[int, tuple[State, ...]]]:
-        return [(i, pattern[:i] + pattern[i + 1 :]) for i in range(len(pattern))]
-
     kept_on = Counter(lines_through(kept[0]))
     labels = [list(dict.fromkeys(column)) for column in zip(*cube, strict=True)]
     for pattern in kept:

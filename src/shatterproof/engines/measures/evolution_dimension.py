@@ -4,29 +4,22 @@ The condition is not monotone in d, so the search comes down from above: C_h = c
 with c / gamma < d <= h, and the next horizon to try is c / gamma, rounded down.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 
-from shatterproof.engines import choose_engine
+from shatterproof.engines import lemmas
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
-from shatterproof_model.errors import InputError
 from shatterproof_model.problem import MAX_HORIZON, Problem
 from shatterproof_model.terms import Json
 
 
-def _evolution(problem: Problem, horizon: int | None) -> Problem:
-    return replace(problem, measure="evolution", horizon=horizon, gamma=None)
+def evolution(problem: Problem, horizon: int | None = None) -> Problem:
+    return replace(problem, measure="evolution", horizon=horizon, options=())
 
 
-def obstacle(problem: Problem) -> str | None:
-    try:
-        choose_engine(_evolution(problem, None), "auto")
-    except InputError as error:
-        return str(error)
-    return None
-
-
-def solve(bounds: Bounds, run: Run) -> None:
+def solve(bounds: Bounds, run: Run, settle: Callable[[Bounds, Run], object]) -> None:
+    """`settle` solves a problem of Evolution complexity."""
     problem, gamma = bounds.problem, bounds.problem.gamma
     assert gamma is not None
     if gamma > 1:
@@ -56,13 +49,13 @@ def solve(bounds: Bounds, run: Run) -> None:
 
     horizon, most = None, None
     while not bounds.exact:
-        timed = Bounds(_evolution(problem, horizon), report)
-        timed.apply_lemmas("horizon", "counting")
+        timed = Bounds(evolution(problem, horizon), report)
+        lemmas.solve(timed)
         if most is not None:
             timed.cut_upper(most)  # a longer game's value; if this one reaches it, we are done
         inner = replace(run, checkpoint=None, positions=0)
         try:
-            choose_engine(timed.problem, "auto")[1].solve(timed, inner)
+            settle(timed, inner)
         finally:
             run.positions += inner.positions
         if continues_cover(timed):

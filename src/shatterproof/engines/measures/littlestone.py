@@ -9,18 +9,14 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from shatterproof.engines.measures.limits import capacity
-from shatterproof.engines.measures.limits import listing_obstacle as obstacle
+from shatterproof.engines.limits import capacity
+from shatterproof.engines.measures.tallies import Tallies
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
 from shatterproof_model.classes.base import FunctionClass
-from shatterproof_model.classes.distinct import distinct_spaces
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.spaces import Space, VersionSpaces
 from shatterproof_model.terms import Json, Poll, State
-from shatterproof_verify.tallies import Tallies
-
-__all__ = ["Littlestone", "obstacle", "solve"]
 
 Example = tuple[State, State]
 Tree = tuple[Any, ...]  # () or (point, left label, right label, left tree, right tree)
@@ -143,7 +139,7 @@ def counted_spaces(bounds: Bounds, run: Run) -> VersionSpaces:
     cls, halving = bounds.problem.cls, {"kind": "halving", "advice": []}
     if cls.size_bound is not None:
         bounds.cut_upper(cls.size_bound.bit_length() - 1, halving)
-    spaces = distinct_spaces(cls, run.poll)
+    spaces = cls.distinct_spaces(run.poll)
     bounds.cut_upper(spaces.count(spaces.everything).bit_length() - 1, halving)
     return spaces
 

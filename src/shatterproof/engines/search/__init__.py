@@ -1,19 +1,17 @@
 """The `search` engine: the game recursion, asked for one more mistake at a time."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
-from shatterproof.engines import Engine
-from shatterproof.engines.search.game import Game
+from shatterproof.engines.search.interpreted import Recursion
 from shatterproof.engines.search.outcomes import checking_cost, learner_proof
+from shatterproof.engines.symmetry import bit_factors, starts, uses_twins
 from shatterproof.engines.trees import relabelled
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
-from shatterproof_model.errors import InputError, TooLarge
+from shatterproof_model.errors import TooLarge
 from shatterproof_model.problem import Problem
-from shatterproof_model.spaces import RowSpaces
-from shatterproof_model.terms import Json
-from shatterproof_verify.play import starts, uses_twins
+from shatterproof_model.terms import Json, vector
 
 # Up to this many functions times states, Python is done before the compiled code has loaded.
 TINY_NETWORK_CELLS, TINY_TABLE_CELLS = 1 << 20, 1 << 13
@@ -25,71 +23,64 @@ MAX_FIRING_BITS = 1 << 32
 Decide = Callable[[int], tuple[bool, Json]]  # can this many be forced? With a proof, or None
 
 
-def obstacle(problem: Problem) -> str | None:
-    return None if _method(problem) else _guided().obstacle(problem)
-
-
-def solve(bounds: Bounds, run: Run) -> None:
-    problem = bounds.problem
-    if bounds.exact:
-        return
-    method = _method(problem, resumable=run.checkpoint is not None)
-    if run.checkpoint and method is not _compiled:
-        raise InputError(f"{problem.cls.name} is not searched in subgames, so it has no checkpoint")
-    if method is None:
-        _guided().solve(bounds, run)
-        return
-    with method(problem, run) as decide:
-        while not bounds.exact:
-            need = int(bounds.lower) + 1
-            won, proof = decide(need)
-            if not won:
-                bounds.cut_upper(need - 1, proof)
-            elif proof and problem.start is not None and uses_twins(problem):
-                bounds.raise_lower(need, relabelled(proof, problem.start))
-            else:
-                bounds.raise_lower(need, proof)
-
-
-def _guided() -> Engine:
-    from shatterproof.engines import guided
-
-    return guided
-
-
-def _method(
-    problem: Problem, resumable: bool = False
-) -> Callable[[Problem, Run], contextlib.AbstractContextManager[Decide]] | None:
-    """The fastest way to search a class whose version spaces can be listed."""
-    try:
-        spaces, states = problem.cls.spaces, problem.cls.state_count or 0
-    except TooLarge:
-        return None
-    cells = spaces.count(spaces.everything) * states
-    if isinstance(spaces, RowSpaces):
-        tiny = cells <= TINY_NETWORK_CELLS
-        fits = len(spaces.rows) <= MAX_NETWORK_NODES and _firing_bits(spaces) <= MAX_FIRING_BITS
+def compiled_obstacle(problem: Problem) -> str | None:
+    if reason := _listing_obstacle(problem):
+        return reason
+    if factors := bit_factors(problem.cls):
+        # The size of a board's table of which rules fire on which inputs.
+        patterns = sum(1 << len(factor.inputs) for factor in set(factors))
+        firing = patterns * max(64, *(len(factor.rules) for factor in factors))
+        fits = len(factors) <= MAX_NETWORK_NODES and firing <= MAX_FIRING_BITS
     else:
-        tiny = cells <= TINY_TABLE_CELLS
-        fits = cells <= MAX_TABLE_CELLS and states <= MAX_TABLE_STATES
-    if fits and (resumable or not tiny):
-        return _compiled
-    few_answers = not isinstance(spaces, RowSpaces) or tiny
-    few_starts = problem.start is not None or states <= MAX_TABLE_STATES
-    return _interpreted if few_answers and few_starts else None
+        fits = _cells(problem) <= MAX_TABLE_CELLS and _states(problem) <= MAX_TABLE_STATES
+    return None if fits else "it is too large to lay out"
 
 
-def _firing_bits(spaces: RowSpaces) -> int:
-    """The size of a board's table of which rows fire on which inputs."""
-    distinct = {id(rows): rows for rows in spaces.rows}.values()
-    patterns = sum(1 << sum(map(any, zip(*rows, strict=True))) for rows in distinct)
-    return patterns * max(64, *map(len, distinct))
+def tiny_obstacle(problem: Problem) -> str | None:
+    if reason := interpreted_obstacle(problem):
+        return reason
+    most = TINY_NETWORK_CELLS if bit_factors(problem.cls) else TINY_TABLE_CELLS
+    return None if _cells(problem) <= most else "compiled code is faster"
 
 
-@contextlib.contextmanager
-def _interpreted(problem: Problem, run: Run) -> Iterator[Decide]:
+def interpreted_obstacle(problem: Problem) -> str | None:
+    if reason := _listing_obstacle(problem):
+        return reason
+    if bit_factors(problem.cls) and _cells(problem) > TINY_NETWORK_CELLS:
+        return "a state has too many successors"
+    few_starts = problem.start is not None or _states(problem) <= MAX_TABLE_STATES
+    return None if few_starts else "it has too many starts"
+
+
+def _listing_obstacle(problem: Problem) -> str | None:
+    try:
+        _ = problem.cls.spaces
+    except TooLarge as error:
+        return str(error)
+    return None
+
+
+def _states(problem: Problem) -> int:
+    return problem.cls.state_count or 0
+
+
+def _cells(problem: Problem) -> int:
+    return problem.cls.spaces.count(problem.cls.spaces.everything) * _states(problem)
+
+
+def solve_compiled(bounds: Bounds, run: Run) -> None:
+    run.poll()
+    from shatterproof.engines.search.compiled import CompiledSearch
+
+    with contextlib.closing(CompiledSearch(bounds.problem, run)) as search:
+        _climb(bounds, search.decide)
+
+
+def solve_interpreted(bounds: Bounds, run: Run) -> None:
+    problem = bounds.problem
+
     def decide(need: int) -> tuple[bool, Json]:
-        game = Game(problem.cls.spaces, run.poll, problem.cls.index)
+        game = Recursion(problem.cls.spaces, run.poll, problem.cls.index)
         trees = (game.tree(start, problem.horizon, need) for start in starts(problem))
         tree = next(filter(None, trees), None)
         run.positions += game.positions
@@ -98,13 +89,17 @@ def _interpreted(problem: Problem, run: Run) -> Iterator[Decide]:
         affordable = checking_cost(problem, game.positions) <= run.proof_limit
         return False, learner_proof(game.advice) if affordable else None
 
-    yield decide
+    _climb(bounds, decide)
 
 
-@contextlib.contextmanager
-def _compiled(problem: Problem, run: Run) -> Iterator[Decide]:
-    run.poll()
-    from shatterproof.engines.search.compiled import CompiledSearch
-
-    with contextlib.closing(CompiledSearch(problem, run)) as search:
-        yield search.decide
+def _climb(bounds: Bounds, decide: Decide) -> None:
+    problem = bounds.problem
+    while not bounds.exact:
+        need = int(bounds.lower) + 1
+        won, proof = decide(need)
+        if not won:
+            bounds.cut_upper(need - 1, proof)
+        elif proof and problem.start is not None and uses_twins(problem):
+            bounds.raise_lower(need, relabelled(proof, vector(problem.start)))
+        else:
+            bounds.raise_lower(need, proof)

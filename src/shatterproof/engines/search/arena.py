@@ -12,11 +12,11 @@ from shatterproof.engines.search.board import Board
 from shatterproof.engines.search.layouts import layout_of
 from shatterproof.engines.search.outcomes import Outcome, Records, Subgame
 from shatterproof.engines.search.play import ADVICE_END, POSITIONS, STREAMS_END, Play, new_play
+from shatterproof.engines.symmetry import starts
 from shatterproof.engines.trees import tree_from_streams
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Poll
-from shatterproof_verify.play import starts
 
 Flag = NDArray[np.uint8]
 NO_LIMIT = 1 << 62

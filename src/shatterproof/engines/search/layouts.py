@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Sequence
 from typing import Any, Protocol
 
 import numpy as np
@@ -12,12 +13,11 @@ from shatterproof.engines.search.board import Board
 from shatterproof.engines.search.play import Numbers
 from shatterproof.engines.search.rows import BLOCK, FACTS, RowBoard
 from shatterproof.engines.search.tables import TableBoard
-from shatterproof_model.classes.circuit import CircuitSpaces
-from shatterproof_model.classes.networks import ThresholdNetworks
+from shatterproof.engines.symmetry import bit_factors
+from shatterproof_model.circuits.circuit import Circuit
 from shatterproof_model.problem import Problem
-from shatterproof_model.spaces import RowSpaces
+from shatterproof_model.spaces import Factor
 from shatterproof_model.terms import Function, Poll, State
-from shatterproof_verify.play import is_monotone, uses_twins
 
 MAX_BOARD_WORDS = 1 << 25
 MAX_SURVEYED_NODES = 18
@@ -38,8 +38,8 @@ class Layout(Protocol):
 
 
 def layout_of(problem: Problem, poll: Poll) -> Layout:
-    rowwise = isinstance(problem.cls.spaces, RowSpaces)
-    return RowLayout(problem, poll) if rowwise else TableLayout(problem, poll)
+    factors = bit_factors(problem.cls)
+    return RowLayout(problem, factors, poll) if factors else TableLayout(problem, poll)
 
 
 def _zeros(*shape: int) -> Numbers:
@@ -54,14 +54,11 @@ def _bit_sets(flags: NDArray[np.bool_], words: int) -> Numbers:
 
 
 class RowLayout:
-    def __init__(self, problem: Problem, poll: Poll) -> None:
-        cls, spaces = problem.cls, problem.cls.spaces
-        assert isinstance(spaces, RowSpaces)
-        self.rows = spaces.rows
-        self.n = self.witness_size = n = len(self.rows)
-        self.monotone, self.interchangeable = is_monotone(problem), uses_twins(problem)
-        self.sieves = isinstance(cls, ThresholdNetworks) and cls.unrestricted
-        self.sieves &= n <= sieve.MAX_NODES
+    def __init__(self, problem: Problem, factors: Sequence[Factor], poll: Poll) -> None:
+        cls, self.rows = problem.cls, [factor.rules for factor in factors]
+        self.n = self.witness_size = n = cls.n
+        self.monotone, self.interchangeable = cls.monotone, cls.interchangeable_nodes
+        self.sieves = bool(cls.weights and cls.weights.unrestricted) and n <= sieve.MAX_NODES
         words = 1 + BLOCK * math.ceil((max(map(len, self.rows)) - 64) / (64 * BLOCK))
         self.rounds = min((1 << n) + 1, MAX_BOARD_WORDS // (2 * n * words))
         counts = np.array([len(rows) for rows in self.rows])
@@ -72,21 +69,31 @@ class RowLayout:
 
         self.patterns = _zeros((n + 7) // 8, 256, n)
         firing: list[Numbers] = []
-        offsets: dict[int, int] = {}
-        for node, rows in enumerate(self.rows):
-            inputs = [j for j, column in enumerate(zip(*rows, strict=True)) if any(column)]
-            if id(rows) not in offsets:
-                offsets[id(rows)] = sum(map(len, firing))
-                firing += self._firing(rows, inputs, words, poll)
-            self.patterns[0, :, node] = offsets[id(rows)]
-            for place, j in enumerate(inputs):
+        offsets: dict[Factor, int] = {}
+        tabulate = self._weighted_firing if cls.weights else self._firing
+        for node, factor in enumerate(factors):
+            if factor not in offsets:
+                offsets[factor] = sum(map(len, firing))
+                firing += tabulate(factor, words, poll)
+            self.patterns[0, :, node] = offsets[factor]
+            for place, j in enumerate(factor.inputs):
                 self.patterns[j // 8, :, node] += (np.arange(256) >> j % 8 & 1) << place
         self.patterns *= words
         self.firing = np.concatenate(firing)
 
+    def _firing(self, factor: Factor, words: int, poll: Poll) -> list[Numbers]:
+        """For each pattern of the inputs, the rules that turn the node on."""
+        masks = bytearray()
+        for pattern in range(1 << len(factor.inputs)):
+            poll()
+            x = sum((pattern >> place & 1) << j for place, j in enumerate(factor.inputs))
+            masks += factor.split(self.state(x))[1].to_bytes(8 * words, "little")
+        return [np.frombuffer(masks, "<i8").reshape(-1, words)]
+
     @staticmethod
-    def _firing(rows: Any, inputs: list[int], words: int, poll: Poll) -> list[Numbers]:
-        """For each pattern of the inputs, the rows whose weighted sum is above 0."""
+    def _weighted_firing(factor: Factor, words: int, poll: Poll) -> list[Numbers]:
+        """The same, many patterns at a time, where a rule is a row of weights."""
+        rows, inputs = factor.rules, list(factor.inputs)
         weights = np.array(rows, object)[:, inputs].T
         largest = abs(weights).sum(axis=0).max(initial=0)
         weights = weights.astype(np.min_scalar_type(-largest - 1))  # `object` if they are huge
@@ -130,13 +137,13 @@ class TableLayout:
     witness_size, ceilings = 1, _zeros(0)
 
     def __init__(self, problem: Problem, poll: Poll) -> None:
-        cls, self.spaces = problem.cls, problem.cls.spaces
+        cls, self.spaces, self.circuit = problem.cls, problem.cls.spaces, problem.cls.circuit
         self.states = list(cls.states())
         self.rounds = len(self.states) + 1
         shape = len(self.states), self.spaces.count(self.spaces.everything)
         self.images = np.zeros(shape, np.uint16 if len(self.states) <= 1 << 16 else np.uint32)
-        if isinstance(self.spaces, CircuitSpaces):
-            self._evaluate(self.spaces, poll)
+        if self.circuit:
+            self._evaluate(self.circuit, poll)
             return
         self.functions = list(self.spaces.members(self.spaces.everything))
         index = {state: number for number, state in enumerate(self.states)}
@@ -144,10 +151,9 @@ class TableLayout:
             poll()
             images[:] = [index[cls.apply(function, x)] for function in self.functions]
 
-    def _evaluate(self, spaces: CircuitSpaces, poll: Poll) -> None:
+    def _evaluate(self, circuit: Circuit, poll: Poll) -> None:
         """Run the circuit on many states and on eight functions to a byte."""
-        circuit = spaces.circuit
-        members = spaces.everything.to_bytes(1 + (1 << circuit.parameter_bits) // 8, "little")
+        members = self.spaces.everything.to_bytes(1 + (1 << circuit.parameter_bits) // 8, "little")
         flags = np.unpackbits(np.frombuffer(members, np.uint8), bitorder="little")
         self.lanes = np.flatnonzero(flags)
         parameters: list[Any] = [
@@ -173,6 +179,6 @@ class TableLayout:
         return self.states[index]
 
     def function(self, witness: list[int]) -> Function:
-        if isinstance(self.spaces, CircuitSpaces):
+        if self.circuit:
             return self.spaces.witness(1 << int(self.lanes[witness[0]]))
         return self.functions[witness[0]]

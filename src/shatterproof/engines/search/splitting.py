@@ -6,8 +6,9 @@ proofs are the same for any number of workers, and after any resume.
 
 from collections.abc import Iterator
 
-from shatterproof.engines.search.outcomes import Outcome, Records, Subgame, joined
-from shatterproof.engines.search.workers import Task, Workers
+from shatterproof.engines.search.outcomes import Outcome, Subgame, joined
+from shatterproof.engines.search.workers import Job, Workers
+from shatterproof.engines.symmetry import swapped
 
 # By level: 0 is a block of starts, 1 is a start, 2 a start and an answer, and so on. The last,
 # which serves all deeper levels, is under a minute of work.
@@ -84,7 +85,8 @@ class Splitter:
                 continue
             wins.append(outcome)
             if mirror and len(wins) == 1:
-                wins.append(Outcome(True, 0, outcome.proof and _mirrored(outcome.proof, mirror)))
+                mirrored = outcome.proof and [swapped(stream, mirror) for stream in outcome.proof]
+                wins.append(Outcome(True, 0, mirrored))
             if len(wins) == 2:
                 return self._win(subgame, wins)
             hard = child._replace(need=subgame.need)
@@ -104,7 +106,7 @@ class Splitter:
         )
         return _combined(True, wins)
 
-    def _plan(self, subgame: Subgame) -> Iterator[Task]:
+    def _plan(self, subgame: Subgame) -> Iterator[Job]:
         """The tasks that deciding the subgame takes if, as is usual, all of them are lost."""
         if self._known_loss(subgame):
             return
@@ -142,7 +144,7 @@ class Splitter:
         ended = late or capped or subgame.need == 0 or stream[-1] in stream[:-1]
         return bool(ended or len(stream) >= self.level)
 
-    def _task(self, subgame: Subgame) -> Task:
+    def _task(self, subgame: Subgame) -> Job:
         return subgame, BUDGETS[min(self.level, len(BUDGETS) - 1)]
 
     def _known_loss(self, subgame: Subgame) -> Outcome | None:
@@ -153,7 +155,3 @@ class Splitter:
 def _combined(won: bool, outcomes: list[Outcome]) -> Outcome:
     positions = sum(outcome.positions for outcome in outcomes)
     return Outcome(won, positions, joined(outcome.proof for outcome in outcomes))
-
-
-def _mirrored(streams: Records, pair: int) -> Records:
-    return [[x ^ pair if (x & pair).bit_count() == 1 else x for x in stream] for stream in streams]

@@ -18,7 +18,7 @@ from shatterproof.runtime.run import Run, Stop
 from shatterproof_model.errors import InputError
 from shatterproof_model.problem import Problem
 
-Task = tuple[Subgame, int]  # with its budget
+Job = tuple[Subgame, int]  # with its budget
 
 POLL_SECONDS = 0.05
 CLUSTER_TASKS = 256  # in flight at least, since an executor does not tell its size
@@ -34,9 +34,9 @@ class Workers:
         self.threads = ThreadPoolExecutor(run.jobs, "shatterproof")
         self.call = Background(run)
         self.most_running = max(CLUSTER_TASKS, 4 * run.jobs) if run.executor else 3 * run.jobs
-        self.plans: list[Iterator[Task]] = []
-        self.running: dict[Task, tuple[Future[Outcome], Flag]] = {}
-        self.finished: queue.SimpleQueue[tuple[Task, Future[Outcome]]] = queue.SimpleQueue()
+        self.plans: list[Iterator[Job]] = []
+        self.running: dict[Job, tuple[Future[Outcome], Flag]] = {}
+        self.finished: queue.SimpleQueue[tuple[Job, Future[Outcome]]] = queue.SimpleQueue()
         self.outcomes, self.closed = checkpoint.outcomes, new_flag()
 
     def close(self) -> None:
@@ -45,7 +45,7 @@ class Workers:
         self.threads.shutdown(wait=False)
 
     @contextlib.contextmanager
-    def expecting(self, plan: Iterator[Task]) -> Iterator[None]:
+    def expecting(self, plan: Iterator[Job]) -> Iterator[None]:
         """Within the block, these tasks are the likeliest to be asked for."""
         self.plans.append(plan)
         try:
@@ -59,7 +59,7 @@ class Workers:
             stop[0] = 1
             future.cancel()
 
-    def outcome(self, task: Task) -> Outcome:
+    def outcome(self, task: Job) -> Outcome:
         self._start(task)
         while task not in self.outcomes:
             self.run.poll()
@@ -74,7 +74,7 @@ class Workers:
     def _problem_json(self) -> str:
         return json.dumps(self.arena.problem.to_json())
 
-    def _start(self, task: Task) -> None:
+    def _start(self, task: Job) -> None:
         if task in self.running or task in self.outcomes:
             return
         stop = new_flag()
@@ -86,7 +86,7 @@ class Workers:
         self.running[task] = future, stop
         future.add_done_callback(lambda done: self.finished.put((task, done)))
 
-    def _collect(self, task: Task, future: Future[Outcome]) -> None:
+    def _collect(self, task: Job, future: Future[Outcome]) -> None:
         if task in self.running and self.running[task][0] is future:
             del self.running[task]
             with _stopping_on_failure() if self.run.executor else contextlib.nullcontext():

@@ -7,9 +7,8 @@ from typing import Any
 from shatterproof.engines.linear import basis_through
 from shatterproof.engines.solvers.worker import Finding
 from shatterproof.engines.trees import tree_from_streams
-from shatterproof_model.classes.linear import Matrices
 from shatterproof_model.problem import Problem
-from shatterproof_model.terms import Function, State
+from shatterproof_model.terms import Function, State, vector
 
 
 def tree_finding(
@@ -29,14 +28,13 @@ def tree_finding(
 
 def _conjugated(problem: Problem, matrices: Iterable[Any]) -> Iterable[Function]:
     """U W U^-1, where the invertible U sends the first unit vector along the problem's start."""
-    cls = problem.cls
-    assert isinstance(cls, Matrices)
-    assert problem.start is not None
-    basis, duals = basis_through(problem.start)
+    maps = problem.cls.linear
+    assert maps is not None
+    basis, duals = basis_through(vector(problem.start))
     for w in matrices:
-        result = [[0] * cls.n for _ in range(cls.n)]
+        result = [[0] * maps.n for _ in range(maps.n)]
         for column, row in zip(basis, w, strict=True):
             for entry, dual in zip(row, duals, strict=True):
                 for (i, a), (j, b) in itertools.product(column, dual):
                     result[i][j] += a * entry * b
-        yield tuple(tuple(map(cls.reduce, row)) for row in result)
+        yield tuple(tuple(map(maps.reduce, row)) for row in result)

@@ -12,6 +12,7 @@ from typing import Protocol
 
 from shatterproof.engines.solvers.cadical import SLICE, Cadical, refutation_steps
 from shatterproof.engines.solvers.orbits import tree_finding
+from shatterproof.engines.solvers.sizes import rounds_that_matter, standard_start
 from shatterproof.engines.solvers.worker import Finding
 from shatterproof_encodings.forks import ENCODING, MAX_CLAUSES, ForkFormula, clause_bound
 from shatterproof_encodings.formula import Clause
@@ -19,7 +20,6 @@ from shatterproof_encodings.shapes import level, turning
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json
-from shatterproof_verify.proofs import refutation
 
 FIRST_TURN = 1000  # conflicts
 POSITIONS_PER_CONFLICT = 50  # of about equal cost
@@ -43,7 +43,7 @@ class Attempt:
 
     def __init__(self, problem: Problem, slack: int, solver: Solver) -> None:
         self.problem, self.slack, self.solver = problem, slack, solver
-        self.formula = ForkFormula(problem.cls.coding, slack, refutation.standard_start(problem))
+        self.formula = ForkFormula(problem.cls.coding, slack, standard_start(problem))
         self.groups = self.variables = self.depth = 0
         self.satisfied = True
         self.too_large = False
@@ -94,7 +94,7 @@ class Attempt:
 def race(
     problem: Problem, lower: int, upper: int, proof_limit: int, new_solver: Callable[[], Solver]
 ) -> Iterator[Finding]:
-    rounds = refutation.rounds_that_matter(problem)
+    rounds = rounds_that_matter(problem)
     builder = Attempt(problem, 0, new_solver())
     while lower < upper:
         k = lower + 1
@@ -128,7 +128,7 @@ def race(
 
 def refute(problem: Problem, lower: int, upper: int, proof_limit: int) -> Iterator[Finding]:
     """A proof of an upper bound that was found another way, if the refuter alone gets one."""
-    refuter = Attempt(problem, refutation.rounds_that_matter(problem) - upper - 1, Cadical())
+    refuter = Attempt(problem, rounds_that_matter(problem) - upper - 1, Cadical())
     conflicts = proof_limit // POSITIONS_PER_CONFLICT
     if refuter.advance(partial(turning, upper + 1), upper + 1, conflicts) is False:
         yield Finding("upper", upper, refutation_proof(problem, upper, refuter.forks, proof_limit))
@@ -137,6 +137,10 @@ def refute(problem: Problem, lower: int, upper: int, proof_limit: int) -> Iterat
 
 
 def refutation_proof(problem: Problem, bound: int, forks: list[str], conflicts: int) -> Json:
-    """Solve the checker's own formula afresh, so that no long search has to keep a trace."""
-    steps = refutation_steps(refutation.formula(problem, bound, forks).clauses, conflicts)
+    """Solve the formula afresh, so that no long search has to keep a trace."""
+    slack = max(0, rounds_that_matter(problem) - bound - 1)
+    formula = ForkFormula(problem.cls.coding, slack, standard_start(problem))
+    for fork in forks:
+        formula.fork(fork)
+    steps = refutation_steps(formula.clauses, conflicts)
     return steps and {"kind": "refutation", "encoding": ENCODING, "forks": forks, "steps": steps}

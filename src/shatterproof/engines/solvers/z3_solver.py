@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator
 import z3
 
 from shatterproof.engines.solvers.orbits import tree_finding
+from shatterproof.engines.solvers.sizes import standard_start
 from shatterproof.engines.solvers.worker import Finding
 from shatterproof_encodings.formats import smt_lines
 from shatterproof_encodings.formula import Clause
 from shatterproof_encodings.integers import IntegerFormula, numeral
-from shatterproof_model.classes.linear import Matrices
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.problem import Problem
-from shatterproof_verify.proofs.refutation import standard_start
+from shatterproof_model.terms import vector
 
 # Z3's default for non-linear integers stalls even at n = 3. As bit vectors they are easy.
 INTEGER_TACTICS = ("simplify", "propagate-values", "nla2bv", "simplify", "bit-blast", "sat")
@@ -46,10 +46,13 @@ class Z3:
 
 def integer_trees(problem: Problem, lower: int, upper: int) -> Iterator[Finding]:
     """Look for trees inside a box of small numbers. Finding none there proves nothing."""
-    cls, start = problem.cls, standard_start(problem)
-    assert isinstance(cls, Matrices)
+    maps, start = problem.cls.linear, standard_start(problem)
+    assert maps is not None
     for k in range(lower + 1, upper + 1):
-        formula, context = IntegerFormula(cls.n, cls.rank, k, k, start), z3.Context()
+        formula, context = (
+            IntegerFormula(maps.n, maps.rank, k, k, vector(start) if start else None),
+            z3.Context(),
+        )
         solver = z3.Then(*INTEGER_TACTICS, ctx=context).solver()
         solver.from_string("\n".join([*formula.lines(), *_box(formula)]))
         if solver.check() != z3.sat:
@@ -78,7 +81,7 @@ def _integer_tree(problem: Problem, formula: IntegerFormula, model: z3.ModelRef)
         if len(factors) == 1:
             return w
         columns = list(zip(*w, strict=True))
-        return tuple(problem.cls.apply(columns, values(row)) for row in factors[1])
+        return tuple(vector(problem.cls.apply(columns, values(row))) for row in factors[1])
 
     start = standard_start(problem) or values(formula.states[""][0])
     return tree_finding(problem, start, map(matrix, formula.factors.values()), formula.horizon)

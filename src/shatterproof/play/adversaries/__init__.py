@@ -3,14 +3,15 @@
 A module's `root(problem, bound, proof)` returns the first `Position`.
 """
 
-import importlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
 from shatterproof.planner.certificates import CertificateLike, certificate_data
+from shatterproof.play.adversaries import chain, template, tree, zero
 from shatterproof_model.errors import InputError
 from shatterproof_model.problem import Problem
-from shatterproof_model.terms import Function, State
+from shatterproof_model.terms import Function, Json, State
 from shatterproof_verify.certificate import Certificate
 from shatterproof_verify.proofs import check_side
 
@@ -28,6 +29,14 @@ class Position(Protocol):
         """At a position with no children: a function that produces the whole stream."""
 
 
+ROOTS: dict[str, Callable[[Problem, int, Json], Position]] = {
+    "chain": chain.root,
+    "template": template.root,
+    "tree": tree.root,
+    "zero": zero.root,
+}
+
+
 @dataclass(frozen=True)
 class Adversary:
     problem: Problem
@@ -40,9 +49,10 @@ def load_adversary(source: CertificateLike) -> Adversary:
     """The adversary of a certificate whose lower side the checker accepts, or Rejected."""
     certificate = Certificate.from_json(certificate_data(source))
     problem = certificate.problem
-    if problem.measure != "evolution" or "lower" not in certificate.bounds:
+    if problem.question != "evolution" or "lower" not in certificate.bounds:
         raise InputError("the certificate has no lower bound on Evolution complexity to play")
     bound, proof = int(certificate.bounds["lower"]), certificate.proofs["lower"]
     kind = check_side(problem, "lower", bound, proof, lambda: None)
-    module = importlib.import_module(f"{__name__}.{kind}")
-    return Adversary(problem, bound, proof, module.root(problem, bound, proof))
+    if kind not in ROOTS:
+        raise InputError(f"a {kind} proof cannot be played; solve with another engine")
+    return Adversary(problem, bound, proof, ROOTS[kind](problem, bound, proof))

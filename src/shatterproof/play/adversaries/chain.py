@@ -6,7 +6,7 @@ Write u_t for x_t / scale. The witness sends b_0 to u_1, and b_t to u_(t+1) - s_
 from dataclasses import dataclass
 from typing import cast
 
-from shatterproof_model.classes.linear import Matrices
+from shatterproof_model.classes.shapes import Linear
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Function, Json, State
 
@@ -15,7 +15,7 @@ Sparse = list[tuple[int, int]]  # (coordinate, entry); entries at one coordinate
 
 @dataclass(frozen=True)
 class ChainPosition:
-    cls: Matrices
+    maps: Linear
     proof: Json
     path: str = ""
 
@@ -28,26 +28,26 @@ class ChainPosition:
 
     @property
     def state(self) -> State:
-        state = [0] * self.cls.n
+        state = [0] * self.maps.n
         for i, entry in self._unscaled(len(self.path)):
-            state[i] = self.cls.reduce(state[i] + self.proof["scale"] * entry)
+            state[i] = self.maps.reduce(state[i] + self.proof["scale"] * entry)
         return tuple(state)
 
     def children(self) -> tuple["ChainPosition", ...]:
         if len(self.path) == len(self.proof["basis"]):
             return ()
-        return tuple(ChainPosition(self.cls, self.proof, self.path + bit) for bit in "01")
+        return tuple(ChainPosition(self.maps, self.proof, self.path + bit) for bit in "01")
 
     def witness(self) -> Function:
-        matrix = [[0] * self.cls.n for _ in range(self.cls.n)]
+        matrix = [[0] * self.maps.n for _ in range(self.maps.n)]
         minus_first = [(i, -entry) for i, entry in self._unscaled(1)]
         for t, dual in enumerate(self.proof["duals"]):
             correction = minus_first if t > 0 and self.path[t - 1] == "1" else []
             for i, entry in self._unscaled(t + 1) + correction:
                 for j, weight in dual:
-                    matrix[i][j] = self.cls.reduce(matrix[i][j] + entry * weight)
+                    matrix[i][j] = self.maps.reduce(matrix[i][j] + entry * weight)
         return tuple(map(tuple, matrix))
 
 
 def root(problem: Problem, bound: int, proof: Json) -> ChainPosition:
-    return ChainPosition(cast(Matrices, problem.cls), proof)
+    return ChainPosition(cast(Linear, problem.cls.linear), proof)

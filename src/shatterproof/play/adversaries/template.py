@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import compress
 
 from shatterproof_model.problem import Problem
-from shatterproof_model.terms import Function, Json, State
+from shatterproof_model.terms import Function, Json, Vector
 from shatterproof_verify.proofs.template import Entry, Template, read_template
 
 Columns = dict[int, tuple[tuple[int, int], ...]]  # each column's (row, weight) pairs
@@ -15,7 +15,7 @@ class TemplatePosition:
     """Entries not yet shown count as absent, since no state so far depends on them."""
 
     template: Template
-    state: State
+    state: Vector
     columns: Columns
     round: int = 0
     forks: int = 0

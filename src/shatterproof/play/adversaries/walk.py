@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 from shatterproof.play.adversaries import Adversary, Position
 from shatterproof_model.classes.base import FunctionClass
-from shatterproof_model.classes.linear import IntegerMatrices
 from shatterproof_model.errors import TooLarge
-from shatterproof_model.terms import Function, State
+from shatterproof_model.terms import Function, State, vector
 from shatterproof_verify.streams import MAX_ENTRY
 
 
@@ -55,5 +54,5 @@ def run_on(cls: FunctionClass, witness: Function, states: list[State], rounds: i
     step = functools.cache(functools.partial(cls.apply, witness))
     while len(states) <= rounds:
         states.append(step(states[-1]))
-        if isinstance(cls, IntegerMatrices) and max(map(abs, states[-1])) > MAX_ENTRY:
+        if cls.state_count is None and max(map(abs, vector(states[-1]))) > MAX_ENTRY:
             raise TooLarge(f"in round {len(states) - 1} the stream's entries pass 4000 digits")

@@ -23,6 +23,7 @@ class Task(Problem):
     poll: Poll = lambda: None
 
     def __post_init__(self) -> None:
+        Problem(self.cls, self.measure, None, self.start, self.options)
         if self.horizon is not None:
             Key(most=MAX_HORIZON).validate("horizon", self.horizon)
 

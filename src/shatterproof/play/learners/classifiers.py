@@ -6,11 +6,10 @@ from abc import abstractmethod
 from typing import Any
 
 from shatterproof.play.learners.base import Bound, BuiltIn, within_horizon
-from shatterproof_model.classes.networks import ThresholdNetworks, WiredNetworks
 from shatterproof_model.errors import InputError
 from shatterproof_model.problem import Problem
 from shatterproof_model.spaces import mask_of
-from shatterproof_model.terms import State
+from shatterproof_model.terms import State, Vector, vector
 
 Memory = Any  # what one copy knows
 Rules = tuple[int, int]  # masks of the literals whose rule says 0, and of those whose rule says 1
@@ -22,10 +21,8 @@ def disjunction_sizes(problem: Problem) -> list[int] | None:
     if problem.family == "disjunction":
         n, k = problem.parameters["n"], problem.parameters["k"]
         return [n if k is None else min(n, k)]
-    if isinstance(cls, ThresholdNetworks) and not cls.signed:
-        return [cls.degree] * cls.n
-    if isinstance(cls, WiredNetworks) and all(w > 0 for row in cls.inputs for w in row.values()):
-        return [len(row) for row in cls.inputs]
+    if (limits := cls.weights) and not limits.signed:
+        return [limits.degree] * cls.n if limits.edges is None else list(map(len, limits.edges))
     return None
 
 
@@ -35,24 +32,24 @@ class _Classifier(BuiltIn):
     learns = "monotone disjunctions"
 
     def __init__(self, problem: Problem) -> None:
-        self.n, self.network = _width(problem), problem.cls.dynamical
+        self.n, self.network = problem.cls.n, problem.cls.dynamical
         self.memories = [self.fresh() for _ in self._sizes(problem)]
 
     def predict(self, state: State) -> State:
-        seen = self.read(state)
+        seen = self.read(vector(state))
         labels = tuple(self.label(memory, seen) for memory in self.memories)
         return labels if self.network else labels[0]
 
     def update(self, state: State, next_state: State) -> None:
-        seen = self.read(state)
-        for i, truth in enumerate(next_state if self.network else [next_state]):
+        seen = self.read(vector(state))
+        for i, truth in enumerate(vector(next_state) if self.network else [next_state != 0]):
             if self.label(self.memories[i], seen) != truth:
                 self.memories[i] = self.corrected(self.memories[i], seen, truth)
 
     @classmethod
     def bound(cls, problem: Problem) -> Bound:
         """The sum of the copies' bounds."""
-        bounds = [cls.copy_bound(_width(problem), size) for size in cls._sizes(problem)]
+        bounds = [cls.copy_bound(problem.cls.n, size) for size in cls._sizes(problem)]
         return within_horizon(problem, sum(bounds))
 
     @classmethod
@@ -65,7 +62,7 @@ class _Classifier(BuiltIn):
         return sizes
 
     @abstractmethod
-    def read(self, state: State) -> Any:
+    def read(self, state: Vector) -> Any:
         """The input in the form that `label` and `corrected` take."""
 
     @abstractmethod
@@ -82,14 +79,10 @@ class _Classifier(BuiltIn):
     def copy_bound(n: int, size: int) -> Bound: ...
 
 
-def _width(problem: Problem) -> int:
-    return int(getattr(problem.cls, "n", 0))
-
-
 class Elimination(_Classifier):
     """Predicts the disjunction of the variables that no negative example has ruled out."""
 
-    def read(self, state: State) -> int:
+    def read(self, state: Vector) -> int:
         return mask_of(state)
 
     def fresh(self) -> int:
@@ -114,16 +107,16 @@ class Winnow(_Classifier):
     and each false 1 takes away more than that.
     """
 
-    def read(self, state: State) -> State:
+    def read(self, state: Vector) -> Vector:
         return state
 
     def fresh(self) -> tuple[int, ...]:
         return (1,) * self.n
 
-    def label(self, memory: tuple[int, ...], seen: State) -> int:
+    def label(self, memory: tuple[int, ...], seen: Vector) -> int:
         return int(2 * sum(itertools.compress(memory, seen)) > self.n)
 
-    def corrected(self, memory: tuple[int, ...], seen: State, truth: int) -> tuple[int, ...]:
+    def corrected(self, memory: tuple[int, ...], seen: Vector, truth: int) -> tuple[int, ...]:
         return tuple(2 * truth * w if on else w for w, on in zip(memory, seen, strict=True))
 
     @staticmethod
@@ -146,7 +139,7 @@ class DecisionList(_Classifier):
             return [problem.parameters["length"]]
         return super()._sizes(problem)
 
-    def read(self, state: State) -> int:
+    def read(self, state: Vector) -> int:
         """The literals that hold: x, not x, and true."""
         return mask_of([*state, *(not on for on in state), True])
 

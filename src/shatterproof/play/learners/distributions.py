@@ -5,9 +5,11 @@ import math
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeVar
 
-from shatterproof_model.terms import State
+from shatterproof_model.terms import State, vector
+
+T = TypeVar("T")
 
 
 class ProductDistribution(Mapping[State, Any]):
@@ -17,7 +19,9 @@ class ProductDistribution(Mapping[State, Any]):
         self.factors = factors
 
     def __getitem__(self, state: State) -> Any:
-        return math.prod(factor[entry] for factor, entry in zip(self.factors, state, strict=True))
+        return math.prod(
+            factor[entry] for factor, entry in zip(self.factors, vector(state), strict=True)
+        )
 
     def __iter__(self) -> Iterator[State]:
         return itertools.product(*self.factors)
@@ -28,5 +32,9 @@ class ProductDistribution(Mapping[State, Any]):
 
 def sample(distribution: Mapping[State, Any]) -> State:
     if isinstance(distribution, ProductDistribution):
-        return tuple(map(sample, distribution.factors))
+        return tuple([_draw(factor) for factor in distribution.factors])
+    return _draw(distribution)
+
+
+def _draw(distribution: Mapping[T, Any]) -> T:
     return random.choices(list(distribution), list(map(float, distribution.values())))[0]

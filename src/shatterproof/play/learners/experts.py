@@ -8,6 +8,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
+from shatterproof.engines import symmetry
 from shatterproof.play.learners.base import (
     Bound,
     BuiltIn,
@@ -20,7 +21,6 @@ from shatterproof.play.learners.base import (
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Function, State
-from shatterproof_verify.games import starts_of
 
 MAX_EXPERTS = 1 << 18
 
@@ -164,7 +164,7 @@ class FlowWeights(_ExponentialWeights):
     def __init__(self, problem: Problem) -> None:
         need_trajectory(problem)
         super().__init__(problem)
-        self.start: State = None
+        self.start: State | None = None
         listed_size(problem)
 
     def advice(self, state: State) -> Advice:
@@ -173,4 +173,4 @@ class FlowWeights(_ExponentialWeights):
 
     @classmethod
     def expert_count(cls, problem: Problem) -> int:
-        return max(len(_trajectories(problem, start)) for start in starts_of(problem))
+        return max(len(_trajectories(problem, start)) for start in symmetry.starts(problem))

@@ -10,7 +10,7 @@ from shatterproof_model.terms import Json, State
 
 
 @dataclass(frozen=True)
-class Round:
+class Played:
     """`loss` is 1 for a mistake and 0 otherwise or, for a randomized learner, its probability."""
 
     number: int  # from 1
@@ -31,7 +31,7 @@ class Round:
         }
 
 
-def game_table(problem: Problem, game: Sequence[Round], randomized: bool) -> list[str]:
+def game_table(problem: Problem, game: Sequence[Played], randomized: bool) -> list[str]:
     """A line per round. On a trajectory each answer is the next input, so it is shown once."""
     name = problem.cls.show
     rows = [["round", "input", "predicted", "answer", "P(mistake)" if randomized else ""]]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from fractions import Fraction
+from typing import TypeVar
 
 from shatterproof.play.learners.base import (
     Bound,
@@ -13,8 +14,9 @@ from shatterproof.play.learners.base import (
 )
 from shatterproof.play.learners.distributions import ProductDistribution
 from shatterproof_model.problem import Problem
-from shatterproof_model.spaces import RowSpaces
-from shatterproof_model.terms import State
+from shatterproof_model.terms import State, vector
+
+T = TypeVar("T")
 
 
 class _Voting(Consistent):
@@ -22,14 +24,16 @@ class _Voting(Consistent):
         spaces = self.problem.cls.spaces
         return {y: spaces.count(part) for y, part in spaces.successors(self.space, state)}
 
-    def node_votes(self, state: State) -> list[dict[State, int]] | None:
+    def node_votes(self, state: State) -> list[dict[int, int]] | None:
         """If the rows are independent, each node votes alone and no successors are listed."""
-        spaces = self.problem.cls.spaces
-        if not isinstance(spaces, RowSpaces):
+        if not (factors := self.problem.cls.factors):
             return None
         return [
-            {0: (alive & ~firing).bit_count(), 1: (alive & firing).bit_count()}
-            for alive, firing in zip(self.space, spaces.firing(state), strict=True)
+            {
+                value: (alive & rules).bit_count()
+                for value, rules in enumerate(factor.split(vector(state)))
+            }
+            for alive, factor in zip(self.space, factors, strict=True)
         ]
 
 
@@ -63,10 +67,10 @@ class RandomizedHalving(_Voting, Randomized):
         return within_horizon(problem, math.log(listed_size(problem)))
 
 
-def _commonest(votes: dict[State, int]) -> State:
+def _commonest(votes: dict[T, int]) -> T:
     return max(votes, key=votes.__getitem__)
 
 
-def _shares(votes: dict[State, int]) -> dict[State, Fraction]:
+def _shares(votes: dict[T, int]) -> dict[T, Fraction]:
     total = sum(votes.values())
     return {y: Fraction(count, total) for y, count in votes.items() if count}

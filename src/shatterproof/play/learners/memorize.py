@@ -3,7 +3,6 @@
 from typing import Any
 
 from shatterproof.play.learners.base import Bound, BuiltIn, within_horizon
-from shatterproof_model.classes.table import TableClass
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import State
 
@@ -19,7 +18,7 @@ class Memorize(BuiltIn):
         cls = self.problem.cls
         if state in self.corrections or cls.dynamical:
             return self.corrections.get(state, state)
-        return min(cls.labels) if isinstance(cls, TableClass) else 0
+        return min(cls.labels)
 
     def update(self, state: State, next_state: State) -> None:
         if self.predict(state) != next_state:

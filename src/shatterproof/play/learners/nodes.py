@@ -6,10 +6,9 @@ from typing import Any
 from shatterproof.play.learners import LearnerClass, LearnerLike, get_learner, learner_name
 from shatterproof.play.learners.base import BuiltIn
 from shatterproof.play.learners.classifiers import disjunction_sizes
-from shatterproof_model.classes.base import VectorClass
 from shatterproof_model.errors import InputError
 from shatterproof_model.problem import Problem
-from shatterproof_model.terms import State
+from shatterproof_model.terms import State, vector
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,7 @@ def per_node(learner: LearnerLike) -> LearnerClass:
             return [copy.predict(state) for copy in self.copies]
 
         def update(self, state: State, next_state: State) -> None:
-            for copy, label in zip(self.copies, next_state, strict=True):
+            for copy, label in zip(self.copies, vector(next_state), strict=True):
                 copy.update(state, label)
 
     PerNode.__name__ = f"{learner_name(learner)} per node"
@@ -42,7 +41,7 @@ def per_node(learner: LearnerLike) -> LearnerClass:
 
 def _node_problems(problem: Problem) -> list[NodeProblem]:
     cls, horizon = problem.cls, problem.horizon
-    if not isinstance(cls, VectorClass) or cls.base != 2 or not cls.dynamical:
+    if set(cls.values) != {2} or not cls.dynamical:
         raise InputError(f"one copy per node needs a network on {{0,1}}^n, not {cls.name}")
     if sizes := disjunction_sizes(problem):
         return [NodeProblem("disjunction", {"n": cls.n, "k": k}, horizon) for k in sizes]

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Any
 
+from shatterproof.engines import minimax, symmetry
 from shatterproof.engines.measures.littlestone import Littlestone
-from shatterproof.engines.measures.minimax import OptimalRandomized
-from shatterproof.engines.search.game import Game
+from shatterproof.engines.search.interpreted import Recursion
 from shatterproof.play.learners.base import (
     Bound,
     Consistent,
@@ -17,12 +17,11 @@ from shatterproof.play.learners.base import (
     within_horizon,
 )
 from shatterproof.play.learners.span import Span
-from shatterproof_model.classes.linear import Matrices
 from shatterproof_model.errors import TooLarge
+from shatterproof_model.games.evolution import Evolution
 from shatterproof_model.problem import Problem
 from shatterproof_model.spaces import Space
-from shatterproof_model.terms import State
-from shatterproof_verify.games import starts_of
+from shatterproof_model.terms import State, vector
 
 CACHED_VALUES = 1 << 18
 
@@ -30,12 +29,12 @@ CACHED_VALUES = 1 << 18
 # The oracles remember their work, so all the copies of a learner share one.
 @functools.lru_cache(1)
 def _evolution(problem: Problem) -> Callable[[Space, State, int | None], int]:
-    return functools.lru_cache(CACHED_VALUES)(Game(problem.cls.spaces, poll_of(problem)).value)
+    return functools.lru_cache(CACHED_VALUES)(Recursion(problem.cls.spaces, poll_of(problem)).value)
 
 
 @functools.lru_cache(1)
-def _randomized(problem: Problem) -> OptimalRandomized:
-    return OptimalRandomized(problem.cls, poll_of(problem))
+def _randomized(problem: Problem) -> minimax.Minimax:
+    return minimax.Minimax(Evolution(problem.cls, None, poll_of(problem)), randomized=True)
 
 
 @functools.lru_cache(1)
@@ -44,12 +43,12 @@ def _littlestone(problem: Problem) -> Littlestone:
 
 
 def _openings(problem: Problem) -> Iterator[tuple[Space, State, int | None]]:
-    return ((problem.cls.spaces.everything, x, problem.horizon) for x in starts_of(problem))
+    return ((problem.cls.spaces.everything, x, problem.horizon) for x in symmetry.starts(problem))
 
 
 def _is_large_linear(problem: Problem) -> bool:
     try:
-        return isinstance(problem.cls, Matrices) and not problem.cls.spaces
+        return bool(problem.cls.linear) and not problem.cls.spaces
     except TooLarge:
         return True
 
@@ -80,12 +79,12 @@ class Optimal(_Timed):
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
         # Nodes of one kind have been equal in every state, so swapping them changes no value.
-        self.kinds = (0,) * problem.parameters["n"] if problem.cls.interchangeable_nodes else ()
+        self.kinds = (0,) * problem.cls.n if problem.cls.interchangeable_nodes else ()
 
     def predict(self, state: State) -> State:
         options: dict[object, tuple[Space, State]] = {}
         for y, part in self.problem.cls.spaces.successors(self.space, state):
-            orbit = tuple(sorted(zip(self.kinds, state, y, strict=True))) if self.kinds else y
+            orbit = tuple(sorted(self._traits(state, y))) if self.kinds else y
             options.setdefault(orbit, (part, y))
         if len(options) == 1:
             return options.popitem()[1][1]
@@ -95,13 +94,16 @@ class Optimal(_Timed):
     def update(self, state: State, next_state: State) -> None:
         super().update(state, next_state)
         if self.kinds:
-            traits = list(zip(self.kinds, state, next_state, strict=True))
+            traits = self._traits(state, next_state)
             self.kinds = tuple(map(traits.index, traits))
+
+    def _traits(self, state: State, image: State) -> list[tuple[int, int, int]]:
+        return list(zip(self.kinds, vector(state), vector(image), strict=True))
 
     @classmethod
     def bound(cls, problem: Problem) -> Bound:
         """C_T."""
-        if isinstance(problem.cls, Matrices):
+        if problem.cls.linear:
             return Span.bound(problem)
         return max(_evolution(problem)(*opening) for opening in _openings(problem))
 
@@ -110,12 +112,18 @@ class RandomizedOptimal(_Timed, Randomized):
     """Spreads its prediction so that the costliest answers all cost the same."""
 
     def distribution(self, state: State) -> dict[State, Fraction]:
-        return _randomized(self.problem).distribution(self.space, state, self.rounds_left)
+        images = [y for y, _ in self.problem.cls.spaces.successors(self.space, state)]
+        if len(images) == 1:
+            return {images[0]: Fraction(1)}
+        solver, left = _randomized(self.problem), self.rounds_left
+        node = solver.solved((self.space, state), None if left is None else max(left, 1))
+        return {y: Fraction(p) for y, p in solver.moves(node).items()}
 
     @classmethod
     def bound(cls, problem: Problem) -> Bound:
         """M_T."""
-        return max(_randomized(problem).value(*opening) for opening in _openings(problem))
+        solved = _randomized(problem).solved
+        return Fraction(max(solved((v, x), rounds).value for v, x, rounds in _openings(problem)))
 
 
 class StandardOptimal(Consistent):

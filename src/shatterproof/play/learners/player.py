@@ -30,7 +30,7 @@ class Player:
     def __init__(self, problem: Problem, learner: Learner, rounds_played: int = 0) -> None:
         self.problem, self.learner, self.round = problem, learner, rounds_played + 1
         self.exposes_distribution = callable(getattr(learner, "distribution", None))
-        self.prediction: State = None
+        self.prediction: State = 0  # until the first round
         self.distribution: Mapping[State, Loss] = {}
 
     @staticmethod

@@ -3,12 +3,12 @@
 import math
 from typing import cast
 
+from shatterproof.engines import lemmas
 from shatterproof.play.learners.base import Bound, BuiltIn, on_trajectory, within_horizon
-from shatterproof_model.classes.linear import Matrices
+from shatterproof_model.classes.shapes import Linear
 from shatterproof_model.errors import InputError
 from shatterproof_model.problem import Problem
-from shatterproof_model.terms import State
-from shatterproof_verify.proofs.lemma import span
+from shatterproof_model.terms import State, Vector, vector
 
 Row = dict[int, int]  # the non-zero entries of (x, Wx), with x in columns 0 to n - 1
 SCALE = -1  # a column that records the factor by which elimination has multiplied a row
@@ -18,14 +18,14 @@ class Span(BuiltIn):
     """A state in the span of those seen has a known image. For any other it predicts 0."""
 
     def __init__(self, problem: Problem) -> None:
-        if not isinstance(problem.cls, Matrices):
+        if problem.cls.linear is None:
             raise InputError("span learns only the linear classes, gf and intmat")
-        self.cls = problem.cls
+        self.maps = problem.cls.linear
         self.echelon: dict[int, Row] = {}  # by pivot; no row has an earlier row's pivot
 
     def predict(self, state: State) -> State:
-        n, q = self.cls.n, self.cls.base
-        rest = self._eliminate({SCALE: 1} | _sparse(state))
+        n, q = self.maps.n, self.maps.modulus
+        rest = self._eliminate({SCALE: 1} | _sparse(vector(state)))
         scale = rest.pop(SCALE)
         if not rest or min(rest) < n:
             return (0,) * n
@@ -33,28 +33,29 @@ class Span(BuiltIn):
         return tuple(entry * pow(scale, -1, q) % q if q else entry // scale for entry in image)
 
     def update(self, state: State, next_state: State) -> None:
-        rest = self._eliminate(_sparse((*state, *next_state)))
-        if rest and min(rest) < self.cls.n:
+        rest = self._eliminate(_sparse(vector(state) + vector(next_state)))
+        if rest and min(rest) < self.maps.n:
             self.echelon[min(rest)] = rest
 
-    def _eliminate(self, vector: Row) -> Row:
+    def _eliminate(self, rest: Row) -> Row:
         for pivot, row in self.echelon.items():
-            if factor := vector.get(pivot):
-                columns, reduce = sorted(vector.keys() | row.keys()), self.cls.reduce
+            if factor := rest.get(pivot):
+                columns, reduce = sorted(rest.keys() | row.keys()), self.maps.reduce
                 entries = [
-                    reduce(vector.get(j, 0) * row[pivot] - row.get(j, 0) * factor) for j in columns
+                    reduce(rest.get(j, 0) * row[pivot] - row.get(j, 0) * factor) for j in columns
                 ]
                 divisor = math.gcd(*entries)
-                vector = {j: e // divisor for j, e in zip(columns, entries, strict=True) if e}
-        return vector
+                rest = {j: e // divisor for j, e in zip(columns, entries, strict=True) if e}
+        return rest
 
     @classmethod
     def bound(cls, problem: Problem) -> Bound:
         """min(n, rank + 1) on a trajectory, and n on chosen inputs."""
-        matrices = cast(Matrices, problem.cls)
-        mistakes = span(problem) if on_trajectory(problem) else matrices.rank and matrices.n
+        matrices = cast(Linear, problem.cls.linear)
+        along = dict(lemmas.ceilings(problem))["span"]
+        mistakes = along if on_trajectory(problem) else matrices.rank and matrices.n
         return within_horizon(problem, mistakes)
 
 
-def _sparse(vector: State) -> Row:
-    return {i: entry for i, entry in enumerate(vector) if entry}
+def _sparse(entries: Vector) -> Row:
+    return {i: entry for i, entry in enumerate(entries) if entry}

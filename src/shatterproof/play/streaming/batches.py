@@ -19,7 +19,7 @@ def follow_all(adversary: Adversary, paths: Iterable[str]) -> Iterator[Stream]:
         template = read_template(problem, adversary.proof)
         rounds = max(*template.free, problem.horizon or 0)
         weight = sum(abs(entry.weight) for entry in [*template.fixed, *template.free.values()])
-        if template.cls.n <= MAX_NODES and rounds <= MAX_ROUNDS and weight <= MAX_INPUT:
+        if template.weights.n <= MAX_NODES and rounds <= MAX_ROUNDS and weight <= MAX_INPUT:
             return _in_batches(template, rounds, iter(paths))
     return (follow(adversary, path) for path in paths)
 
@@ -27,7 +27,7 @@ def follow_all(adversary: Adversary, paths: Iterable[str]) -> Iterator[Stream]:
 def _in_batches(template: Template, rounds: int, paths: Iterator[str]) -> Iterator[Stream]:
     import numpy as np
 
-    n, forced = template.cls.n, tuple(template.free)
+    n, forced = template.weights.n, tuple(template.free)
     fixed = np.array(template.matrix([]), np.float32)
     cells = [
         (bit, i, j, entry.weight)

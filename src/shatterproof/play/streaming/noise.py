@@ -4,13 +4,13 @@ import functools
 import itertools
 import operator
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from shatterproof.play.adversaries.walk import Stream, run_on
-from shatterproof_model.classes.base import FunctionClass, VectorClass
+from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError
 from shatterproof_model.problem import Problem
-from shatterproof_model.terms import State
+from shatterproof_model.terms import State, vector
 
 LEAST_ROUNDS = 2  # a contradiction takes two transitions
 
@@ -45,13 +45,14 @@ def noise_source(problem: Problem, rate: float, rng: random.Random) -> Callable[
 
 
 def _corrupter(cls: FunctionClass, rng: random.Random) -> Callable[[State], State]:
-    if isinstance(cls, VectorClass):
-        return functools.partial(_change_entry, cls.base, rng)
+    if cls.n and 1 not in cls.values:
+        return functools.partial(_change_entry, cls.values, rng)
     names = list(cls.states())
     return lambda x: names[(cls.index(x) + rng.randrange(1, len(names))) % len(names)]
 
 
-def _change_entry(base: int | None, rng: random.Random, state: State) -> State:
-    i = rng.randrange(len(state))
+def _change_entry(values: Sequence[int | None], rng: random.Random, state: State) -> State:
+    state, i = vector(state), rng.randrange(len(values))
+    base = values[i]
     entry = (state[i] + rng.randrange(1, base)) % base if base else state[i] + rng.choice((-1, 1))
     return (*state[:i], entry, *state[i + 1 :])

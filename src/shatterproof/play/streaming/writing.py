@@ -47,7 +47,7 @@ def _certificate(adversary: Adversary) -> str:
 def _cells(adversary: Adversary, streams: Iterable[Stream]) -> Iterator[tuple[Json, ...]]:
     # Streams share most of their states and matrix rows, so each is spelled once.
     spell: Callable[[Json], str]
-    spell = functools.lru_cache(CACHED_ENTRIES // max(16, len(adversary.root.state)))(compact)
+    spell = functools.lru_cache(CACHED_ENTRIES // max(16, adversary.problem.cls.n))(compact)
 
     def listed(items: Json) -> str:
         return f"[{','.join(map(spell, items))}]" if type(items) is tuple else spell(items)

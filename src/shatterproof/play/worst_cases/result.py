@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 
 from shatterproof.play.learners.base import Bound, on_trajectory
-from shatterproof.play.learners.game import Round, game_table
+from shatterproof.play.learners.game import Played, game_table
 from shatterproof.play.learners.player import Loss, show, spell
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Function, Json
@@ -21,7 +21,7 @@ class WorstCase:
     problem: Problem
     learner: str
     mistakes: Loss
-    game: tuple[Round, ...] = field(repr=False)
+    game: tuple[Played, ...] = field(repr=False)
     witness: Function = field(repr=False)
     randomized: bool  # then `mistakes` is an expectation
     bound: Bound | None  # the one that a built-in learner states

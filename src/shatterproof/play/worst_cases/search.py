@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from shatterproof.play.learners import LearnerClass
 from shatterproof.play.learners.base import Task, on_trajectory
-from shatterproof.play.learners.game import Round
+from shatterproof.play.learners.game import Played
 from shatterproof.play.learners.player import LearnerError, Loss, Player
 from shatterproof.play.worst_cases.machines import CopyingMachine, Machine, ReplayingMachine
 from shatterproof.play.worst_cases.snapshots import Uncopyable
@@ -26,7 +26,7 @@ STEP_BYTES, MOVE_BYTES = 400, 150
 PATIENCE = 50  # rounds in which the adversary finds no new move, before an endless game is given up
 AUDIT_ALL, AUDIT_EVERY = 200, 97  # streams replayed on a fresh learner: the first, then a sample
 
-Position = tuple[int, int, State]  # the learner's memory, the space's number, the state or None
+Position = tuple[int, int, State | None]  # the learner's memory, the space's number, the state
 
 
 class Unrepeatable(LearnerError):
@@ -39,7 +39,7 @@ class Step(NamedTuple):
     total: Loss
     position: Position
     before: "Step | None" = None
-    round: Round | None = None
+    round: Played | None = None
 
     def lineage(self) -> Iterator["Step"]:
         step: Step | None = self
@@ -47,7 +47,7 @@ class Step(NamedTuple):
             yield step
             step = step.before
 
-    def game(self) -> list[Round]:
+    def game(self) -> list[Played]:
         return [step.round for step in self.lineage() if step.round][::-1]
 
 
@@ -114,7 +114,7 @@ class Search:
                 position = after, part, None if current is None else answer
                 better = total > best.get(position, -1)
                 if better or not known:
-                    played = Round(rounds + 1, state, prediction, answer, loss)
+                    played = Played(rounds + 1, state, prediction, answer, loss)
                     step = Step(total, position, before, played)
                     self._account(step, machine)
                     if better:

@@ -20,11 +20,11 @@ from shatterproof.engines.hunting.annealing.kernel import (
     Rules,
 )
 from shatterproof.engines.hunting.counters import best_counters
-from shatterproof.engines.hunting.templates import Sketch
+from shatterproof.engines.hunting.templates import Draft
 from shatterproof.runtime.background import Background
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
-from shatterproof_model.classes.networks import Networks, ThresholdNetworks, WiredNetworks
+from shatterproof_model.classes.shapes import Weights
 
 MAX_NODES = 63  # a mask must stay positive
 MAX_WEIGHT = 1 << 56
@@ -36,30 +36,29 @@ SEED_COUNTERS = 6
 class Workshop:
     """Genomes on some of a class's nodes, and their translation to and from templates."""
 
-    def __init__(self, cls: Networks, nodes: list[int], rounds: int) -> None:
+    def __init__(self, limits: Weights, nodes: list[int], rounds: int) -> None:
         self.nodes, self.n = nodes, len(nodes)
-        if isinstance(cls, WiredNetworks):
-            found = [[cls.inputs[i].get(j, 0) for j in nodes] for i in nodes]
+        if limits.edges is not None:
+            found = [[limits.edges[i].get(j, 0) for j in nodes] for i in nodes]
             weights = np.array([[w if abs(w) < MAX_WEIGHT else 0 for w in row] for row in found])
-            allowed, symmetric, degree = [weights > 0, weights < 0], False, self.n
+            allowed = [weights > 0, weights < 0]
         else:
-            assert isinstance(cls, ThresholdNetworks)
             weights = np.ones((self.n, self.n), np.int64)
-            allowed, symmetric, degree = [weights, weights * cls.signed], cls.symmetric, cls.degree
+            allowed = [weights, weights * limits.signed]
         masks = (np.array(allowed, np.int64) << np.arange(self.n)).sum(axis=2)
         weighted = bool(abs(weights).max() > 1)
-        self.rules = Rules(masks, abs(weights), weighted, symmetric, degree, rounds)
+        self.rules = Rules(masks, abs(weights), weighted, limits.symmetric, limits.degree, rounds)
 
-    def genome(self, sketch: Sketch) -> Numbers:
-        """With no free entries in the sketch, every entry that excites is a candidate."""
+    def genome(self, draft: Draft) -> Numbers:
+        """With no free entries in the draft, every entry that excites is a candidate."""
         planes = np.zeros((START + 1, self.n, self.n), np.int64)
-        planes[START, 0, sketch.on] = 1
-        for i, j, weight in sketch.fixed:
+        planes[START, 0, draft.on] = 1
+        for i, j, weight in draft.fixed:
             planes[EXCITE if weight > 0 else INHIBIT, i, j] = 1
-        for _, i, j, weight in sketch.free:
+        for _, i, j, weight in draft.free:
             planes[MAY_EXCITE if weight > 0 else MAY_INHIBIT, i, j] = 1
         genome: Numbers = (planes << np.arange(self.n)).sum(axis=2)
-        if not sketch.free:
+        if not draft.free:
             genome[MAY_EXCITE] = self.rules.allowed[EXCITE]
         return genome
 
@@ -69,33 +68,33 @@ class Workshop:
         counts[RANDOM] = seed
         return Chain(genome.copy(), genome.copy(), genome.copy(), free, shown, best_shown, counts)
 
-    def sketch(self, chain: Chain) -> Sketch:
+    def draft(self, chain: Chain) -> Draft:
         planes, nodes = chain.best[:, :, None] >> np.arange(self.n) & 1, self.nodes
         weights = self.rules.sizes * (1 - 2 * (planes[INHIBIT] | planes[MAY_INHIBIT]))
         fixed = planes[EXCITE] | planes[INHIBIT]
         cells = np.argwhere(np.tril(fixed) if self.rules.symmetric else fixed).tolist()
         shown = chain.best_shown[: chain.counts[BEST]].tolist()
-        return Sketch(
+        return Draft(
             list(itertools.compress(nodes, planes[START, 0])),
             [[nodes[i], nodes[j], int(weights[i, j])] for i, j in cells],
             [[t, nodes[i], nodes[j], int(weights[i, j])] for t, i, j in shown],
         )
 
 
-def steps(cls: Networks, bounds: Bounds, run: Run, rounds: int, seed: int) -> Iterator[None]:
+def steps(limits: Weights, bounds: Bounds, run: Run, rounds: int, seed: int) -> Iterator[None]:
     """Walks of ever greater length. Every other one goes on from the best template so far."""
     rng, call = random.Random(seed), Background(run)
     seeds = []
-    if isinstance(cls, ThresholdNetworks) and not cls.symmetric:
-        counters = best_counters(min(cls.n, MAX_NODES), cls.degree, rounds, SEED_COUNTERS)
-        seeds = [counter.sketch(rounds) for counter in counters]
+    if limits.complete and not limits.symmetric:
+        counters = best_counters(min(limits.n, MAX_NODES), limits.degree, rounds, SEED_COUNTERS)
+        seeds = [counter.draft(rounds) for counter in counters]
     champion: tuple[Workshop, Chain] | None = None
     for walk in itertools.count():
         if champion and walk % 2:
             shop, genome = champion[0], champion[1].best
         else:
-            shop = Workshop(cls, _some_nodes(cls, rng), rounds)
-            fresh = Sketch([rng.randrange(shop.n)], [], [])
+            shop = Workshop(limits, _some_nodes(limits, rng), rounds)
+            fresh = Draft([rng.randrange(shop.n)], [], [])
             genome = shop.genome(
                 seeds[walk // 4 % len(seeds)] if seeds and walk % 4 == 0 else fresh
             )
@@ -103,18 +102,18 @@ def steps(cls: Networks, bounds: Bounds, run: Run, rounds: int, seed: int) -> It
         for _ in range(2 + walk // 4):
             call(kernel.anneal, shop.rules, chain, temperature, STEP_WORK)
             if chain.counts[BEST] > bounds.proved.get("lower", 0):
-                shop.sketch(chain).report(bounds, cls.n)
+                shop.draft(chain).report(bounds, limits.n)
             yield
         if champion is None or chain.counts[BEST] >= champion[1].counts[BEST]:
             champion = shop, chain
 
 
-def _some_nodes(cls: Networks, rng: random.Random) -> list[int]:
+def _some_nodes(limits: Weights, rng: random.Random) -> list[int]:
     """All the nodes if they fit, and otherwise some that lie close together."""
-    if cls.n <= MAX_NODES or not isinstance(cls, WiredNetworks):
-        return list(range(min(cls.n, MAX_NODES)))
-    nodes = [rng.choice([i for i in range(cls.n) if cls.inputs[i]] or [0])]
+    if limits.n <= MAX_NODES or limits.edges is None:
+        return list(range(min(limits.n, MAX_NODES)))
+    nodes = [rng.choice([i for i in range(limits.n) if limits.edges[i]] or [0])]
     while len(nodes) < MAX_NODES:
-        sources = [j for i in nodes for j in cls.inputs[i] if j not in nodes]
-        nodes.append(rng.choice(sources or [i for i in range(cls.n) if i not in nodes]))
+        sources = [j for i in nodes for j in limits.edges[i] if j not in nodes]
+        nodes.append(rng.choice(sources or [i for i in range(limits.n) if i not in nodes]))
     return nodes

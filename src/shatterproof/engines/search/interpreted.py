@@ -8,7 +8,7 @@ from shatterproof_model.spaces import Space, VersionSpaces
 from shatterproof_model.terms import Json, Poll, State
 
 
-class Game:
+class Recursion:
     """Can the adversary force `need` more mistakes? `rounds` is None when there is no horizon.
 
     Given the states' `index`, a loss leaves in `advice` the records of a learner that achieves it.

@@ -23,3 +23,12 @@ def capacity(everything: Space) -> int:
     """How many version spaces a search may keep, if none is larger than this one."""
     masks = everything if isinstance(everything, tuple) else [everything]
     return MAX_BYTES // (ENTRY_BYTES + sum(map(sys.getsizeof, masks)))
+
+
+def coding_obstacle(problem: Problem) -> str | None:
+    """Why the class has no circuit, or None if it has one."""
+    try:
+        _ = problem.cls.coding
+    except TooLarge as error:
+        return str(error)
+    return None

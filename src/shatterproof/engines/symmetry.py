@@ -1,0 +1,34 @@
+"""What the searches make of a class's symmetry. docs/search.md proves each rule."""
+
+import itertools
+from collections.abc import Iterable, Sequence
+
+from shatterproof_model.classes.base import FunctionClass
+from shatterproof_model.problem import Problem
+from shatterproof_model.spaces import Factor
+from shatterproof_model.terms import State, vector
+
+
+def bit_factors(cls: FunctionClass) -> Sequence[Factor] | None:
+    """The factors, if every node is a bit."""
+    return cls.factors if all(count == 2 for count in cls.values) else None
+
+
+def uses_twins(problem: Problem) -> bool:
+    return problem.cls.interchangeable_nodes and bool(bit_factors(problem.cls))
+
+
+def starts(problem: Problem) -> Iterable[State]:
+    """One start from each orbit, in the order of their numbers."""
+    cls, start = problem.cls, problem.start
+    if start is not None:
+        return [tuple(sorted(vector(start))[::-1]) if uses_twins(problem) else start]
+    if not cls.interchangeable_nodes:
+        return cls.states()
+    falling = itertools.combinations_with_replacement(range(cls.base or 0)[::-1], cls.n)
+    return sorted(falling, key=cls.index)
+
+
+def swapped(stream: Iterable[int], pair: int) -> list[int]:
+    """Numbered states, with the two nodes whose bits are in `pair` swapped."""
+    return [x ^ pair if (x & pair).bit_count() == 1 else x for x in stream]

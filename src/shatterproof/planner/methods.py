@@ -1,0 +1,116 @@
+"""The exact methods, fastest first, and the choice among them."""
+
+import logging
+from collections.abc import Callable
+from typing import NamedTuple
+
+from shatterproof.engines import lemmas, linear, minimax, sat, search, smt
+from shatterproof.engines.limits import coding_obstacle, listing_obstacle
+from shatterproof.engines.measures import ds, evolution_dimension, littlestone
+from shatterproof.runtime.bounds import Bounds
+from shatterproof.runtime.run import Run
+from shatterproof_model.errors import InputError, TooLarge, brief
+from shatterproof_model.games import MEASURES
+from shatterproof_model.problem import Problem
+
+ENGINES = ("linear", "search", "sat", "smt", "minimax")
+FEW_STARTS = 1 << 8  # past this many, one formula for all the starts beats trying each
+
+
+class Method(NamedTuple):
+    name: str
+    engine: str  # its group, which `--engine` names
+    obstacle: Callable[[Problem], str | None]
+    solve: Callable[[Bounds, Run], None]
+    question: str | None = "evolution"  # None for the value of any game
+    resumable: bool = False  # it keeps a checkpoint, or needs none
+    final: bool = True  # otherwise it may leave a gap, and the next method takes over
+
+
+def _many_starts_obstacle(problem: Problem) -> str | None:
+    if reason := coding_obstacle(problem):
+        return reason
+    few = problem.start is not None or problem.cls.coding.symmetry
+    if few or (problem.cls.state_count or 0) <= FEW_STARTS or problem.horizon is None:
+        return "each start can be tried"
+    return sat.obstacle(problem)
+
+
+def _solve_guided(bounds: Bounds, run: Run) -> None:
+    from shatterproof.engines import guided  # loads a SAT solver
+
+    guided.solve(bounds, run)
+
+
+def _scale_obstacle(problem: Problem) -> str | None:
+    try:
+        choose(evolution_dimension.evolution(problem))
+    except InputError as error:
+        return str(error)
+    return None
+
+
+def _solve_scale(bounds: Bounds, run: Run) -> None:
+    evolution_dimension.solve(bounds, run, lambda b, inner: settle(b, inner, choose(b.problem)))
+
+
+METHODS = [
+    Method("chain", "linear", linear.obstacle, linear.solve, resumable=True),
+    Method("recursion", "search", search.tiny_obstacle, search.solve_interpreted),
+    Method(
+        "compiled search", "search", search.compiled_obstacle, search.solve_compiled, resumable=True
+    ),
+    Method("recursion", "search", search.interpreted_obstacle, search.solve_interpreted),
+    Method("SAT", "sat", _many_starts_obstacle, sat.solve, final=False),
+    Method("solver-guided search", "search", coding_obstacle, _solve_guided),
+    Method("SAT", "sat", sat.obstacle, sat.solve),
+    Method("SMT", "smt", smt.obstacle, smt.solve),
+    Method("horizons", "search", _scale_obstacle, _solve_scale, "evolution-dimension"),
+    Method("tree search", "search", listing_obstacle, littlestone.solve, "littlestone"),
+    Method("pseudo-cube search", "search", listing_obstacle, ds.solve, "ds"),
+    Method("minimax", "minimax", minimax.obstacle, minimax.solve, None),
+]
+
+
+def choose(problem: Problem, engine: str = "auto", resumable: bool = False) -> list[Method]:
+    """The methods to run in turn, of which only the last is final; or InputError."""
+    if engine not in ("auto", *ENGINES):
+        raise InputError(f"unknown engine {brief(engine)}; choose auto, {', '.join(ENGINES)}")
+    methods = [method for method in METHODS if method.question == problem.question]
+    if MEASURES[problem.measure].game and (engine == "minimax" or not methods):
+        # Where the plain solver is all there is, it is that question's search.
+        group = "minimax" if engine == "minimax" else "search"
+        methods = [m._replace(engine=group) for m in METHODS if m.question is None]
+    if engine != "auto":
+        methods = [method for method in methods if method.engine == engine and method.final]
+        if not methods:
+            raise InputError(f"the {engine} engine does not compute {problem.question}; use search")
+    chosen, obstacles = [], {}
+    for method in (method for method in methods if method.resumable or not resumable):
+        if reason := method.obstacle(problem):
+            obstacles[method.engine] = reason
+            continue
+        chosen.append(method)
+        if method.final:
+            return chosen
+    if resumable:
+        raise InputError(
+            f"{problem.cls.name} is not searched in subgames here, so it has no checkpoint; "
+            "only the search for Evolution complexity keeps a checkpoint"
+        )
+    reasons = "; ".join(f"{engine}: {reason}" for engine, reason in obstacles.items())
+    raise InputError(f"cannot solve {problem.cls.name} ({reasons})")
+
+
+def settle(bounds: Bounds, run: Run, methods: list[Method]) -> None:
+    """Close the gap, as far as the methods and the run allow."""
+    if bounds.problem.question == "evolution":
+        lemmas.solve(bounds, without="span")  # so that `--engine sat` proves a linear class's bound
+    for method in methods:
+        if bounds.exact:
+            return
+        try:
+            with bounds.reported_by(method.name):
+                method.solve(bounds, run)
+        except TooLarge as error:
+            logging.getLogger(__name__).warning("stopped early: %s", error)

@@ -1,0 +1,113 @@
+"""The work on one problem. `solve`, `hunt`, `check` and `audit` differ in when they are content."""
+
+import itertools
+import math
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from shatterproof.engines import lemmas
+from shatterproof.engines.hunting import constructions
+from shatterproof.engines.hunting.timing import checking_seconds
+from shatterproof.planner import hunts
+from shatterproof.planner.methods import Method, choose, settle
+from shatterproof.runtime.bounds import Bounds
+from shatterproof.runtime.run import Run, Stop
+from shatterproof_model.errors import InputError
+
+DEFAULT_BUDGET = 400  # steps of a hunt
+DEFAULT_REACH = 100  # past this many mistakes, a short search does not improve on a construction
+# The exact method has this share of a timeout to itself. Then the hunt takes turns with it, at a
+# pace that gives the hunt over half of the whole.
+HEAD_START, HUNT_PACE = 0.3, 0.8
+
+
+class Plan:
+    """Each call improves `bounds`, and a later call goes on from there."""
+
+    def __init__(self, bounds: Bounds, seed: int = 0) -> None:
+        self.bounds, self.seed = bounds, seed
+        self.engine = "hunt"  # until an exact method is chosen
+        self.huntable = bounds.problem.question == "evolution"  # until the hunt can find no more
+        self._steps: Iterator[None] | None = None
+
+    def open(self) -> None:
+        """The bounds that need no search."""
+        if self.huntable:
+            lemmas.solve(self.bounds)
+            constructions.opening(self.bounds)
+
+    def settle(self, run: Run, engine: str = "auto") -> None:
+        """Run the exact methods alone. Raises InputError if none takes the problem."""
+        settle(self.bounds, run, self._choose(run, engine))
+
+    def hunt(self, run: Run, enough: Callable[[], bool] = lambda: False) -> None:
+        """Take steps until `enough`, or until only the checker's time is left."""
+        if not self.huntable:
+            return
+        # An exception ends the generator, so the next hunt must start afresh.
+        steps, self._steps = self._steps or hunts.steps(self.bounds, run, self.seed), None
+        with self.bounds.reported_by("hunt"):
+            for _ in steps:
+                if enough() or run.seconds_left < checking_seconds(self.bounds):
+                    self._steps = steps
+                    return
+        self.huntable = False
+
+    def hunt_within(self, run: Run, budget: int | None = None) -> None:
+        """Hunt for a budget of steps. With none, use the run's time or else the default budget."""
+        if budget is None and run.deadline == math.inf:
+            self.open()
+            budget = DEFAULT_BUDGET if self.bounds.lower < DEFAULT_REACH else 0
+        spent = itertools.count()
+        self.hunt(run, lambda: next(spent) == budget)
+
+    def solve(self, run: Run) -> None:
+        """Close the gap. If time runs out, the hunt will have had half of it."""
+        try:
+            methods = self._choose(run, "auto")
+        except InputError as error:
+            if not self.huntable or run.checkpoint:
+                raise
+            if self.bounds.problem.horizon is None and run.deadline == math.inf:
+                raise InputError(f"{error}; hunt gives a lower bound") from None
+            methods = []
+        self.open()
+        hunting, timed = replace(run, jobs=1, checkpoint=None), run.deadline < math.inf
+        if not timed and (not methods or self._is_beyond_search()):
+            self.hunt_within(hunting)
+        run.meanwhile = self._taking_turns(hunting) if timed and self.huntable else None
+        try:
+            settle(self.bounds, run, methods)
+        finally:
+            run.meanwhile = None
+        if timed and not self.bounds.exact:
+            self.hunt(hunting)
+
+    def _choose(self, run: Run, engine: str) -> list[Method]:
+        methods = choose(self.bounds.problem, engine, resumable=run.checkpoint is not None)
+        self.engine = methods[-1].engine
+        return methods
+
+    def _is_beyond_search(self) -> bool:
+        """Whether an exact search is likely to take hours, so that a hunt is worth its seconds."""
+        limits = self.bounds.problem.cls.weights
+        return bool(limits and limits.complete and limits.n >= (6 if limits.signed else 12))
+
+    def _taking_turns(self, run: Run) -> Callable[[], None]:
+        """The hunt's turns, which run when the exact method polls."""
+        begins = turn_at = time.monotonic() + HEAD_START * run.seconds_left
+        hunted = 0.0
+
+        def take_turn() -> None:
+            nonlocal turn_at, hunted
+            if (now := time.monotonic()) < turn_at or not self.huntable or self.bounds.exact:
+                return
+            owed = HUNT_PACE * (now - begins) - hunted
+            self.hunt(run, lambda: (time.monotonic() - now) * (1 - HUNT_PACE) > owed)
+            hunted += time.monotonic() - now
+            turn_at = begins + hunted / HUNT_PACE
+            if self.bounds.exact:
+                raise Stop
+
+        return take_turn

@@ -1,0 +1,74 @@
+"""The special shapes that a class may say it has."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Table:
+    """`rows[f][x]` is the image of `states[x]` under the function called `names[f]`."""
+
+    states: Sequence[str]
+    names: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Weights:
+    """The members are the networks x -> [Wx > 0] of the matrices W that keep to these limits."""
+
+    n: int
+    degree: int  # the most non-zero entries in a row
+    signed: bool = False  # some entry may be negative
+    symmetric: bool = False
+    edges: Sequence[Mapping[int, int]] | None = None  # entry (i, j) is 0 or edges[i][j]
+
+    @property
+    def complete(self) -> bool:
+        """Whether any entry may be 1, and if signed -1."""
+        return self.edges is None
+
+    @property
+    def unrestricted(self) -> bool:
+        """Whether the members are all the matrices of zeros and ones."""
+        return self.complete and self.degree == self.n and not self.signed and not self.symmetric
+
+    def allows(self, i: int, j: int, weight: int) -> bool:
+        if self.edges is None:
+            return -self.signed <= weight <= 1
+        return weight in (0, self.edges[i].get(j))
+
+    def row_count(self, i: int = 0) -> int:
+        if self.edges is not None:
+            return 1 << len(self.edges[i])
+        if self.degree == self.n:
+            return int((2 + self.signed) ** self.n)
+        return sum(math.comb(self.n, d) << d * self.signed for d in range(self.degree + 1))
+
+
+@dataclass(frozen=True)
+class Linear:
+    """The members are all maps x -> Wx up to this rank, modulo a prime or over the integers."""
+
+    n: int
+    rank: int
+    modulus: int | None = None
+
+    def reduce(self, number: int) -> int:
+        return number % self.modulus if self.modulus else number
+
+    def rank_of(self, matrix: Sequence[Sequence[int]]) -> int:
+        """Gaussian elimination without fractions."""
+        rows, rank = [row for row in matrix if any(row)], 0
+        while rows:
+            pivot, rank = rows.pop(), rank + 1
+            j = next(j for j, entry in enumerate(pivot) if entry)
+            for i, row in enumerate(rows):
+                if row[j]:
+                    pairs = zip(row, pivot, strict=True)
+                    cleared = [self.reduce(a * pivot[j] - b * row[j]) for a, b in pairs]
+                    divisor = math.gcd(*cleared) or 1
+                    rows[i] = [entry // divisor for entry in cleared]
+            rows = [row for row in rows if any(row)]
+        return rank
