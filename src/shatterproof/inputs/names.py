@@ -3,6 +3,7 @@
 import itertools
 import math
 import numbers
+import os
 import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
@@ -11,11 +12,11 @@ from typing import Any
 from shatterproof.inputs import python, table, wiring
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, TooLarge, brief
-from shatterproof_model.families import family_module, load_class
+from shatterproof_model.families import family_module, family_names, load_class
 from shatterproof_model.games import MEASURES
 from shatterproof_model.keys import Key
 from shatterproof_model.problem import Problem, read_options
-from shatterproof_model.terms import State
+from shatterproof_model.terms import Poll, State
 
 ClassLike = str | Mapping[str, Any] | FunctionClass
 HorizonLike = int | str | range | None
@@ -23,10 +24,13 @@ HorizonLike = int | str | range | None
 MAX_CASES = 10_000
 FILE_FAMILIES = ("table", "wiring", "python")
 INTEGER = r"[+-]?[0-9]{1,4000}"
+LAST_KEY = re.compile(r"(.*),\s*(\w+)\s*=(.*)")
 RANGE = re.compile(rf"({INTEGER})\s*\.\.\s*({INTEGER})")
 
 
-def get_classes(name: ClassLike, labels: bool = False) -> list[FunctionClass]:
+def get_classes(
+    name: ClassLike, labels: bool = False, poll: Poll = lambda: None
+) -> list[FunctionClass]:
     """Every class that a name stands for. With `labels`, a table's cells need not be states."""
     if isinstance(name, FunctionClass):
         return [name]
@@ -37,7 +41,10 @@ def get_classes(name: ClassLike, labels: bool = False) -> list[FunctionClass]:
     if family in FILE_FAMILIES:
         if not rest:
             raise InputError(f"{family} needs a file, as in {family}:PATH")
-        return [_read_class(family, place, labels) for place in _places(family, rest)]
+        return [_read_class(family, place, labels, poll) for place in _places(family, rest)]
+    if family not in family_names() and (os.path.isfile(name) or re.search(r"[./\\]", family)):
+        kinds = "table:PATH, wiring:PATH, network:PATH or python:PATH:NAME"
+        raise InputError(f"{brief(name)} looks like a file; say what it holds, as in {kinds}")
     keys = family_module(family).KEYS
     values: dict[str, Sequence[Any]] = {}
     for option in filter(str.strip, rest.split(",")):
@@ -68,14 +75,34 @@ def _places(family: str, place: str) -> list[str]:
     return [file + colon + ",".join(choice) for choice in itertools.product(*choices)]
 
 
-def _read_class(family: str, place: str, labels: bool) -> FunctionClass:
+def _read_class(family: str, place: str, labels: bool, poll: Poll) -> FunctionClass:
     if family == "python":
-        cls = python.read(place)
+        cls, file = python.read(place), place.rpartition(":")[0]
     else:
-        cls = load_class(table.read(place, labels) if family == "table" else wiring.read(place))
-    cls.source = f"{family}:{place}"
-    cls.file = place.rpartition(":")[0] if family == "python" else place
+        file, keys = _split_keys(family, place, wiring.KEYS if family == "wiring" else ())
+        description, reading = (
+            table.read(file, labels, poll) if family == "table" else wiring.read(file, poll, **keys)
+        )
+        cls = load_class(description)
+        cls.reading = reading
+    cls.source, cls.file = f"{family}:{place}", file
     return cls
+
+
+def _split_keys(family: str, path: str, known: Sequence[str]) -> tuple[str, dict[str, str]]:
+    """Take `,key=value` off the end until a file is left, since a path may hold both marks."""
+    keys: dict[str, str] = {}
+    while not os.path.exists(os.path.expanduser(path)) and (last := LAST_KEY.fullmatch(path)):
+        path, key = last[1], last[2].lower()
+        if key not in known:
+            raise InputError(
+                f"there is no file {brief(last[0])}, and {family} has no key {brief(key)}"
+                + f"; its keys are {', '.join(known)}" * bool(known)
+            )
+        if key in keys:
+            raise InputError(f"the key {brief(key)} is given twice")
+        keys[key] = last[3].strip()
+    return path, keys
 
 
 def get_class(name: ClassLike, labels: bool = False) -> FunctionClass:
@@ -91,11 +118,12 @@ def get_problems(
     measure: str | None = None,
     horizon: HorizonLike = None,
     start: Any = None,
+    poll: Poll = lambda: None,
     **game: Any,
 ) -> list[Problem]:
     """One problem per class and horizon. A classifier's measure defaults to `littlestone`."""
     labels = measure in MEASURES and not MEASURES[measure].dynamical
-    classes, horizons = get_classes(name, labels), _horizons(horizon)
+    classes, horizons = get_classes(name, labels, poll), _horizons(horizon)
     _limit_cases(len(classes) * len(horizons))
     given = {name: _plain(v) for name, v in game.items() if v is not None and v is not False}
     problems = []

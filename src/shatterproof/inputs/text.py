@@ -1,5 +1,6 @@
-"""What tables and edge lists share: reading the file, tidying names, and saying where."""
+"""What the file readers share: reading the file, tidying names, and saying what is wrong where."""
 
+import csv
 import os
 import re
 import unicodedata
@@ -7,9 +8,12 @@ from collections.abc import Collection, Mapping
 
 from shatterproof_model.errors import InputError, TooLarge, brief
 
-SEPARATORS = "\t;,"
+SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", " ": "spaces"}
 EXACT_NAMES = "# exact names"  # a file that holds this may have names that look alike
 NUMERAL = re.compile(r"\+?(-?)0*([0-9]+)(?:[.,]([0-9]+))?")
+ERROR_VALUE = re.compile(r"#n/a|#(div/0|value|ref|num|null|spill)!|#name\?", re.IGNORECASE)
+
+Place = int | str  # a line number, or words
 
 
 def read_text(path: str, max_bytes: int) -> str:
@@ -26,9 +30,12 @@ def read_text(path: str, max_bytes: int) -> str:
     return text
 
 
-def fault(path: str, place: int | str, cause: str) -> InputError:
-    """An error at a line number, or at a place given in words."""
+def fault(path: str, place: Place, cause: str) -> InputError:
     return InputError(f"{path}, {f'line {place}' if isinstance(place, int) else place}: {cause}")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def tidy(cell: str) -> str:
@@ -36,31 +43,51 @@ def tidy(cell: str) -> str:
     return unicodedata.normalize("NFC", " ".join(cell.split()))
 
 
+def split(line: str, separator: str) -> list[str]:
+    """A line's cells, less the empty ones at its end. A space stands for any run of blanks."""
+    line = " ".join(line.split()) if separator == " " else line
+    try:
+        cells = [*map(tidy, next(csv.reader([line], delimiter=separator, skipinitialspace=True)))]
+    except csv.Error:  # one huge cell: the separator is another
+        return [line]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def width_cause(cells: list[str], width: int, separator: str) -> str:
+    """Why a line has not `width` cells."""
+    if len(cells) > width:
+        return f"there is an extra column: {brief(cells[width])} is in column {width + 1}"
+    for other in SEPARATORS:
+        if other != separator and len(split(other.join(cells), other)) == width:
+            return f"the separators are mixed; the other lines have {SEPARATORS[separator]}"
+    return f"a cell is empty or missing: {brief(' '.join(cells))} fills {len(cells)} of {width}"
+
+
+def flaw(name: str) -> str | None:
+    """Why a cell cannot be a name."""
+    if not name:
+        return "empty"
+    if name[0] == "#" and ERROR_VALUE.fullmatch(name):
+        return f"{name}, a spreadsheet's error value"
+    return None if name.isprintable() else f"{brief(name)}, which holds an invisible character"
+
+
 def likeness(name: str) -> str:
     """Equal for names such as `On` and `ON`, or `1` and `1.0`, that may be meant as one."""
-    folded = unicodedata.normalize("NFKC", name).casefold()
+    folded = unicodedata.normalize("NFKC", name).casefold().removesuffix(".")
     if len(folded) < 100 and (number := NUMERAL.fullmatch(folded)):
         return f"{number[1]}{number[2]}.{(number[3] or '').rstrip('0')}"
     return folded
 
 
-def check_printable(path: str, places: Mapping[str, int | str]) -> None:
-    for name, place in places.items():
-        if not name.isprintable():
-            raise fault(path, place, f"{brief(name)} holds an invisible character")
-
-
-def check_distinct(
-    path: str, places: Mapping[str, int | str], declared: Collection[str] = ()
-) -> None:
+def check_distinct(path: str, places: Mapping[str, Place], declared: Collection[str] = ()) -> None:
     """Refuse two names that look alike, unless both were declared. Either guess could be wrong."""
     first: dict[str, str] = {}
     for name, place in places.items():
         twin = first.setdefault(likeness(name), name)
         if twin != name and not (twin in declared and name in declared):
-            raise fault(
-                path,
-                place,
-                f"{brief(name)} and {brief(twin)} differ only in letter case or spelling; "
-                f"write them alike or, if they are distinct, add the comment '{EXACT_NAMES}'",
-            )
+            cause = f"{brief(name)} and {brief(twin)} differ only in letter case or spelling"
+            advice = f"write them alike or, if they are distinct, add the comment '{EXACT_NAMES}'"
+            raise fault(path, place, f"{cause}; {advice}")
