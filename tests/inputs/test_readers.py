@@ -7,7 +7,7 @@ import pytest
 import shatterproof
 from shatterproof import InputError, TooLarge
 from shatterproof.inputs import table, wiring
-from shatterproof.inputs.names import get_class, get_classes
+from shatterproof.inputs.names import get_class
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 MISREAD = Path(__file__).parents[1] / "data" / "misread"
@@ -299,13 +299,36 @@ def test_an_undirected_graph_is_refused(tmp_path):
         wiring.read(str(tmp_path / "a.graphml"))
 
 
+@pytest.mark.parametrize("command", [["solve"], ["hunt"], ["check", "C > 0"]])
 @pytest.mark.parametrize(("family", "text"), [("table", CSV), ("wiring", LIST)])
-def test_a_reading_can_be_stopped(saved, family, text):
-    def stop():
-        raise TimeoutError
+def test_the_timeout_covers_the_reading(cli, saved, monkeypatch, command, family, text):
+    monkeypatch.setattr("shatterproof.runtime.run.GRACE_SECONDS", 0)
+    finished = cli(*command, f"{family}:{saved(text)}", "--timeout", "0")
+    assert finished.code == 3
+    assert "being read" in finished.err
 
-    with pytest.raises(TimeoutError):
-        get_classes(f"{family}:{saved(text)}", poll=stop)
+
+def test_a_small_file_gets_bounds_at_any_timeout(saved):
+    assert shatterproof.solve(f"table:{saved(CSV)}", timeout=0).upper == 1
+
+
+@pytest.mark.parametrize("options", [[], ["--json"], ["--horizon", "1..2"]])
+@pytest.mark.parametrize(
+    ("name", "reading"),
+    [
+        ("table:intervals.csv", "a dynamical system with 8 states and 45 functions; the 0s"),
+        ("wiring:adjacency.csv", "2 nodes and 2 edges, from a matrix whose rows are the sources"),
+    ],
+)
+def test_a_result_says_what_was_read(cli, monkeypatch, name, reading, options):
+    monkeypatch.chdir(MISREAD)
+    assert reading in cli("solve", name, *options).out
+
+
+def test_zeros_and_ones_are_states_only_for_the_measures_that_need_states():
+    name = f"table:{MISREAD}/intervals.csv"
+    assert "a dynamical system" in str(shatterproof.solve(name, measure="randomized"))
+    assert "dynamical" not in str(shatterproof.solve(name, measure="littlestone"))
 
 
 def test_files_past_the_limits_are_refused(saved, monkeypatch):

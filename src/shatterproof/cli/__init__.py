@@ -11,6 +11,7 @@ import typer
 from typer.core import TyperCommand, TyperOption
 
 from shatterproof.runtime.bounds import EngineFault
+from shatterproof.runtime.run import Unread
 from shatterproof_model.errors import InputError, printable
 from shatterproof_verify.console import exit_code
 from shatterproof_verify.rules import Rejected
@@ -55,6 +56,8 @@ def run(arguments: list[str]) -> int:
         return _fail(f"error: {error}", 2)
     except Rejected as rejection:
         return _fail(f"REJECTED: {rejection}", 1)
+    except Unread as error:
+        return _fail(str(error), 3)
     except MemoryError:
         return _fail("error: out of memory", 2)
     except EngineFault as fault:

@@ -12,7 +12,7 @@ from shatterproof.claims.quantities import Measured
 from shatterproof.claims.verdicts import Check, CheckInterrupted
 from shatterproof.inputs.names import ClassLike, HorizonLike, get_problems
 from shatterproof.runtime.output import PathLike, file_name, writable
-from shatterproof.runtime.run import Progress, Run, deadline_after, usable_cores
+from shatterproof.runtime.run import Progress, Run, deadline_after, reading_until, usable_cores
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError
 from shatterproof_model.games import MEASURES
@@ -36,7 +36,8 @@ def check(
     if horizon is not None and "T" not in claim.names and not any(m.timed for m in measures):
         raise InputError("nothing in the claim depends on the horizon")
     dynamical = horizon is not None or any(measure.dynamical for measure in measures)
-    problems = get_problems(cls, "evolution" if dynamical else "littlestone", horizon)
+    measure = "evolution" if dynamical else "littlestone"
+    problems = get_problems(cls, measure, horizon, poll=reading_until(deadline))
     return check_cases(claim, [(p.cls, p.horizon) for p in problems], run, output, progress)
 
 

@@ -13,7 +13,7 @@ from shatterproof.planner.plan import Plan
 from shatterproof.report.results import Result, Results
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.output import PathLike, output_paths
-from shatterproof.runtime.run import Progress, Run, deadline_after
+from shatterproof.runtime.run import Progress, Run, deadline_after, reading_until
 from shatterproof_model.errors import InputError
 
 
@@ -39,7 +39,8 @@ def hunt_each(
     """Yield each case's result. The cases share the timeout evenly, and each gets the budget."""
     if budget is not None and budget < 0:
         raise InputError(f"the budget must be a number of steps, not {budget}")
-    deadline, problems = deadline_after(timeout), get_problems(cls, "evolution", horizon)
+    deadline = deadline_after(timeout)
+    problems = get_problems(cls, "evolution", horizon, poll=reading_until(deadline))
     paths = output_paths(problems, output, is_range(cls, horizon))
     last: Bounds | None = None
     for done, (problem, path) in enumerate(zip(problems, paths, strict=True)):

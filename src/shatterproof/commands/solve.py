@@ -19,6 +19,7 @@ from shatterproof.runtime.run import (
     Progress,
     Run,
     deadline_after,
+    reading_until,
     usable_cores,
 )
 from shatterproof_model.keys import Key
@@ -59,7 +60,8 @@ def solve_each(
     Key(most=1 << 62).validate("the proof limit", proof_limit)
     run = Run(deadline_after(timeout), usable_cores() if jobs is None else jobs, executor)
     run.proof_limit = proof_limit
-    problems, ranged = get_problems(cls, measure, horizon, start, **game), is_range(cls, horizon)
+    problems = get_problems(cls, measure, horizon, start, reading_until(run.deadline), **game)
+    ranged = is_range(cls, horizon)
     paths = output_paths(problems, output, ranged)
     checkpoints = output_paths(problems, checkpoint, ranged)
     for path, journal in zip(paths, checkpoints, strict=True):

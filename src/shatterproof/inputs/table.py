@@ -86,7 +86,7 @@ def read(path: str, labels: bool = False, poll: Poll = lambda: None) -> tuple[Js
         texts.check_distinct(path, images.places, declared)
     reading = f"{counted(len(states), 'state')} and {counted(len(rows), 'function')}"
     if not labels and images.places.keys() <= {"0", "1"}:
-        reading += ", as a dynamical system: 0 and 1 in the cells are states, not labels"
+        reading = f"a dynamical system with {reading}; the 0s and 1s are states, not labels"
     table = {"states": states, "names": list(rows), "rows": list(rows.values())}
     return {"family": "table", **table}, reading
 

@@ -56,6 +56,7 @@ class Result:
             **self.problem.to_json(),
             "class": self.problem.cls.name,
             **({} if self.nodes is None else {"nodes": self.nodes}),
+            **({"reading": self.problem.cls.reading} if self.problem.cls.reading else {}),
             "lower": self.problem.spell(self.lower),
             "upper": self.problem.spell(self.upper),
             "exact": self.exact,
@@ -122,6 +123,8 @@ class Results(list[Result]):
         title = f"{measure.title[0].upper()}{measure.title[1:]} of {shared_name(problems)}"
         if self[0].nodes is not None:
             title += f" (nodes {', '.join(self[0].nodes)})"
+        if reading := problems[0].cls.reading:
+            title += f", read as {reading}"
         values: list[Cell] = [Between(r.lower, r.upper) for r in self]
         return Table({**case_columns(problems), measure.symbol: values, **details}, title)
 

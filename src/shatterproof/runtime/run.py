@@ -24,6 +24,10 @@ class Stop(Exception):
     """Ends an engine's work early. The bounds that it has reported stand."""
 
 
+class Unread(TimeoutError):
+    """The time ran out before the class was read, so there are no bounds to give."""
+
+
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -32,6 +36,16 @@ def deadline_after(timeout: float | None) -> float:
     if timeout is not None and not timeout >= 0:
         raise InputError(f"the timeout must be a number of seconds, not {timeout}")
     return math.inf if timeout is None else time.monotonic() + timeout
+
+
+def reading_until(deadline: float) -> Poll:
+    """A poll for reading a class. With the grace, a small file gets bounds at any timeout."""
+
+    def poll() -> None:
+        if time.monotonic() > deadline + GRACE_SECONDS:
+            raise Unread("the time ran out while the class's file was being read")
+
+    return poll
 
 
 @dataclass

@@ -1,5 +1,7 @@
 """Classes given by listing their functions."""
 
+import contextlib
+import itertools
 from collections.abc import Iterator, Sequence
 from typing import cast
 
@@ -34,13 +36,12 @@ class TableClass(FunctionClass):
             raise InputError("a table needs one row per function")
         self.labels = set()
         for name, row in zip(table.names, table.rows, strict=True):
-            if (
-                type(row) is not list
-                or len(row) != len(self.column)
-                or set(map(type, row)) != {str}
-            ):
+            if type(row) is not list or len(row) != len(self.column):
                 raise InputError(f"function {brief(name)} needs one name per state")
-            self.labels.update(row)
+        with contextlib.suppress(TypeError):  # a list or an object, which leaves no labels
+            self.labels = set(itertools.chain.from_iterable(table.rows))
+        if set(map(type, self.labels)) != {str}:
+            raise InputError("every function of a table needs one name per state")
         self.dynamical = self.labels <= self.column.keys()
 
     def state(self, raw: Json) -> State:
