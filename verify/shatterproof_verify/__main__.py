@@ -23,10 +23,11 @@ def command() -> int:
     option("files", nargs="+", metavar="FILE")
     option("--only", action=Once, choices=SIDES, help="check just this side")
     option("--timeout", action=Once, type=float, metavar="SECONDS", help="then stop, and exit 3")
+    option("--jobs", action=Once, type=int, metavar="N", help="cores to use; all by default")
     option("--json", action="store_true", help="print one JSON object per file")
     given = parser.parse_args()
     try:
-        return report(given.files, given.only, given.json, given.timeout)
+        return report(given.files, given.only, given.json, given.timeout, given.jobs)
     except InputError as error:
         parser.error(str(error))
 

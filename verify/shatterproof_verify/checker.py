@@ -60,9 +60,10 @@ class Verdict:
 
 @dataclass
 class Watch:
-    """The time that a check has, and what it is doing."""
+    """The time and the cores that a check has, and what it is doing."""
 
     deadline: float = math.inf  # on the clock of time.monotonic
+    jobs: int = 1
     doing: str = "reading the file"
 
     def poll(self) -> None:
@@ -111,7 +112,8 @@ def _check_sides(raw: Json, only: str | None, watch: Watch) -> Verdict:
     require(bounds, "missing proof", f"the certificate claims no {only} bound")
     for side, bound in bounds.items():
         watch.doing = f"checking the {side} bound"
-        kinds[side] = check_side(problem, side, bound, certificate.proofs[side], watch.poll)
+        proof = certificate.proofs[side]
+        kinds[side] = check_side(problem, side, bound, proof, watch.poll, watch.jobs)
     return Verdict(True, problem, bounds.get("lower"), bounds.get("upper"), kinds)
 
 

@@ -7,16 +7,21 @@ from collections.abc import Iterable
 from shatterproof_model.errors import InputError, printable
 from shatterproof_verify.checker import Verdict, Watch, check_file
 from shatterproof_verify.clock import deadline_after, showing
+from shatterproof_verify.cores import job_count
 
 EXIT_CODES = (0, 3, 1, 2)  # from best to worst: verified, out of time, rejected, unreadable
 
 
 def report(
-    files: Iterable[str], only: str | None, as_json: bool, timeout: float | None = None
+    files: Iterable[str],
+    only: str | None,
+    as_json: bool,
+    timeout: float | None = None,
+    jobs: int | None = None,
 ) -> int:
     """Return the exit code: 0 only if every file was checked and accepted."""
-    deadline = deadline_after(timeout)
-    codes = [_report(file, only, as_json, Watch(deadline)) for file in files]
+    deadline, jobs = deadline_after(timeout), job_count(jobs)
+    codes = [_report(file, only, as_json, Watch(deadline, jobs)) for file in files]
     return max(codes, key=EXIT_CODES.index)
 
 

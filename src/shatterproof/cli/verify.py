@@ -12,7 +12,8 @@ def command(
     timeout: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="Then stop, and exit 3.")
     ] = None,
+    jobs: options.Jobs = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Check certificates and files of streams."""
-    raise typer.Exit(report(files, only, as_json, timeout))
+    raise typer.Exit(report(files, only, as_json, timeout, jobs))

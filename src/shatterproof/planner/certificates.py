@@ -9,6 +9,7 @@ from shatterproof.runtime.output import PathLike
 from shatterproof_model.terms import Json
 from shatterproof_verify import checker
 from shatterproof_verify.clock import deadline_after
+from shatterproof_verify.cores import job_count
 from shatterproof_verify.files import read_json
 
 CertificateLike = PathLike | Result | dict[str, Json]
@@ -24,10 +25,14 @@ def certificate_data(certificate: CertificateLike) -> Json:
 
 
 def verify(
-    certificate: CertificateLike, only: str | None = None, *, timeout: float | None = None
+    certificate: CertificateLike,
+    only: str | None = None,
+    *,
+    timeout: float | None = None,
+    jobs: int | None = None,
 ) -> checker.Verdict:
     """Check a certificate. The verdict is true only if the whole claim, or side `only`, holds."""
-    watch = checker.Watch(deadline_after(timeout))
+    watch = checker.Watch(deadline_after(timeout), job_count(jobs))
     if isinstance(certificate, str | os.PathLike):
         return checker.check_file(certificate, only, watch)
     return checker.check(certificate_data(certificate), only, watch)

@@ -3,6 +3,7 @@
 A module lists the plain `MEASURES` that it applies to, or None for every question. It has a
 function `lower` or `upper`, or both, of (problem, bound, proof, poll). That function returns only
 if the proof establishes the bound.
+If the module sets `USES_JOBS`, the function also takes the number of processes that it may use.
 """
 
 import functools
@@ -20,15 +21,18 @@ def proof_kinds() -> list[str]:
     return sorted(module.name.replace("_", "-") for module in pkgutil.iter_modules(__path__))
 
 
-def check_side(problem: Problem, side: str, bound: Value, proof: Json, poll: Poll) -> str:
+def check_side(
+    problem: Problem, side: str, bound: Value, proof: Json, poll: Poll, jobs: int = 1
+) -> str:
     """Return the kind of proof if it establishes the bound, and raise Rejected otherwise."""
     kind = proof.get("kind") if type(proof) is dict else None
     require(kind in proof_kinds(), "format", f"{brief(kind)} is not a kind of proof")
     module = importlib.import_module(f"{__name__}.{str(kind).replace('-', '_')}")
     applies = hasattr(module, side) and problem.question in (module.MEASURES or [problem.question])
     require(applies, "proof kind", f"a {kind} proves no {side} bound on {problem.question}")
+    cores = [jobs] if getattr(module, "USES_JOBS", False) else []
     try:
-        getattr(module, side)(problem, bound, proof, poll)
+        getattr(module, side)(problem, bound, proof, poll, *cores)
     except TooLarge:
         raise
     except InputError as error:

@@ -4,76 +4,125 @@ Where it has a choice, the learner predicts the favourite, the successor that mo
 unless the proof's advice names another.
 """
 
-from dataclasses import dataclass, field
+import bisect
+import itertools
+import time
+from collections.abc import Iterator
 
 from shatterproof_model.problem import Problem
-from shatterproof_model.terms import Json, Poll
+from shatterproof_model.spaces import Space
+from shatterproof_model.terms import Json, Poll, State
+from shatterproof_verify.cores import finish_all
 from shatterproof_verify.play import Stream, play_for, starts
 from shatterproof_verify.rules import Rejected, fields, items, require, whole
 
 MEASURES = {"evolution"}
+USES_JOBS = True
+
+STARTS_PER_TASK, TASK_SECONDS, TASK_PARTS = 256, 0.1, 4
+NO_ADVICE, ROOT = 0, 1
+
+# A line of play: which run it is part of, its stream, the version space, the mistakes still
+# allowed, and its node of the advice.
+Line = tuple[int, Stream, Space, int, int]
+Task = tuple[list[Line], dict[int, State]]  # a stack, and the states at which its lines stand
 
 
-@dataclass
 class Advice:
     """A trie over the start and the answers in the rounds that had a choice, as state indices."""
 
-    prediction: int | None = None
-    after: dict[int, "Advice"] = field(default_factory=dict)
+    def __init__(self, raw: Json) -> None:
+        """Rows [depth, state, prediction or null] list the trie's nodes in preorder."""
+        self.predictions: list[int | None] = [None, None]
+        self.after: list[dict[int, int]] = [{}, {}]
+        trail = [ROOT]
+        for number, row in enumerate(items(raw, "the advice")):
+            place = f"advice row {number}"
+            depth, state, prediction = items(row, place, 3)
+            del trail[whole(depth, f"the depth of {place}", len(trail)) + 1 :]
+            siblings = self.after[trail[-1]]
+            require(whole(state, place) not in siblings, "format", f"{place} repeats a history")
+            siblings[state] = len(self.after)
+            trail.append(len(self.after))
+            self.predictions.append(None if prediction is None else whole(prediction, place))
+            self.after.append({})
 
 
-NO_ADVICE = Advice()
+class Simulation:
+    """Run k checks ceiling k, and the last run checks the claim from every start.
 
+    A run may lean on the ceilings of earlier runs alone, so the runs can be checked in any order.
+    """
 
-def read_advice(raw: Json) -> Advice:
-    """Rows [depth, state, prediction or null] list the trie's nodes in preorder."""
-    trail = [Advice()]
-    for number, row in enumerate(items(raw, "the advice")):
-        place = f"advice row {number}"
-        depth, state, prediction = items(row, place, 3)
-        del trail[whole(depth, f"the depth of {place}", len(trail)) + 1 :]
-        siblings = trail[-1].after
-        require(whole(state, place) not in siblings, "format", f"{place} repeats a history")
-        siblings[state] = Advice(None if prediction is None else whole(prediction, place))
-        trail.append(siblings[state])
-    return trail[0]
+    def __init__(self, problem: Problem, bound: int, ceilings: Json, advice: Json) -> None:
+        self.problem, self.advice, self.play = problem, Advice(advice), play_for(problem)
+        self.origins: list[tuple[int, State]] = []
+        self.budgets: list[int] = []
+        self.runs_from: dict[int, list[int]] = {}
+        for run, pair in enumerate(items(ceilings, "the ceilings")):
+            raw_start, ceiling = items(pair, "a ceiling", 2)
+            self.origins.append((run, start := problem.cls.state(raw_start)))
+            self.budgets.append(whole(ceiling, "a ceiling"))
+            self.runs_from.setdefault(self.play.index(start), []).append(run)
+        self.budgets.append(bound)
 
+    def tasks(self) -> Iterator[Task]:
+        last = zip(itertools.repeat(len(self.origins)), starts(self.problem))
+        origins, play = itertools.chain(self.origins, last), self.play
+        while batch := list(itertools.islice(origins, STARTS_PER_TASK)):
+            lines: list[Line] = []
+            for run, state in reversed(batch):
+                x = play.index(state)
+                here = self.advice.after[ROOT].get(x, NO_ADVICE)
+                lines.append((run, (x,), play.spaces.everything, self.budgets[run], here))
+            yield self._task(lines)
 
-def upper(problem: Problem, bound: int, proof: Json, poll: Poll) -> None:
-    _, raw_ceilings, raw_advice = fields(proof, "a learner proof", "kind", "ceilings", "advice")
-    advice, play = read_advice(raw_advice), play_for(problem)
-    ceilings: dict[int, int] = {}  # from these starts the learner has been seen to need no more
-
-    def simulate(start: int, budget: int) -> None:
-        first: Stream = (start,)
-        pending = [(first, play.spaces.everything, budget, advice.after.get(start, NO_ADVICE))]
+    def step(self, task: Task, poll: Poll) -> list[Task]:
+        """Follow the task's lines for a moment, and return those that are still open."""
+        (pending, states), play, advice = task, self.play, self.advice
+        horizon, until = self.problem.horizon, time.monotonic() + TASK_SECONDS
+        play.states.update(states)
         while pending:
-            stream, space, spare, here = pending.pop()
+            run, stream, space, spare, here = pending.pop()
             if spare < 0:
-                detail = f"the learner errs {budget + 1} times on the states numbered {stream}"
+                errs = self.budgets[run] + 1
+                detail = f"the learner errs {errs} times on the states numbered {stream}"
                 raise Rejected("mistake bound", detail)
-            if problem.horizon is not None and problem.horizon - (len(stream) - 1) <= spare:
+            if horizon is not None and horizon - (len(stream) - 1) <= spare:
                 continue
-            if ceilings.get(stream[-1], spare + 1) <= spare or play.is_safe(space, stream, spare):
+            if stream[-1] in self.runs_from and self._has_ceiling(stream[-1], run, spare):
+                continue
+            if play.is_safe(space, stream, spare):
                 continue
             poll()
             prediction, answers = play.answers(space, stream)
             if len(answers) == 1:
-                pending.append(((*stream, prediction), space, spare, here))
+                pending.append((run, (*stream, prediction), space, spare, here))
                 continue
-            if here.prediction is not None:
-                prediction = here.prediction
+            if (advised := advice.predictions[here]) is not None:
+                prediction = advised
                 legal = prediction in answers and play.is_alone(stream, prediction)
                 require(legal, "prediction", f"{prediction} is not one to make after {stream}")
+            after = advice.after[here]
             for y, part in answers.items():
-                after = here.after.get(y, NO_ADVICE)
-                pending.append(((*stream, y), part, spare - (y != prediction), after))
+                left = spare - (y != prediction)
+                pending.append((run, (*stream, y), part, left, after.get(y, NO_ADVICE)))
+            if time.monotonic() >= until:
+                break
+        size = len(pending) // TASK_PARTS + 1
+        return [self._task(pending[at : at + size]) for at in range(0, len(pending), size)][::-1]
 
-    for pair in items(raw_ceilings, "the ceilings"):
-        raw_start, ceiling = items(pair, "a ceiling", 2)
-        start = play.index(problem.cls.state(raw_start))
-        simulate(start, whole(ceiling, "a ceiling"))
-        ceilings[start] = ceiling
-    for state in starts(problem):
-        poll()
-        simulate(play.index(state), bound)
+    def _has_ceiling(self, x: int, run: int, spare: int) -> bool:
+        """Whether the last run from x before this one shows that `spare` mistakes are enough."""
+        earlier = bisect.bisect_left(self.runs_from[x], run)
+        return earlier > 0 and self.budgets[self.runs_from[x][earlier - 1]] <= spare
+
+    def _task(self, lines: list[Line]) -> Task:
+        known, ends = self.play.states, (stream[-1] for _, stream, *_ in lines)
+        return lines, {x: known[x] for x in ends if x in known}
+
+
+def upper(problem: Problem, bound: int, proof: Json, poll: Poll, jobs: int = 1) -> None:
+    _, ceilings, advice = fields(proof, "a learner proof", "kind", "ceilings", "advice")
+    simulation = Simulation(problem, bound, ceilings, advice)
+    finish_all(simulation.step, simulation.tasks(), jobs, poll)
