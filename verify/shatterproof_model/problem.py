@@ -121,7 +121,7 @@ def read_options(cls: FunctionClass, given: Mapping[str, Json]) -> Options:
 
 
 def option_text(value: object) -> str:
-    return "+".join(map(str, value)) if type(value) is tuple else str(value).lower()
+    return ",".join(map(str, value)) if type(value) is tuple else str(value).lower()
 
 
 def statement(problem: Problem, lower: Value | None, upper: Value | None) -> str:

@@ -14,9 +14,10 @@ from shatterproof.auditing.samples import SAMPLES, sample_classes
 from shatterproof.auditing.statements import PAPERS, Statement, read_statements
 from shatterproof.claims.cases import Case, Shared
 from shatterproof.claims.claim import parse_claim
-from shatterproof.claims.deciding import DEFAULT_TIMEOUT, decide
+from shatterproof.claims.deciding import DEFAULT_TIMEOUT, decide, select
 from shatterproof.claims.verdicts import Check
-from shatterproof.inputs.names import MAX_CASES, ClassLike, get_classes, get_problems
+from shatterproof.inputs.names import ClassLike, get_classes, get_problems
+from shatterproof.inputs.ranges import MAX_CASES
 from shatterproof.runtime.output import PathLike, writable
 from shatterproof.runtime.run import Progress, Run, deadline_after
 from shatterproof_model.classes.base import FunctionClass
@@ -101,17 +102,11 @@ class CaseMaker:
 
 def _select(plan: Trials, run: Run, progress: Progress | None) -> tuple[list[Case], str | None]:
     """The cases that meet the condition, and the reason if there are none or some are missing."""
-    selected, omission = [], None
-    for condition, case in plan:
-        if run.seconds_left <= 0:
-            return [], "the time ran out"
-        if condition is not None:
-            decide([condition], run, progress)
-        if condition is None or condition.verdict == "holds":
-            selected.append(case)
-        elif condition.verdict == "undecided" and omission is None:
-            omission = f"the condition is undecided for {condition.name}"
-    return selected, omission or (None if selected else "no case meets the condition")
+    if run.seconds_left <= 0:
+        return [], "the time ran out"
+    conditions = [condition for condition, _ in plan if condition]
+    omission = select(conditions, run, progress) if conditions else None
+    return [case for where, case in plan if not where or where.verdict == "holds"], omission
 
 
 def _gathered(statements: Source | Iterable[Source] | None) -> Iterator[Statement]:

@@ -57,8 +57,10 @@ class Finding:
         """The example, what is known of its quantities, and why it does not hold."""
         if (case := self.example) is None:
             return self.omission
-        known = [q for q in case.involved() if q.limits() != UNKNOWN[type(q)]]
-        facts = "".join(f", {_fact(quantity)}" for quantity in known)
+        known = {n: q for n, q in case.quantities.items() if q in case.involved()}
+        facts = "".join(
+            f", {_fact(name, q)}" for name, q in known.items() if q.limits() != UNKNOWN[type(q)]
+        )
         why = "" if case.verdict == "refuted" else f": {case.reason or 'the time ran out'}"
         return f"{case.name}{facts}{why}"
 
@@ -92,13 +94,13 @@ class Finding:
         return "\n".join(map(printable, [head, *(f"{'':<10} {line}" for line in lines)]))
 
 
-def _fact(quantity: Quantity) -> str:
+def _fact(name: str, quantity: Quantity) -> str:
     lower, upper = quantity.limits()
     if isinstance(lower, int) and lower.bit_length() > 64:
-        return f"{quantity.name} >= 2^{lower.bit_length() - 1}"
+        return f"{name} >= 2^{lower.bit_length() - 1}"
     if upper is None or lower == upper:
-        return f"{quantity.name} {'>=' if upper is None else '='} {lower}"
-    return f"{lower} <= {quantity.name} <= {upper}"
+        return f"{name} {'>=' if upper is None else '='} {lower}"
+    return f"{lower} <= {name} <= {upper}"
 
 
 class Findings(list[Finding]):

@@ -5,11 +5,14 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
-from shatterproof.claims.claim import COUNTS, Claim, Link, is_quantity, measure_of
+from shatterproof.claims.claim import COUNTS, Claim, Link, is_quantity, plain
 from shatterproof.claims.grammar import Expression
 from shatterproof.claims.intervals import Interval, Undefined, Unsure, between
 from shatterproof.claims.quantities import Count, Measured, Quantity, Trust
+from shatterproof.claims.subjects import Setting, subject
+from shatterproof.inputs.names import numeric_keys
 from shatterproof.report.results import Result
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, brief
@@ -17,7 +20,7 @@ from shatterproof_model.games import MEASURES
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json
 
-Shared = dict[tuple[str, FunctionClass, int | None], Quantity]
+Shared = dict[Any, Any]  # quantities by what they are about, and classes by their names
 
 
 @dataclass(frozen=True)
@@ -33,19 +36,25 @@ class Case:
     """Cases that are given the same `shared` compute a quantity that they have in common once."""
 
     def __init__(
-        self, claim: Claim, cls: FunctionClass, horizon: int | None, shared: Shared | None = None
+        self,
+        claim: Claim,
+        cls: FunctionClass,
+        horizon: int | None,
+        shared: Shared | None = None,
+        setting: Setting = Setting(),  # noqa: B008
     ) -> None:
         self.claim, self.cls, self.horizon = claim, cls, horizon
-        self.keys = {"T": math.inf if horizon is None else horizon, **_numeric_keys(cls)}
+        self.keys = {"T": math.inf if horizon is None else horizon, **numeric_keys(cls)}
         self.quantities: dict[str, Quantity] = {}
         self._standings: dict[object, Standing] = {}
         shared = {} if shared is None else shared
         for name in claim.names:
             if is_quantity(name):
-                measure = measure_of(name)
-                key = (name, cls, horizon if measure and MEASURES[measure[0]].timed else None)
-                if key not in shared:
-                    shared[key] = Measured(*key) if measure else Count(name, cls)
+                about = subject(name, cls, horizon, setting, shared)
+                if (key := (plain(name), about)) not in shared:
+                    shared[key] = (
+                        Measured(about) if isinstance(about, Problem) else Count(plain(name), about)
+                    )
                 self.quantities[name] = shared[key]
             elif name not in self.keys:
                 symbols = [m.symbol + f"({m.scale})" * bool(m.scale) for m in MEASURES.values()]
@@ -103,7 +112,7 @@ class Case:
         """`lower`, `upper` and `certificate` are those of the first quantity that matters."""
         described = {name: _describe(quantity) for name, quantity in self.quantities.items()}
         deciding = [*self.measures(), *self.involved()]
-        first = described[deciding[0].name] if deciding else {}
+        first = _describe(deciding[0]) if deciding else {}
         return {
             "class": self.cls.name,
             "horizon": self.horizon,
@@ -143,15 +152,6 @@ class Case:
         if waiting:
             return Standing("undecided", waiting)
         return undefined or Standing("holds", list(self.claim.links))
-
-
-def _numeric_keys(cls: FunctionClass) -> dict[str, int]:
-    """A limit that is left out, such as `rank`, is n. By default n counts the coordinates."""
-    keys = {"n": cls.n} if cls.n else {}
-    for name, value in cls.parameters.items():
-        if type(value) is int or (value is None and cls.n):
-            keys[name] = cls.n if value is None else value
-    return keys
 
 
 def _describe(quantity: Quantity) -> dict[str, Json]:

@@ -18,15 +18,20 @@ SYMBOLS = {measure.symbol: name for name, measure in MEASURES.items()}
 Known = Mapping[str, Interval]
 
 
+def plain(name: str) -> str:
+    """A name without its brackets."""
+    return name.partition("[")[0]
+
+
 def measure_of(name: str) -> tuple[str, Fraction | None] | None:
-    """The measure and the scale that a name such as `C` or `E(1/2)` stands for, if any."""
-    symbol, _, gamma = name.removesuffix(")").partition("(")
+    """The measure and the scale that a name such as `C[T=3]` or `E(1/2)` stands for, if any."""
+    symbol, _, gamma = plain(name).removesuffix(")").partition("(")
     return (SYMBOLS[symbol], Fraction(gamma) if gamma else None) if symbol in SYMBOLS else None
 
 
 def is_quantity(name: str) -> bool:
     """Whether the name must be computed, unlike a key or T."""
-    return name in COUNTS or measure_of(name) is not None
+    return plain(name) in COUNTS or measure_of(name) is not None
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,29 @@ def decide(cases: Sequence[Case], run: Run, progress: Progress | None = None) ->
             _certify(case, run)
 
 
+def select(conditions: Sequence[Case], run: Run, progress: Progress | None = None) -> str | None:
+    """Decide every condition in half the time. Say why, if that leaves a case out or none in."""
+    deciding = part_of(run, run.seconds_left / 2)
+    with contextlib.suppress(Stop):
+        for case in conditions:
+            _open(case, deciding, progress)
+        for number in itertools.count():
+            # A false condition is no counterexample, so it must not cut the others' time short.
+            finished = [_round([case], replace(deciding), number, progress) for case in conditions]
+            if all(finished):
+                break
+    for case in conditions:
+        if run.seconds_left > 0:
+            _certify(case, run)
+    if waiting := next((case for case in conditions if case.verdict == "undecided"), None):
+        return f"the condition is undecided for {waiting.name}"
+    return (
+        None
+        if any(case.verdict == "holds" for case in conditions)
+        else "no case meets the condition"
+    )
+
+
 def _open(case: Case, run: Run, progress: Progress | None) -> None:
     for quantity in case.quantities.values():
         run.poll()

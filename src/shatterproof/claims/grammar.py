@@ -5,7 +5,8 @@ chain   = sum relation sum {relation sum}
 sum     = product {("+" | "-") product}
 product = signed {("*" | "/") signed}
 signed  = ("+" | "-") signed | atom [("^" | "**") signed]
-atom    = number | name | "E" "(" sum ")" | function "(" sum {"," sum} ")" | "(" sum ")"
+atom    = number | (name | "E" "(" sum ")") [brackets]
+        | function "(" sum {"," sum} ")" | "(" sum ")"
 """
 
 import re
@@ -50,7 +51,8 @@ SPELLINGS = {
     "\N{MIDDLE DOT}": "*",
 }
 NUMBER, NAME = r"[0-9]+\.?[0-9]*|\.[0-9]+", r"[A-Za-z_][A-Za-z0-9_]*"
-TOKEN = re.compile(rf"{NUMBER}|{NAME}|[<>=!]=|\*\*|\S")
+BRACKETS = r"\[[^\[\]]+\]"
+TOKEN = re.compile(rf"{NUMBER}|{NAME}|{BRACKETS}|[<>=!]=|\*\*|\S")
 
 
 @dataclass(frozen=True)
@@ -173,6 +175,9 @@ class _Parser:
                 f"{brief(token)} is not a function; write a product with *, "
                 f"or use {', '.join(FUNCTIONS)}"
             )
+        if re.fullmatch(BRACKETS, self.tokens[self.at]):
+            token += re.sub(r"\s*(\W)\s*", r"\1", self.tokens[self.at])
+            self.at += 1
         return Expression(token, (token,))
 
     def arguments(self, owner: str, count: int | None) -> list[Expression]:

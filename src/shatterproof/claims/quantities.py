@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from shatterproof.claims.claim import measure_of
 from shatterproof.measures import largest_projection, size
 from shatterproof.planner.certifying import certified_result
 from shatterproof.planner.plan import Plan
@@ -17,7 +16,6 @@ from shatterproof.runtime.output import json_bytes, write_bytes
 from shatterproof.runtime.run import Progress, Run, Stop
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, TooLarge
-from shatterproof_model.games import MEASURES
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Value
 
@@ -55,13 +53,8 @@ class Count:
 class Measured:
     """A measure of one class. `result` holds what the checker last accepted."""
 
-    def __init__(self, name: str, cls: FunctionClass, horizon: int | None) -> None:
-        measure, gamma = measure_of(name) or ("", None)
-        horizon, options = (
-            horizon if MEASURES[measure].timed else None,
-            (("gamma", gamma),) if gamma else (),
-        )
-        self.name, self.plan = name, Plan(Bounds(Problem(cls, measure, horizon, None, options)))
+    def __init__(self, problem: Problem) -> None:
+        self.plan = Plan(Bounds(problem))
         self.result: Result | None = None
         self.obstacle: str | None = None
         self._solved = False

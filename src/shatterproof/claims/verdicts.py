@@ -2,17 +2,18 @@
 
 import hashlib
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from shatterproof.claims.cases import Case
-from shatterproof.claims.claim import COUNTS, Claim, is_quantity
+from shatterproof.claims.claim import COUNTS, Claim, is_quantity, plain
 from shatterproof.claims.intervals import Exact, Interval
 from shatterproof.report import plots as plotting
 from shatterproof.report.results import Printer
-from shatterproof.report.tables import Between, Cell, Table, case_columns, printable
+from shatterproof.report.tables import Between, Cell, Table, case_columns, grid, printable
 from shatterproof.runtime.output import PathLike, file_name, json_bytes
 from shatterproof_model.terms import Json
 
@@ -29,17 +30,15 @@ class Check:
     claim: Claim
     cases: list[Case]
     seconds: float
+    conditions: Sequence[Case] = ()  # of `where`, in every case of the range
+    omission: str | None = None  # why the cases may not be all that meet it
 
     @property
     def verdict(self) -> str:
         verdicts = {case.verdict for case in self.cases}
-        return (
-            "refuted"
-            if "refuted" in verdicts
-            else "holds"
-            if verdicts == {"holds"}
-            else "undecided"
-        )
+        if "refuted" in verdicts:
+            return "refuted"
+        return "holds" if verdicts == {"holds"} and not self.omission else "undecided"
 
     @property
     def counterexample(self) -> Case | None:
@@ -55,9 +54,11 @@ class Check:
     @property
     def certified(self) -> bool:
         """Whether the checker accepted every bound on a measure that the verdict rests on."""
-        if self.counterexample:
-            return self.counterexample.certified
-        return all(case.verdict == "holds" and case.certified for case in self.cases)
+        if found := self.counterexample:
+            own = [c for c in self.conditions if (c.cls, c.horizon) == (found.cls, found.horizon)]
+            return all(case.certified for case in [found, *own])
+        left_out = [case for case in self.conditions if case.verdict == "refuted"]
+        return self.verdict == "holds" and all(c.certified for c in [*self.cases, *left_out])
 
     def __bool__(self) -> bool:
         return self.verdict == "holds"
@@ -65,7 +66,9 @@ class Check:
     def to_json(self) -> dict[str, Json]:
         return {
             "claim": self.claim.text,
+            "where": self.conditions[0].claim.text if self.conditions else None,
             "verdict": self.verdict,
+            "reason": self.omission,
             "certified": self.certified,
             "counterexample": self.counterexample and self.counterexample.to_json(),
             "open": [case.to_json() for case in self.open_cases],
@@ -83,7 +86,8 @@ class Check:
 
     def table(self, cases: list[Case] | None = None, data: bool = False) -> Table:
         """A row per case. With `data`, each bound has a column of its own."""
-        cases = cases or self.cases
+        if not (cases := cases or self.cases):
+            return Table({"verdict": []})
         columns = case_columns([case.problem for case in cases])
         for side in self.claim.sides:
             if side.names and side.text not in columns:
@@ -103,7 +107,24 @@ class Check:
 
     def render(self, format: str = "text") -> str:
         """The verdict in words as `text`, or every case as a `csv` or `latex` table."""
-        return str(self) if format == "text" else self.table(data=format == "csv").render(format)
+        if format == "text":
+            return str(self)
+        grid = self._grid() if format == "latex" else None
+        return (grid or self.table(data=format == "csv")).render(format)
+
+    def _grid(self) -> Table | None:
+        """Over two ranges: the sides that name a quantity, and any verdict but `holds`."""
+        sides = [side for side in self.claim.sides if any(map(is_quantity, side.names))]
+
+        def cell(case: Case) -> Cell:
+            shown = [_cell(value) if (value := case.evaluate(side)) else "?" for side in sides]
+            note = "" if case.certified or not case.decided else "*"
+            note += "" if case.verdict == "holds" else f" {case.verdict}"
+            return shown[0] if len(shown) == 1 and not note else ", ".join(map(str, shown)) + note
+
+        title = ", ".join(side.text for side in sides)
+        title += " (* is not certified)" * any(c.decided and not c.certified for c in self.cases)
+        return grid([case.problem for case in self.cases], list(map(cell, self.cases)), title)
 
     def plot(self, path: PathLike | None = None) -> "Figure":
         """Plot the first side that names a quantity, with the claim's other sides as curves."""
@@ -123,6 +144,8 @@ class Check:
         found = self.counterexample
         lines = [printable(line) for line in self._summary()]
         shown = [] if found else self.open_cases or self.cases
+        if shown and (whole := self._grid()):
+            return "\n".join([*lines, "", whole.text()])
         if shown:
             lines += ["", self.table(shown[:MAX_PRINTED_CASES]).text()]
         if len(shown) > MAX_PRINTED_CASES:
@@ -141,6 +164,11 @@ class Check:
     def _summary(self) -> list[str]:
         lines = [f"{self.verdict}: {self.claim}"]
         total, waiting = len(self.cases), self.open_cases
+        if self.conditions:
+            met = f"met in {total} of {len(self.conditions)} cases"
+            lines.append(f"  where           {self.conditions[0].claim}, {met}")
+        if self.omission:
+            lines.append(f"  {self.omission}")
         if found := self.counterexample:
             [link] = found.standing().links
             sides = [side for side in (link.left, link.right) if side.names]
@@ -152,7 +180,7 @@ class Check:
             if waiting:
                 span = " to ".join(dict.fromkeys([waiting[0].name, waiting[-1].name]))
                 lines.append(f"  earlier cases   {len(waiting)} not decided, {span}")
-            elif found is not self.cases[0]:
+            elif found is not self.cases[0] and not self.omission:
                 lines.append("  earlier cases   all hold")
         elif waiting:
             lines.append(
@@ -160,12 +188,13 @@ class Check:
             )
             reasons = {case.reason: case.name for case in reversed(waiting) if case.reason}
             lines += [f"  {name}: {reason}" for reason, name in reversed(reasons.items())][:3]
+        if self.verdict == "undecided":
             return lines
         if not self.certified:
             lines.append("  not certified: it rests on a bound that the checker has not accepted")
-        elif not all(name in COUNTS for name in self.cases[0].quantities):
+        elif not all(plain(name) in COUNTS for name in self.cases[0].quantities):
             lines.append("  verified: the checker accepted every bound that this rests on")
-        if counts := [name for name in COUNTS if name in self.claim.names]:
+        if counts := [name for name in COUNTS if name in map(plain, self.claim.names)]:
             lines.append(f"  {' and '.join(counts)}: computed directly, with no certificate")
         return lines
 

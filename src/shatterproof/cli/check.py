@@ -1,6 +1,6 @@
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -11,10 +11,15 @@ from shatterproof.cli.progress import showing_progress
 EXIT_CODES = {"holds": 0, "refuted": 1, "undecided": 3}
 
 
+@options.with_game_options
 def command(
     claim: Annotated[str, typer.Argument(metavar="CLAIM", help='Such as "n <= C <= n^2".')],
     name: options.Class,
     horizon: options.Horizon = None,
+    where: Annotated[
+        str | None, typer.Option(metavar="CONDITION", help="Only the cases that meet this claim.")
+    ] = None,
+    start: options.Start = None,
     timeout: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="For all the cases; 60 by default.")
     ] = None,
@@ -31,6 +36,7 @@ def command(
     as_json: options.AsJson = False,
     format: Format = "text",
     plot: Plot = None,
+    **game: Any,
 ) -> None:
     """Test a claim over a range of classes: it holds, is refuted, or is undecided."""
     from shatterproof.claims.verdicts import CheckInterrupted
@@ -43,10 +49,13 @@ def command(
                 claim,
                 name,
                 horizon=horizon,
+                where=where,
+                start=start,
                 timeout=timeout,
                 jobs=jobs,
                 output=output,
                 progress=progress,
+                **game,
             )
         code = EXIT_CODES[result.verdict]
     except CheckInterrupted as interrupt:

@@ -1,21 +1,21 @@
 """`check`: does a claim such as `C <= 3*n` hold over a range of classes?"""
 
 import time
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from shatterproof.claims.cases import Case, Shared
 from shatterproof.claims.claim import Claim, measure_of, parse_claim
-from shatterproof.claims.deciding import DEFAULT_TIMEOUT, decide
+from shatterproof.claims.deciding import DEFAULT_TIMEOUT, decide, select
 from shatterproof.claims.quantities import Measured
+from shatterproof.claims.subjects import Setting
 from shatterproof.claims.verdicts import Check, CheckInterrupted
 from shatterproof.inputs.names import ClassLike, HorizonLike, get_problems
 from shatterproof.runtime.output import PathLike, file_name, writable
-from shatterproof.runtime.run import Progress, Run, deadline_after, reading_until, usable_cores
-from shatterproof_model.classes.base import FunctionClass
-from shatterproof_model.errors import InputError
-from shatterproof_model.games import MEASURES
+from shatterproof.runtime.run import Progress, Run, deadline_after, usable_cores
+from shatterproof_model.errors import InputError, brief
+from shatterproof_model.games import MEASURES, OPTIONS
 
 
 def check(
@@ -23,49 +23,69 @@ def check(
     cls: ClassLike,
     *,
     horizon: HorizonLike = None,
+    where: str | Claim | None = None,
+    start: Any = None,
     timeout: float | None = None,
     jobs: int | None = None,
     output: PathLike | None = None,
     progress: Progress | None = None,
+    **game: Any,
 ) -> Check:
-    """Test a claim on a class or a range. The folder `output` gets the certificates."""
-    deadline = deadline_after(DEFAULT_TIMEOUT if timeout is None else timeout)
+    """Test a claim on a class or a range. The folder `output` gets the certificates.
+
+    Only cases that meet the condition `where` count. Any other keyword is an option of the games.
+    """
+    began, deadline = (
+        time.monotonic(),
+        deadline_after(DEFAULT_TIMEOUT if timeout is None else timeout),
+    )
     run = Run(deadline, usable_cores() if jobs is None else jobs)
-    claim = parse_claim(claim)
-    measures = [MEASURES[found[0]] for name in claim.names if (found := measure_of(name))]
-    if horizon is not None and "T" not in claim.names and not any(m.timed for m in measures):
-        raise InputError("nothing in the claim depends on the horizon")
-    dynamical = horizon is not None or any(measure.dynamical for measure in measures)
-    measure = "evolution" if dynamical else "littlestone"
-    problems = get_problems(cls, measure, horizon, poll=reading_until(deadline))
-    return check_cases(claim, [(p.cls, p.horizon) for p in problems], run, output, progress)
-
-
-def check_cases(
-    claim: str | Claim,
-    classes: Iterable[tuple[FunctionClass, int | None]],
-    run: Run,
-    output: PathLike | None = None,
-    progress: Progress | None = None,
-) -> Check:
-    """Test a claim on pairs of a class and a horizon, smallest first."""
-    began, claim, interrupted = time.monotonic(), parse_claim(claim), False
+    claim, condition = parse_claim(claim), None if where is None else parse_claim(where)
+    setting = Setting(start, {k: v for k, v in game.items() if v is not None and v is not False})
+    measure = _first_measure(
+        [*claim.names, *(condition.names if condition else ())], horizon, setting
+    )
+    places = [(problem.cls, problem.horizon) for problem in get_problems(cls, measure, horizon)]
     shared: Shared = {}
-    cases = [Case(claim, cls, horizon, shared) for cls, horizon in classes]
-    measured = [quantity for quantity in shared.values() if isinstance(quantity, Measured)]
-    if output is not None and measured:
-        writable(Path(output, file_name(measured[0].bounds.problem)))
+    conditions = [Case(condition, *place, shared, setting) for place in places if condition]
+    cases: list[Case] = []
+    omission, interrupted = None, False
+    if output is not None:
+        writable(Path(output, "certificate.json"))
     try:
+        if conditions:
+            omission = select(conditions, run, progress)
+            places = [(case.cls, case.horizon) for case in conditions if case.verdict == "holds"]
+        cases = [Case(claim, *place, shared, setting) for place in places]
         decide(cases, run, progress)
     except KeyboardInterrupt:
         interrupted = True
+    measured = [quantity for quantity in shared.values() if isinstance(quantity, Measured)]
     if output is not None:
         closing = replace(run, deadline=time.monotonic()) if interrupted else run
         for quantity in measured:
             if any(quantity.limits("proved")):
                 quantity.certify(closing)
             quantity.save(Path(output, file_name(quantity.bounds.problem)))
-    result = Check(claim, cases, time.monotonic() - began)
+    result = Check(claim, cases, time.monotonic() - began, conditions, omission)
     if interrupted:
         raise CheckInterrupted(result)
     return result
+
+
+def _first_measure(names: list[str], horizon: HorizonLike, setting: Setting) -> str:
+    """The measure under which to read the classes. What no name has a use for is refused."""
+    used = [found[0] for name in names if (found := measure_of(name))]
+    if horizon is not None and "T" not in names and not any(MEASURES[m].timed for m in used):
+        raise InputError("nothing in the claim depends on the horizon")
+    dynamical = any(MEASURES[measure].dynamical for measure in used)
+    if setting.start is not None and not dynamical:
+        raise InputError("nothing in the claim depends on the start")
+    for name in setting.game:
+        if (
+            name not in OPTIONS
+            or not OPTIONS[name].change
+            or set(used).isdisjoint(OPTIONS[name].measures)
+        ):
+            raise InputError(f"nothing in the claim takes the option {brief(name)}")
+    return "evolution" if dynamical or horizon is not None else "littlestone"

@@ -1,17 +1,15 @@
 """Turn what the user types, such as `threshold:n=1..8`, into classes and problems."""
 
-import itertools
-import math
 import numbers
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from shatterproof.inputs import python, table, wiring
+from shatterproof.inputs import python, ranges, table, wiring
 from shatterproof_model.classes.base import FunctionClass
-from shatterproof_model.errors import InputError, TooLarge, brief
+from shatterproof_model.errors import InputError, brief
 from shatterproof_model.families import family_module, family_names, load_class
 from shatterproof_model.games import MEASURES
 from shatterproof_model.keys import Key
@@ -19,13 +17,10 @@ from shatterproof_model.problem import Problem, read_options
 from shatterproof_model.terms import Poll, State
 
 ClassLike = str | Mapping[str, Any] | FunctionClass
-HorizonLike = int | str | range | None
+HorizonLike = int | str | Sequence[int] | None
 
-MAX_CASES = 10_000
 FILE_FAMILIES = ("table", "wiring", "python")
-INTEGER = r"[+-]?[0-9]{1,4000}"
 LAST_KEY = re.compile(r"(.*),\s*(\w+)\s*=(.*)")
-RANGE = re.compile(rf"({INTEGER})\s*\.\.\s*({INTEGER})")
 
 
 def get_classes(
@@ -46,19 +41,10 @@ def get_classes(
         kinds = "table:PATH, wiring:PATH, network:PATH or python:PATH:NAME"
         raise InputError(f"{brief(name)} looks like a file; say what it holds, as in {kinds}")
     keys = family_module(family).KEYS
-    values: dict[str, Sequence[Any]] = {}
-    for option in filter(str.strip, rest.split(",")):
-        key, equals, text = (part.strip().lower() for part in option.partition("="))
-        if not equals or key == "family":
-            raise InputError(f"expected key=value in the class, not {brief(option)}")
-        if key in values:
-            raise InputError(f"the key {brief(key)} is given twice")
-        values[key] = _values(key, text, keys.get(key, Key(str)).kind)
-    _limit_cases(math.prod(map(len, values.values())))
-    return [
-        load_class({"family": family, **dict(zip(values, choice, strict=True))})
-        for choice in itertools.product(*values.values())
-    ]
+    choices = ranges.combinations(rest.lower(), lambda key: keys.get(key, Key(str)).kind)
+    if "family" in choices[0]:
+        raise InputError(f"{family} has no key 'family'")
+    return [load_class({"family": family, **choice}) for choice in choices]
 
 
 def _places(family: str, place: str) -> list[str]:
@@ -66,13 +52,11 @@ def _places(family: str, place: str) -> list[str]:
     if family != "python":
         return [place]
     file, colon, call = place.rpartition(":")
-    choices = []
-    for part in call.split(","):
-        key, equals, text = part.partition("=")
-        values = _values(key, text.strip(), int) if equals else [""]
-        choices.append([f"{key.strip()}{equals}{value}" for value in values])
-    _limit_cases(math.prod(map(len, choices)))
-    return [file + colon + ",".join(choice) for choice in itertools.product(*choices)]
+    function, _, keys = call.partition(",")
+    return [
+        file + colon + function + "".join(f",{key}={value}" for key, value in choice.items())
+        for choice in ranges.combinations(keys, lambda key: int)
+    ]
 
 
 def _read_class(family: str, place: str, labels: bool, poll: Poll) -> FunctionClass:
@@ -123,16 +107,17 @@ def get_problems(
 ) -> list[Problem]:
     """One problem per class and horizon. A classifier's measure defaults to `littlestone`."""
     labels = measure in MEASURES and not MEASURES[measure].dynamical
-    classes, horizons = get_classes(name, labels, poll), _horizons(horizon)
-    _limit_cases(len(classes) * len(horizons))
+    classes = get_classes(name, labels, poll)
+    cases = ranges.limited((cls, t) for cls in classes for t in _horizons(horizon, cls))
+    if not cases:
+        raise InputError("the range of horizons is empty")
     given = {name: _plain(v) for name, v in game.items() if v is not None and v is not False}
     problems = []
-    for cls in classes:
+    for cls, rounds in cases:
         timed = horizon is not None or start is not None
         chosen = measure or ("evolution" if cls.dynamical or timed else "littlestone")
         first = None if start is None else get_state(cls, start)
-        options = read_options(cls, given)
-        problems += [Problem(cls, chosen, t, first, options) for t in horizons]
+        problems.append(Problem(cls, chosen, rounds, first, read_options(cls, given)))
     return problems
 
 
@@ -142,7 +127,7 @@ def get_state(cls: FunctionClass, state: Any) -> State:
         return cls.state(str(state).strip())
     if isinstance(state, str):
         parts = re.split(r"[\s,]+", state.strip("()[] "))
-        state = [int(part) if re.fullmatch(INTEGER, part) else part for part in parts]
+        state = [int(part) if re.fullmatch(ranges.INTEGER, part) else part for part in parts]
     elif hasattr(state, "__iter__"):
         state = [int(entry) if isinstance(entry, numbers.Integral) else entry for entry in state]
     return cls.state(state)
@@ -152,31 +137,35 @@ def is_range(name: ClassLike, horizon: HorizonLike) -> bool:
     """Whether the user asked for a range, even one of a single case."""
     family, _, rest = name.lower().partition(":") if isinstance(name, str) else ("", "", "")
     keys = "" if family.strip() in ("table", "wiring") else rest.rpartition(":")[2]
-    return isinstance(horizon, range) or ".." in str(horizon) or ".." in keys
-
-
-def _values(key: str, text: str, kind: type) -> Sequence[Any]:
-    if kind is bool:
-        return [{"true": True, "false": False}.get(text, text)]
-    if kind is not int:
-        return [text]
-    if bounds := RANGE.fullmatch(text):
-        first, last = map(int, bounds.groups())
-        if last < first:
-            raise InputError(f"the range {key}={brief(text)} is empty")
-        _limit_cases(last - first + 1)
-        return range(first, last + 1)
-    return [int(text) if re.fullmatch(INTEGER, text) else text]
-
-
-def _horizons(horizon: HorizonLike) -> Sequence[Any]:
+    keys = keys.partition(",")[2] if family.strip() == "python" else keys
     if isinstance(horizon, str):
-        return _values("horizon", horizon.strip(), int)
-    if isinstance(horizon, range):
-        if not horizon:
-            raise InputError("the range of horizons is empty")
-        return horizon
-    return [int(horizon) if isinstance(horizon, numbers.Integral) else horizon]
+        return ranges.is_ranged(keys) or ranges.is_ranged(f"horizon={horizon}")
+    return ranges.is_ranged(keys) or isinstance(horizon, Sequence)
+
+
+def numeric_keys(cls: FunctionClass) -> dict[str, int]:
+    """A limit that is left out, such as `rank`, is n. By default n counts the coordinates."""
+    keys = {"n": cls.n} if cls.n else {}
+    for name, value in cls.parameters.items():
+        if type(value) is int or (value is None and cls.n):
+            keys[name] = cls.n if value is None else value
+    return keys
+
+
+def with_keys(cls: FunctionClass, keys: Mapping[str, Any]) -> FunctionClass:
+    """The class of the same family with some keys changed."""
+    if cls.builder:
+        return cls.builder(**cls.parameters | dict(keys))
+    changed = load_class(cls.description | dict(keys))
+    if cls.source:
+        changed.source = cls.source + "".join(f",{key}={value}" for key, value in keys.items())
+    return changed
+
+
+def _horizons(horizon: HorizonLike, cls: FunctionClass) -> Iterable[Any]:
+    if isinstance(horizon, str):
+        return ranges.values("horizon", horizon.split(","), int, numeric_keys(cls))
+    return map(_plain, horizon) if isinstance(horizon, Sequence) else [_plain(horizon)]
 
 
 def _plain(option: object) -> Any:
@@ -186,8 +175,3 @@ def _plain(option: object) -> Any:
     if isinstance(option, list | tuple | range):
         return list(map(_plain, option))
     return str(option) if isinstance(option, float | Fraction) else option
-
-
-def _limit_cases(count: int) -> None:
-    if count > MAX_CASES:
-        raise TooLarge(f"the ranges make more than {MAX_CASES} cases")

@@ -1,6 +1,7 @@
 """`python:PATH:NAME`: run the user's function once over symbolic bits, and keep its circuit."""
 
 import contextlib
+import functools
 import inspect
 import re
 import sys
@@ -53,6 +54,7 @@ def _class(function: Callable[..., Any], keys: dict[str, Any], file: str) -> Fun
     declared = list(inspect.signature(function).parameters.values())[1:]
     defaults = {key.name: key.default for key in declared if type(key.default) is int}
     cls.parameters = defaults | keys
+    cls.builder = functools.partial(python_class, function)
     return cls
 
 

@@ -5,7 +5,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from shatterproof.report import plots as plotting
-from shatterproof.report.tables import Between, Cell, Table, case_columns, printable, shared_name
+from shatterproof.report.tables import (
+    Between,
+    Cell,
+    Table,
+    case_columns,
+    grid,
+    printable,
+    shared_name,
+)
 from shatterproof.runtime.output import PathLike
 from shatterproof_model.games import MEASURES
 from shatterproof_model.problem import Problem, option_text, statement
@@ -101,7 +109,7 @@ class Results(list[Result]):
         if not self:
             return ""
         layout = {"csv": self._data, "latex": self._values}.get(format, self._summary)
-        return layout().render(format)
+        return ((format != "csv" and self._grid()) or layout()).render(format)
 
     def plot(self, path: PathLike | None = None) -> "Figure":
         """Plot the values and bounds, and save the figure if a path is given."""
@@ -127,6 +135,20 @@ class Results(list[Result]):
             title += f", read as {reading}"
         values: list[Cell] = [Between(r.lower, r.upper) for r in self]
         return Table({**case_columns(problems), measure.symbol: values, **details}, title)
+
+    def _grid(self) -> Table | None:
+        """Over two ranges. A star marks a value of which the checker has not accepted a side."""
+        verified = [len(r.certified) == 1 + (r.upper is not None) for r in self]
+        cells: list[Cell] = [
+            Between(r.lower, r.upper) if sure else f"{Between(r.lower, r.upper)}*"
+            for r, sure in zip(self, verified, strict=True)
+        ]
+        title = self._table({}).title + (
+            "; all verified" if all(verified) else "; * is not certified"
+        )
+        if self[0].path is not None:
+            title += f"; certificates in {self[0].path.parent}"
+        return grid([result.problem for result in self], cells, title)
 
     def _values(self) -> Table:
         return self._table({"verified": [" and ".join(r.certified) or "neither" for r in self]})

@@ -123,6 +123,22 @@ def case_columns(problems: Sequence[Problem]) -> dict[str, list[Cell]]:
     return varying or {"class": [problem.cls.name for problem in problems]}
 
 
+def grid(problems: Sequence[Problem], cells: Sequence[Cell], title: str) -> Table | None:
+    """If just two things vary, a row for each value of the first and a column for the second."""
+    if not problems or len(varying := case_columns(problems)) != 2:
+        return None
+    (down, rows), (across, columns) = varying.items()
+    placed = dict(zip(zip(rows, columns, strict=True), cells, strict=True))
+    if len(placed) < len(cells):
+        return None
+    first = list(dict.fromkeys(rows))
+    body = {
+        f"{across} = {_text(column)}": [placed.get((row, column)) for row in first]
+        for column in dict.fromkeys(columns)
+    }
+    return Table({down: first, **body}, title)
+
+
 def _keys(problem: Problem) -> dict[str, Cell]:
     return {key: v for key, v in problem.parameters.items() if isinstance(v, int | str | None)}
 

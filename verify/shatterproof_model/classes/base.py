@@ -3,7 +3,7 @@
 import itertools
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 from typing import Any, cast
 
@@ -25,6 +25,7 @@ class FunctionClass(ABC):
     parameters: dict[str, Any]  # its keys; for a user's class, the user's own
     source: str | None = None  # how the user named a class that is not built in
     file: str | None = None
+    builder: Callable[..., "FunctionClass"] | None = None  # makes a user's class from other keys
     reading: str | None = None  # what the file was taken to hold, in words
 
     dynamical = True  # images are states; otherwise they are among the `labels`

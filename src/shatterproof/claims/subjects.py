@@ -1,0 +1,77 @@
+"""What a quantity in a claim is about, once its brackets have changed the case."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from shatterproof.claims.claim import measure_of
+from shatterproof.inputs import ranges
+from shatterproof.inputs.names import get_problems, numeric_keys, with_keys
+from shatterproof_model.classes.base import FunctionClass
+from shatterproof_model.errors import InputError, brief
+from shatterproof_model.games import MEASURES, OPTIONS
+from shatterproof_model.problem import Problem
+
+
+class Setting(NamedTuple):
+    """What all the measures of a claim share. Each takes the part that it has a use for."""
+
+    start: Any = None
+    game: Mapping[str, Any] = {}
+
+
+def subject(
+    name: str, cls: FunctionClass, horizon: int | None, setting: Setting, made: dict[Any, Any]
+) -> Problem | FunctionClass:
+    """The problem that a measure names, or the class that a count does.
+
+    `made` remembers the classes, so that C[n=n+1] of one case is the very C of the next.
+    """
+    measure, gamma = measure_of(name) or (None, None)
+    known = numeric_keys(cls) | ({} if horizon is None else {"T": horizon})
+    keys, game = {}, {k: v for k, v in setting.game.items() if measure in OPTIONS[k].measures}
+    for key, parts in _changes(name).items():
+        text = ",".join(parts)
+        if key in cls.parameters:
+            kind = int if cls.parameters[key] is None else type(cls.parameters[key])
+            if ".." in text:
+                raise InputError(f"in {name}, a bracket takes one value and not a range")
+            [keys[key]] = ranges.values(key, [text], kind, known)
+        elif key == "T" and measure and MEASURES[measure].timed:
+            horizon = None if text == "inf" else _horizon(name, text, known)
+        elif key in OPTIONS and measure:
+            switch = {"true": True, "false": None}.get(text, text)
+            named = any(word in text for word in known)
+            game[key] = ranges.arithmetic(text, known) if named and OPTIONS[key].metavar else switch
+        else:
+            options = [k for k, option in OPTIONS.items() if measure in option.measures]
+            choices = [k for k, v in cls.parameters.items() if not isinstance(v, list | dict)]
+            choices += ["T"] * bool(measure and MEASURES[measure].timed) + options
+            raise InputError(
+                f"{name} cannot change {brief(key)}; it can change {', '.join(choices)}"
+            )
+    if keys:
+        cls = with_keys(cls, keys)
+    if not cls.source and not any(isinstance(v, list | dict) for v in cls.description.values()):
+        cls = made.setdefault(cls.name, cls)  # its name says all there is to it
+    if measure is None:
+        return cls
+    rules = MEASURES[measure]
+    game |= {rules.scale: gamma} if rules.scale else {}
+    start = setting.start if rules.dynamical else None
+    [problem] = get_problems(cls, measure, horizon if rules.timed else None, start, **game)
+    return problem
+
+
+def _changes(name: str) -> dict[str, list[str]]:
+    """A switch may stand alone, as in L[proper]."""
+    parts = name.partition("[")[2].removesuffix("]").split(",")
+    return ranges.split_keys(
+        ",".join(f"{part}=true" if part in OPTIONS else part for part in parts)
+    )
+
+
+def _horizon(name: str, text: str, known: Mapping[str, int]) -> int:
+    if type(number := ranges.arithmetic(text, known)) is not int:
+        advice = "" if "T" in known else "; to use T itself, give --horizon"
+        raise InputError(f"in {name}, T must be inf, a whole number or arithmetic on keys{advice}")
+    return number
