@@ -68,7 +68,7 @@ def Tree.join (x : X) (subtree : Bool → Tree X) : Tree X
   | b :: path => subtree b path
 
 /-- The path that turns to `b` and then follows `σ`. -/
-private def turn (b : Bool) (σ : Nat → Bool) : Nat → Bool
+def turn (b : Bool) (σ : Nat → Bool) : Nat → Bool
   | 0 => b
   | t + 1 => σ t
 

@@ -81,7 +81,7 @@ private theorem on_iff_fed {x : Nat → State n} (follows : ∀ t, x (t + 1) = n
 theorem survives (x₀ : State n) :
     Expert.Survives ⟨S.calm, S.path.length - 1, S.path.length - 1, S.K.length + 1⟩
       (stream (network S.W) x₀) := by
-  have follows (t) : stream (network S.W) x₀ (t + 1) = network S.W (stream (network S.W) x₀ t) := rfl
+  have follows (t) : stream (network S.W) x₀ (t + 1) = network S.W (stream _ x₀ t) := rfl
   generalize stream (network S.W) x₀ = x at follows ⊢
   have falls {s t} (h : s ≤ t) : S.off (x t) ≤ S.off (x s) := by
     induction h with

@@ -77,7 +77,8 @@ theorem on_succ {σ : Nat → Bool} {t i : Nat} (bit : Bool) (ht : t < c.q * c.P
 noncomputable def tree (n : Nat) : Tree (State n) :=
   fun path i => c.On path.length (path.getLastD false) i
 
-theorem shatters (fits : c.size ≤ n) (hT : T ≤ c.q * c.P) : Shatters (threshold n) (c.tree n) T := by
+theorem shatters (fits : c.size ≤ n) (hT : T ≤ c.q * c.P) :
+    Shatters (threshold n) (c.tree n) T := by
   refine fun σ => ⟨_, ⟨fun i j => j < c.size ∧ c.Reads σ i j, rfl⟩, fun t ht => funext fun i => ?_⟩
   have length : (before σ t).length = t := by simp [before]
   rw [Bool.eq_iff_iff, network_on, before_succ_last]

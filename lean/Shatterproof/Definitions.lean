@@ -90,4 +90,9 @@ def network {n : Nat} (W : Matrix n) (x : State n) : State n :=
 /-- The class of all 0/1 threshold networks on `n` nodes. -/
 def threshold (n : Nat) : Class (State n) := fun f => ∃ W : Matrix n, f = network W
 
+/-- The same with the weights -1, 0 and 1, a class that the paper does not treat. -/
+def signedThreshold (n : Nat) : Class (State n) := fun f =>
+  ∃ W : Fin n → Fin n → Int, (∀ i j, (W i j).natAbs ≤ 1) ∧
+    f = fun x i => decide (((List.finRange n).map fun j => W i j * (x j).toNat).sum > 0)
+
 end Shatterproof

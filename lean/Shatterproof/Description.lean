@@ -108,7 +108,8 @@ theorem calm_eq_of_description {S S' : Skeleton n} (c : S.K.length = S'.K.length
   next hi =>
     have sameFeeds : ∀ u ∈ S.K, (S.Feeds i u ↔ S'.Feeds i u) :=
       if h : i ∈ S.path then onPath i h else bits i (by simp [others, hi, h])
-    exact decide_eq_decide.2 (exists_congr fun u => and_congr_right fun hu => by rw [sameFeeds u hu])
+    exact decide_eq_decide.2
+      (exists_congr fun u => and_congr_right fun hu => by rw [sameFeeds u hu])
 
 end Skeleton
 

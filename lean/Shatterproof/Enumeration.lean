@@ -38,7 +38,8 @@ theorem map_mem_words {letters : List α} {f : β → α} (h : ∀ b, f b ∈ le
 def tables (rows columns : Nat) : List (List (List Bool)) :=
   words (words [false, true] columns) rows
 
-theorem length_tables (rows columns : Nat) : (tables rows columns).length = 2 ^ (columns * rows) := by
+theorem length_tables (rows columns : Nat) :
+    (tables rows columns).length = 2 ^ (columns * rows) := by
   simp [tables, length_words, Nat.pow_mul]
 
 theorem mem_tables (entry : α → β → Bool) (rows : List α) (columns : List β) :

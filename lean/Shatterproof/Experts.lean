@@ -127,4 +127,11 @@ theorem Wins.two_pow_le {V : Class X} {x : X} {T d : Nat} (h : Wins V x T d)
       simp only [List.map_cons, List.sum_cons]
       omega
 
+/-- Different leaves have different witnesses. -/
+theorem Wins.two_pow_le_length {V : Class X} {x : X} {T d : Nat} (h : Wins V x T d)
+    (members : List (X → X)) (cover : ∀ f, V f → f ∈ members) : 2 ^ d ≤ members.length := by
+  simpa [Function.comp_def, Expert.leaves, sumBelow, binomial, List.map_const'] using
+    h.two_pow_le (members.map (⟨·, 0, 0, 1⟩)) fun f hf =>
+      ⟨_, List.mem_map_of_mem (cover f hf), fun _ => 0, by simp [stream]⟩
+
 end Shatterproof

@@ -57,7 +57,8 @@ theorem descriptions_le {L : Nat} (bits : n < 2 ^ L) (positive : 0 < L) (hd : d 
     have power {a b} (h : a + 1 ≤ b) : (a + 1) ^ c ≤ b ^ n :=
       Nat.le_trans (Nat.pow_le_pow_right (Nat.succ_pos a) (by omega)) (Nat.pow_le_pow_left h n)
     refine Nat.mul_le_mul (Nat.mul_le_mul (power (by omega)) (Nat.pow_le_pow_right (by decide) ?_))
-      (Nat.le_trans (sum_binomial_le d c) (power (Nat.lt_of_le_of_lt hd (Nat.mul_lt_mul'' bits bits))))
+      (Nat.le_trans (sum_binomial_le d c)
+        (power (Nat.lt_of_le_of_lt hd (Nat.mul_lt_mul'' bits bits))))
     have means (a b : Nat) : 4 * (a * b) ≤ (a + b) * (a + b) := by
       rcases Nat.le_total a b with h | h <;> obtain ⟨e, rfl⟩ := Nat.le.dest h <;> grind
     by_cases all : c = n

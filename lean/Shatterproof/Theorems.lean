@@ -1,5 +1,6 @@
 import Shatterproof.BestLearner
 import Shatterproof.Growth
+import Shatterproof.Signed.Growth
 
 /-!
 # The theorems
@@ -87,6 +88,19 @@ theorem nodes_256 : Game.AtLeast { members := threshold 256 } 14399 ∧
   ⟨Counter.atLeast { q := 121, selectors := [3, 5, 8] } (m := 119) (by decide) (by decide),
     integer_test none none (by rw [descriptions, binomial_eq_quick]; decide +kernel)⟩
 
+/-! ## Signed weights: C = (log₂ 3 + o(1)) n² -/
+
+/-- For each fraction a/b below log₂ 3 and all large `n`, C ≥ (a/b) n². -/
+theorem signed_lower_bound (a b : Nat) (h : 2 ^ a < 3 ^ b) : ∃ N, ∀ n ≥ N, ∃ d,
+    a * (n * n) ≤ b * d ∧ Game.AtLeast { members := signedThreshold n } d :=
+  Signed.lower_log_three h
+
+/-- C ≤ n² log₂ 3, with any horizon and any start. -/
+theorem signed_upper_bound {n d : Nat} (horizon : Option Nat) (start : Option (State n))
+    (tree : Game.AtLeast ⟨signedThreshold n, horizon, start⟩ d) : 2 ^ d ≤ 3 ^ (n * n) :=
+  let ⟨_, _, _, wins⟩ := Game.atLeast_iff_wins.1 tree
+  Signed.two_pow_le_matrices wins
+
 /-! ## The axioms -/
 
 /-- info: 'Shatterproof.atLeast_iff_forces' depends on axioms:
@@ -132,5 +146,13 @@ theorem nodes_256 : Game.AtLeast { members := threshold 256 } 14399 ∧
 /-- info: 'Shatterproof.nodes_256' depends on axioms:
 [propext, Classical.choice, Quot.sound] -/
 #guard_msgs (whitespace := lax) in #print axioms nodes_256
+
+/-- info: 'Shatterproof.signed_lower_bound' depends on axioms:
+[propext, Classical.choice, Quot.sound] -/
+#guard_msgs (whitespace := lax) in #print axioms signed_lower_bound
+
+/-- info: 'Shatterproof.signed_upper_bound' depends on axioms:
+[propext, Classical.choice, Quot.sound] -/
+#guard_msgs (whitespace := lax) in #print axioms signed_upper_bound
 
 end Shatterproof

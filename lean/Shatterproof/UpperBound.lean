@@ -3,7 +3,7 @@ import Shatterproof.Description
 /-!
 # The upper bounds
 
-One expert for each description of a calm formula gives the integer test. One for each matrix
+One expert for each description of a calm formula gives the integer test. Counting the matrices
 gives the paper's bound.
 -/
 
@@ -60,14 +60,12 @@ theorem Wins.two_pow_le_descriptions (h : Wins (threshold n) x T d) : 2 ^ d ≤ 
   Nat.le_trans (h.two_pow_le _ fun _ ⟨W, e⟩ => e ▸ calmExperts_cover W) calmExperts_leaves
 
 theorem Wins.le_square (h : Wins (threshold n) x T d) : d ≤ n * n := by
-  let expert (rows : List (List Bool)) : Expert (State n) :=
-    ⟨network fun i j => (rows.getD i []).getD j false, 0, 0, 1⟩
-  have := h.two_pow_le ((tables n n).map expert) fun _ ⟨W, e⟩ => by
-    have listed := mem_tables W (List.finRange n) (List.finRange n)
-    rw [List.length_finRange] at listed
-    exact ⟨_, List.mem_map_of_mem listed, fun _ => 0, by simp [expert, e, stream]⟩
-  refine (Nat.pow_le_pow_iff_right (by decide : 1 < 2)).1 ?_
-  simpa [Function.comp_def, expert, Expert.leaves, sumBelow, binomial, List.map_const',
-    length_tables] using this
+  have := h.two_pow_le_length
+    ((tables n n).map fun rows => network fun i j => (rows.getD i []).getD j false)
+    fun _ ⟨W, e⟩ => by
+      have listed := mem_tables W (List.finRange n) (List.finRange n)
+      rw [List.length_finRange] at listed
+      exact List.mem_map.2 ⟨_, listed, by simp [e]⟩
+  rwa [List.length_map, length_tables, Nat.pow_le_pow_iff_right (by decide)] at this
 
 end Shatterproof
