@@ -141,6 +141,7 @@ def test_an_edge_list_reads_the_same_however_it_was_saved(saved, text):
         ("a.txt", "1 2\n3 4\n4 4\n", [["1", "2", "1"], ["3", "4", "1"], ["4", "4", "1"]]),
         ("a.txt", '"#1" b 1\nb "#1" -1\n', [["#1", "b", "1"], ["b", "#1", "-1"]]),
         ("a.csv", "source,target\np,1\n", [["p", "1", "1"]]),
+        ("a.csv", ",a,b,Remarks\na,0,2,new\nb,0,0\n", [["a", "b", "2"]]),
         ("a.txt", "a b {}\n", [["a", "b", "1"]]),
         ("a.adjlist", '#save.py now\n# GMT\na "b c" d#1\n', [["a", "b c", "1"], ["a", "d#1", "1"]]),
         ("a.txt", "a b 0,5\n", [["a", "b", "0.5"]]),
@@ -182,7 +183,7 @@ def test_edges(saved, name, text, edges):
         ("a.csv", "source,target,effect\na,b,1\nb,a,2\n", "'effect' may hold weights; add a col"),
         ("a.csv", "source,target,paper\na,b,Li\n", "'paper' may hold .* weight=none"),
         ("a.csv", "to/from,a,b\na,0,1\nb,1,1\n", "may be a matrix .* source=columns"),
-        ("a.csv", ",a,b,notes\na,0,1\nb,1,0\n", "'notes' must head one row and one column"),
+        ("a.csv", ",a,b,c\na,0,1,0\nb,1,0,0\n", "'c' must head one row and one column"),
         ("a.txt", "SBF Cln3 heavy\n" + LIST, "line 1: the weight is 'heavy'"),
         ("a.txt", LIST + "SBF Cln3. 1\n", "line 4: 'Cln3.' and 'Cln3' differ only"),
         ("a.csv", ",a,b\na,0,1\nb,1\n", "line 3: a cell is empty or missing"),
@@ -323,6 +324,12 @@ def test_a_small_file_gets_bounds_at_any_timeout(saved):
 def test_a_result_says_what_was_read(cli, monkeypatch, name, reading, options):
     monkeypatch.chdir(MISREAD)
     assert reading in cli("solve", name, *options).out
+
+
+def test_a_verdict_says_what_was_read(cli):
+    assert (
+        "read as a dynamical system" in cli("check", "M < 2", f"table:{MISREAD}/intervals.csv").out
+    )
 
 
 def test_zeros_and_ones_are_states_only_for_the_measures_that_need_states():

@@ -143,6 +143,7 @@ class Check:
     def __str__(self) -> str:
         found = self.counterexample
         lines = [printable(line) for line in self._summary()]
+        lines += [f"  read as {case.cls.reading}" for case in self.cases[:1] if case.cls.reading]
         shown = [] if found else self.open_cases or self.cases
         if shown and (whole := self._grid()):
             return "\n".join([*lines, "", whole.text()])

@@ -261,6 +261,8 @@ def _matrix_edges(sheet: Sheet) -> tuple[list[Edge], str]:
     else:
         header = rows.pop(top)
         names = header[1:] if not header[0] else header[-len(rows) :]
+        if len(names) > len(rows) and texts.NOTES.fullmatch(names[-1]):
+            names, rows = names[:-1], {number: row[: len(names)] for number, row in rows.items()}
     beside = Counter(row[0] for row in rows.values())
     spelling = {likeness(name): name for name in beside}
     names = [name if name in beside else spelling.get(likeness(name), name) for name in names]

@@ -19,7 +19,6 @@ HEADER_LINES = 100  # the header is looked for this far down
 CORNERS = ("function", "functions")
 # These are too common to look for below a title. Any other word may be a function's name.
 OTHER_CORNERS = re.compile(r"|id|(name|classifier|concept|rule|map|model)s?|hypothes[ie]s")
-NOTES = re.compile(r"(note|remark|comment|description)s?", re.IGNORECASE)
 
 Rows = Iterator[tuple[Place, str, list[str]]]  # the header, then each function's name and cells
 
@@ -118,7 +117,9 @@ def _csv_rows(path: str, text: str) -> Rows:
     top, separator, header = _find_header(path, lines)
     corner = next((i for i, cell in enumerate(header) if cell.lower() in CORNERS), 0)
     unnamed = [i for i, cell in enumerate(header) if not cell and i != corner]
-    wanted = [i != corner and cell and not NOTES.fullmatch(cell) for i, cell in enumerate(header)]
+    wanted = [
+        i != corner and cell and not texts.NOTES.fullmatch(cell) for i, cell in enumerate(header)
+    ]
     states = list(itertools.compress(header, wanted))
     least = max(i + 1 for i, is_state in enumerate(wanted) if is_state or i == corner)
     plain = all(wanted[1:least]) and corner == 0

@@ -11,6 +11,7 @@ from shatterproof_model.errors import InputError, TooLarge, brief
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", " ": "spaces"}
 EXACT_NAMES = "# exact names"  # a file that holds this may have names that look alike
 NUMERAL = re.compile(r"\+?(-?)0*([0-9]+)(?:[.,]([0-9]+))?")
+NOTES = re.compile(r"(note|remark|comment|description)s?", re.IGNORECASE)  # a column to ignore
 ERROR_VALUE = re.compile(r"#n/a|#(div/0|value|ref|num|null|spill)!|#name\?", re.IGNORECASE)
 
 Place = int | str  # a line number, or words
