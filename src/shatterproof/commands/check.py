@@ -13,7 +13,7 @@ from shatterproof.claims.subjects import Setting
 from shatterproof.claims.verdicts import Check, CheckInterrupted
 from shatterproof.inputs.names import ClassLike, HorizonLike, get_problems
 from shatterproof.runtime.output import PathLike, file_name, writable
-from shatterproof.runtime.run import Progress, Run, deadline_after, usable_cores
+from shatterproof.runtime.run import Progress, Run, deadline_after, reading_until, usable_cores
 from shatterproof_model.errors import InputError, brief
 from shatterproof_model.games import MEASURES, OPTIONS
 
@@ -45,7 +45,8 @@ def check(
     measure = _first_measure(
         [*claim.names, *(condition.names if condition else ())], horizon, setting
     )
-    places = [(problem.cls, problem.horizon) for problem in get_problems(cls, measure, horizon)]
+    problems = get_problems(cls, measure, horizon, poll=reading_until(deadline))
+    places = [(problem.cls, problem.horizon) for problem in problems]
     shared: Shared = {}
     conditions = [Case(condition, *place, shared, setting) for place in places if condition]
     cases: list[Case] = []
