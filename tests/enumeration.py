@@ -13,9 +13,17 @@ def all_functions(cls):
 
 
 def evolution_complexity(cls, horizon=None, start=None, functions=None):
-    """C_T by the recursion over explicit sets of functions."""
+    return plain_evolution(maps_of(cls, functions), horizon, start)
+
+
+def maps_of(cls, functions=None):
     states = list(cls.states())
-    maps = [{x: cls.apply(f, x) for x in states} for f in functions or all_functions(cls)]
+    return [{x: cls.apply(f, x) for x in states} for f in functions or all_functions(cls)]
+
+
+def plain_evolution(maps, horizon=None, start=None):
+    """C_T by the recursion over explicit sets of functions, each a dict."""
+    states = list(maps[0])
 
     @functools.cache
     def value(alive, x, rounds):
@@ -66,12 +74,11 @@ def plain_ds(rows):
     return max(d for d in sizes if any(map(shattered, itertools.combinations(points, d))))
 
 
-def linear_program(cls, measure, horizon, start):
+def linear_program(maps, measure, horizon, start):
     """The minimax value from the definition: a distribution per history, a bound per stream."""
     from scipy.optimize import linprog
 
-    states = list(cls.states())
-    maps = [dict(zip(states, row, strict=True)) for row in rows_of(cls)]
+    states = list(maps[0])
 
     def loss(f, stream):
         if measure == "flow-regret":

@@ -146,7 +146,9 @@ def test_an_interval_holds_the_value_at_every_point_inside(formula, xs, ys, kind
     except Undefined:
         assert value is None
     except Unsure:
-        pass
+        # Only a pole or the edge of a domain excuses it, and exact points leave no doubt of those.
+        assert any(mark in text for mark in ("/", "^", "log", "sqrt", "binom"))
+        assert kind != "points" or any(name in text for name in ("log", "sqrt", "exp", "^"))
     else:
         slack = Fraction(1e-9 * (1 + abs(value))) if type(value) is float else 0
         assert interval.lower - slack <= Fraction(value) <= interval.upper + slack

@@ -16,6 +16,7 @@ from enumeration import (
     all_functions,
     evolution_complexity,
     linear_program,
+    maps_of,
     plain_ds,
     plain_littlestone,
     rows_of,
@@ -131,7 +132,7 @@ def test_the_baseline_agrees_on_a_table_with_labels(tmp_path):
 @pytest.mark.parametrize("measure", ["randomized", "markov-regret", "flow-regret"])
 @given(cls=tables(3, 8), horizon=st.integers(1, 3))
 def test_minimax_values_match_a_linear_program(measure, cls, horizon):
-    values = {x: linear_program(cls, measure, horizon, x) for x in cls.states()}
+    values = {x: linear_program(maps_of(cls), measure, horizon, x) for x in cls.states()}
     assert verified(cls, measure, horizon=horizon) == pytest.approx(max(values.values()))
     assert verified(cls, measure, horizon=horizon, start="0") == pytest.approx(values["0"])
 
@@ -139,7 +140,7 @@ def test_minimax_values_match_a_linear_program(measure, cls, horizon):
 @pytest.mark.parametrize("measure", ["randomized", "markov-regret", "flow-regret"])
 def test_long_games_on_two_states_match_a_linear_program(measure):
     cls = table([[0, 0], [1, 0], [1, 1]])
-    expected = linear_program(cls, measure, 7, "0")
+    expected = linear_program(maps_of(cls), measure, 7, "0")
     assert verified(cls, measure, horizon=7, start="0") == pytest.approx(expected)
 
 

@@ -15,6 +15,7 @@ from drawn import certificates
 from enumeration import (
     evolution_complexity,
     linear_program,
+    maps_of,
     plain_ds,
     plain_littlestone,
     rows_of,
@@ -107,7 +108,9 @@ def true_value(claim):
     if horizon is None or horizon > 3 or cls.state_count**horizon > 100:
         return None
     starts = cls.states() if problem.start is None else [problem.start]
-    value = horizon and max(linear_program(cls, measure, horizon, start) for start in starts)
+    value = horizon and max(
+        linear_program(maps_of(cls), measure, horizon, start) for start in starts
+    )
     return Fraction(value).limit_denominator(10**6)
 
 

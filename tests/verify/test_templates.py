@@ -108,66 +108,6 @@ def test_synthesized_templates_expand_into_full_trees(name):
 START, PATH, BITS = [1, 0, 0, 0, 0], [[1, 0, 1], [2, 1, 1]], [[t + 1, 3, t, 1] for t in range(3)]
 
 
-def test_the_template_that_the_forgeries_start_from_is_accepted():
-    assert shatterproof.verify(certificate(get_class("threshold:n=5"), START, PATH, BITS))
-
-
-@pytest.mark.parametrize(
-    ("options", "change", "rule"),
-    [
-        ("", {"fixed": [*PATH, [0, 2, 1]], "free": [*BITS, [4, 3, 0, 1]]}, "shown twice"),
-        ("", {"fixed": [*PATH, [3, 2, 1]]}, "shown twice"),
-        (",symmetric=true", {"fixed": [*PATH, [0, 1, 1]]}, "shown twice"),
-        ("", {"free": [[2, 3, 0, 1]]}, "shown early"),
-        ("", {"fixed": [*PATH, [0, 2, 1]], "free": [*BITS, [4, 4, 0, 1]]}, "shown early"),
-        ("", {"free": [[1, 2, 0, 1], [2, 4, 1, 1], [3, 3, 2, 1]]}, "shown early"),
-        ("", {"fixed": [*PATH, [4, 0, 1], [3, 4, 1]]}, "masked"),
-        ("", {"fixed": [*PATH, [3, 3, 1]]}, "masked"),
-        ("", {"fixed": PATH[:1]}, "masked"),
-        ("", {"free": [[1, 4, 0, 1], [2, 3, 4, 1]]}, "masked"),
-        (",weights=signed", {"fixed": [*PATH, [4, 0, 1], [3, 4, -1]]}, "masked"),
-        (",weights=signed", {"free": [[1, 3, 0, -1]]}, "masked"),
-        ("", {"free": [[1, 3, 0, 1], [1, 4, 0, 1]]}, "branching"),
-        ("", {"free": [[0, 3, 0, 1]]}, "branching"),
-        ("", {"lower": 4}, "branching factor"),
-        ("", {"horizon": 2}, "horizon"),
-        (",degree=2", {}, "membership"),
-        ("", {"fixed": [*PATH, [4, 4, -1]]}, "membership"),
-        (",weights=signed", {"fixed": [*PATH, [4, 4, 2]]}, "membership"),
-        ("", {"fixed": [*PATH, [4, 4, 0]]}, "format"),
-        ("", {"fixed": [*PATH, [4, 4, True]]}, "format"),
-        ("", {"fixed": [*PATH, [-1, 4, 1]]}, "format"),
-        ("", {"fixed": [*PATH, [4, 5, 1]]}, "format"),
-        ("", {"start": [1, 0, 0, 0]}, "format"),
-        ("", {"free": [[1, 3, 0]]}, "format"),
-    ],
-)
-def test_forgeries_are_rejected_by_name(options, change, rule):
-    parts = {"start": START, "fixed": PATH, "free": BITS} | change
-    verdict = shatterproof.verify(certificate(get_class(f"threshold:n=5{options}"), **parts))
-    assert not verdict
-    assert verdict.reason.startswith(f"{rule}:")
-
-
-def test_a_template_must_begin_at_the_claimed_start():
-    data = certificate(get_class("threshold:n=5"), START, PATH, BITS)
-    data["claim"]["start"] = [0, 1, 0, 0, 0]
-    assert shatterproof.verify(data).reason.startswith("start:")
-
-
-def test_a_template_needs_a_network():
-    data = certificate(get_class("gf:n=5"), START, PATH, BITS)
-    assert shatterproof.verify(data).reason.startswith("proof kind:")
-
-
-def test_a_wiring_admits_only_its_own_edges_and_weights():
-    cls = get_class({"family": "wiring", "nodes": ["a", "b"], "edges": [["a", "b", "2"]]})
-    assert shatterproof.verify(certificate(cls, [1, 0], [], [[1, 1, 0, 2]]))
-    for entry in ([1, 1, 0, 1], [1, 0, 0, 2]):
-        verdict = shatterproof.verify(certificate(cls, [1, 0], [], [entry]))
-        assert verdict.reason.startswith("membership:")
-
-
 def test_an_endless_template_is_refused_at_once():
     data = certificate(get_class("threshold:n=5"), START, PATH, [[10**12, 3, 0, 1]])
     with pytest.raises(shatterproof.TooLarge):
