@@ -70,7 +70,7 @@ def test_open_cases_are_listed_with_their_bounds_and_saved(cli):
     )
     [result] = finished.json
     assert (finished.code, result["verdict"], result["counterexample"]) == (3, "undecided", None)
-    assert [case["upper"] for case in result["open"]] == [900, 961]
+    assert [case["upper"] for case in result["open"]] == [494, 521]
     for case in result["open"]:
         assert shatterproof.verify(case["certificate"]).lower == case["lower"] > 100
 

@@ -1,10 +1,14 @@
 """Upper bounds on Evolution complexity that need no search. docs/certificates.md proves each."""
 
+import functools
+import math
 from collections.abc import Iterator
 
 from shatterproof.runtime.bounds import Bounds
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import vector
+
+ROUNDING = 1e-6  # in bits; far more than floats lose at 4096 nodes
 
 
 def ceilings(problem: Problem) -> Iterator[tuple[str, int]]:
@@ -16,6 +20,35 @@ def ceilings(problem: Problem) -> Iterator[tuple[str, int]]:
     if maps := problem.cls.linear:
         moves = maps.rank > 0 and (problem.start is None or any(vector(problem.start)))
         yield "span", min(maps.n, maps.rank + 1) if moves else 0
+    weights = problem.cls.weights
+    # The lemma gives at least n^2/4, so it cannot improve on the count of a sparse class.
+    if weights and not weights.signed and (size or 0).bit_length() > weights.n**2 // 4:
+        yield "cycles", cycles_bound(weights.n)
+
+
+@functools.cache
+def cycles_bound(n: int) -> int:
+    """The greatest depth, up to n^2, of a tree that has no more leaves than descriptions."""
+    depth = n * n
+    while (allowed := math.floor(_log_descriptions(n, depth) + ROUNDING)) < depth:
+        depth = allowed  # a shallower tree has fewer descriptions still
+    return depth
+
+
+def _log_descriptions(n: int, depth: int) -> float:
+    """In bits, how many ways there are to describe a leaf. `c` nodes lie on the cycles."""
+    terms, exactly, at_most = [], 0.0, 0.0  # the ways to mark exactly c branchings, or at most c
+    for c in range(n + 1):
+        terms.append(c * math.log2(n - c + 1) + (c + 1) * max(n - c - 1, 0) + at_most)
+        if c < depth:
+            exactly += math.log2((depth - c) / (c + 1))
+            at_most = _log_sum([at_most, exactly])
+    return math.log2(3) + math.lgamma(n + 1) / math.log(2) + _log_sum(terms)
+
+
+def _log_sum(logs: list[float]) -> float:
+    top = max(logs)
+    return top + math.log2(sum(2.0 ** (log - top) for log in logs))
 
 
 def solve(bounds: Bounds, without: str | None = None) -> None:

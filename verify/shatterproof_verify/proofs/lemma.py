@@ -5,6 +5,7 @@ from collections.abc import Callable
 from shatterproof_model.errors import brief
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Poll, Value, vector
+from shatterproof_verify.cycles import excludes
 from shatterproof_verify.rules import Rejected, fields, require
 
 MEASURES = {"evolution"}
@@ -35,6 +36,12 @@ LEMMAS: dict[str, Callable[[Problem], int | None]] = {
 
 def upper(problem: Problem, bound: Value, proof: Json, poll: Poll) -> None:
     _, name = fields(proof, "a lemma proof", "kind", "name")
+    if name == "cycles":  # it tests a bound, where the others give one
+        weights = problem.cls.weights
+        if weights is None or weights.signed:
+            raise Rejected("lemma", "the cycles lemma does not apply to this claim")
+        passes = excludes(weights.n, int(bound) + 1)
+        return require(passes, "lemma", f"the cycles lemma does not give {bound}")
     require(name in list(LEMMAS), "lemma", f"there is no lemma called {brief(name)}")
     proved = LEMMAS[name](problem)
     if proved is None:
