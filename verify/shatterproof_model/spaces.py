@@ -93,6 +93,28 @@ class Factor:
         return [mask_of(image == value for image in images) for value in range(self.values)]
 
 
+class TabledFactor(Factor):
+    """Rule r gives `tables[r][p]` on pattern p of the inputs, of which the first counts least."""
+
+    def __init__(
+        self, tables: Sequence[bytes], inputs: Sequence[int], radices: Sequence[int], values: int
+    ) -> None:
+        super().__init__(range(len(tables)), self._look_up, inputs, values)
+        self.tables, self.cells, self.radices = tables, b"".join(tables), radices
+        self.strides = [math.prod(radices[:place]) for place in range(len(radices))]
+
+    def _pattern(self, state: Vector) -> int:
+        return sum([state[j] * step for j, step in zip(self.inputs, self.strides, strict=True)])
+
+    def _look_up(self, rule: int, state: Vector) -> int:
+        return self.tables[rule][self._pattern(state)]
+
+    def _split(self, state: Vector) -> list[int]:
+        images = self.cells[self._pattern(state) :: len(self.tables[0])][::-1]
+        marks = (b"1".rjust(value + 1, b"0").ljust(256, b"0") for value in range(self.values))
+        return [int(images.translate(mark), 2) for mark in marks]
+
+
 class FactorSpaces(VersionSpaces):
     """A space is one mask per node, over its rules. A function is one rule per node."""
 

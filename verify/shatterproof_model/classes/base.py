@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
@@ -36,6 +37,7 @@ class FunctionClass(ABC):
 
     # Offers. Engines, proofs, learners and pictures ask for these, never for a type or a family.
     interchangeable_nodes = False  # permuting the coordinates maps the class onto itself
+    symmetries: Sequence[Vector] = ()  # some other ways, as `renamed` reads them, that do so
     monotone = False  # the nodes are bits, and turning one on never turns another off
     linear: Linear | None = None
     weights: Weights | None = None
@@ -68,7 +70,14 @@ class FunctionClass(ABC):
 
     def state(self, raw: Json) -> State:
         """Read a state, or raise InputError."""
-        return read_vector(raw, "a state", self.n, range(self.base) if self.base else None)
+        state = read_vector(raw, "a state", self.n, range(self.base) if self.base else None)
+        if self._is_uneven and any(map(operator.ge, state, self.values)):
+            raise InputError(f"the entries of {brief(raw)} must be below {brief(self.values)}")
+        return state
+
+    @cached_property
+    def _is_uneven(self) -> bool:
+        return len(set(self.values)) > 1
 
     def label(self, raw: Json) -> State:
         """Read an image: a state, or a label."""
@@ -91,6 +100,12 @@ class FunctionClass(ABC):
         for entry, count in zip(reversed(vector(state)), reversed(self.values), strict=True):
             number = number * (count or 0) + entry
         return number
+
+    def renamed(self, symmetry: Vector, state: State) -> Vector:
+        """An entry 2j takes the value of coordinate j, and 2j + 1 counts it down from the top."""
+        x = vector(state)
+        tops = [(count or 0) - 1 for count in self.values]
+        return tuple([tops[e >> 1] - x[e >> 1] if e & 1 else x[e >> 1] for e in symmetry])
 
     def show(self, state: State) -> str:
         """A state or label as people read it."""

@@ -19,12 +19,6 @@ class Network(FunctionClass):
         self.values = tuple(factor.values for factor in factors)
         self.base = max(factor.values for factor in factors)
 
-    def state(self, raw: Json) -> State:
-        state = vector(super().state(raw))
-        if any(entry >= f.values for entry, f in zip(state, self.factors, strict=True)):
-            raise InputError(f"the entries of {brief(raw)} must be below {brief(self.values)}")
-        return state
-
     def function(self, raw: Json) -> Function:
         rules = read_vector(raw, "a function", self.n, None)
         if not all(rule in f.rules for rule, f in zip(rules, self.factors, strict=True)):
