@@ -21,7 +21,8 @@ def statement (claim : Claim) (showState : Nat → String) : String :=
   s!"{relation} for {name}{claim.start.elim "" (" from " ++ showState ·)}"
 
 def verify (bytes : ByteArray) (only : Option String) : Reader String := do
-  if maxBytes < bytes.size then throw (.unreadable s!"it is past the limit of {maxBytes / 2 ^ 20} MiB")
+  if maxBytes < bytes.size then
+    throw (.unreadable s!"it is past the limit of {maxBytes / 2 ^ 20} MiB")
   let json ← (Json.parse bytes).mapError (.unreadable s!"it is not plain JSON: {·}")
   let (certificate, showState) ← readCertificate json only
   certificate.check.mapError .rejected
@@ -42,7 +43,8 @@ def report (path : String) (only : Option String) : IO UInt32 := do
   | .ok claim => IO.println s!"verified: {claim}"; return 0
   | .error (.rejected rule) => IO.println s!"REJECTED: {rule}"; return 1
   | .error (.unreadable reason) => IO.eprintln s!"error: {reason}"; return 2
-  | .error (.notCovered what) => IO.eprintln s!"error: the Lean checker does not cover {what}"; return 3
+  | .error (.notCovered what) =>
+    IO.eprintln s!"error: the Lean checker does not cover {what}"; return 4
 
 def main : List String → IO UInt32
   | [path] => report path none

@@ -1,3 +1,4 @@
+import Checker.Networks.CyclesLemma
 import Checker.Networks.Play
 import Checker.Networks.Template
 import Checker.Tables
@@ -18,6 +19,14 @@ def Family.count : Family → Nat
   | threshold n => 2 ^ n
   | @table size _ _ => size
 
+def Family.isEmpty : Family → Bool
+  | threshold _ => false
+  | @table _ _ rows => rows.size = 0
+
+def Family.log2Members : Family → Nat
+  | threshold n => n * n
+  | @table _ _ rows => rows.size.log2
+
 def Family.apply : (family : Family) → family.Witness → Nat → Nat
   | threshold n => BitRows.apply n
   | @table _ _ rows => fun (i : Fin rows.size) => image rows[i]
@@ -30,6 +39,7 @@ inductive LowerProof (family : Family)
 inductive UpperProof
   | horizon
   | counting
+  | cycles
   | learner (proof : LearnerProof)
 
 structure Certificate where
@@ -46,8 +56,7 @@ def LowerProof.check (family : Family) (horizon start : Option Nat) (bound : Nat
     LowerProof family → Checked Unit
   | zero => do
     require (bound = 0) s!"missing proof: nothing proves the lower bound {bound}"
-    require (match family with | .threshold _ => true | @Family.table _ _ rows => 0 < rows.size : Bool)
-      "membership: the class is empty"
+    require (¬ family.isEmpty) "membership: the class is empty"
   | tree root branches => do
     require (start.all (· = root)) "start: the root is not the claim's start"
     branches.check family.count family.apply horizon "" root [] bound
@@ -59,8 +68,12 @@ def UpperProof.check (family : Family) (rounds start : Option Nat) (bound : Nat)
     UpperProof → Checked Unit
   | horizon => require (rounds.any (· ≤ bound)) s!"lemma: the horizon lemma does not give {bound}"
   | counting =>
-    require ((match family with | .threshold n => n * n | @Family.table _ _ rows => rows.size.log2) ≤ bound)
-      s!"lemma: the counting lemma does not give {bound}"
+    require (family.log2Members ≤ bound) s!"lemma: the counting lemma does not give {bound}"
+  | cycles => match family with
+    -- A bound of n² needs no test, whose numbers grow with the bound.
+    | .threshold n => require (n * n ≤ bound ∨ excludes n (bound + 1))
+      s!"lemma: the cycles lemma does not give {bound}"
+    | _ => throw "lemma: the cycles lemma needs a threshold class"
   | learner { ceilings, advice } => match family with
     | .threshold n => do
       require (n ≤ maxNodes) s!"a learner may have at most {maxNodes} nodes"
@@ -75,7 +88,8 @@ def Certificate.check (c : Certificate) : Checked Unit := do
 
 variable {horizon start : Option Nat} {bound : Nat}
 
-private theorem atLeast_zero {X : Type} {G : Game X} {f} (x : X) (member : G.members f) : G.AtLeast 0 :=
+private theorem atLeast_zero {X : Type} {G : Game X} {f} (x : X) (member : G.members f) :
+    G.AtLeast 0 :=
   Game.atLeast_iff_wins.2 ⟨G.start.getD x, 0, ⟨fun _ h => by simp [h], by simp⟩, .stop member⟩
 
 private theorem atLeast_of_tree {X : Type} {F : Class X} {state : Nat → X} {root : Nat}
@@ -106,16 +120,21 @@ private theorem upper_threshold {n : Nat} {proof : UpperProof}
   cases proof <;> simp only [UpperProof.check, bind_ok, require_ok, exists_unit] at h
   · exact atMost_of_horizon h
   · exact atMost_of_lost fun _ _ => .of_entries (fun _ => id) (Nat.lt_succ_of_le h)
+  · exact atMost_of_lost fun _ _ =>
+      h.elim (fun h => .of_entries (fun _ => id) (Nat.lt_succ_of_le h)) .of_excludes
   · exact Play.check_sound (networkPlay_sound h.1) (by simp) h.2
 
 variable {size : Nat} [NeZero size] {rows : Array (Vector (Fin size) size)}
 
 private theorem lower_table {proof : LowerProof (.table size rows)}
     (h : proof.check _ horizon start bound = .ok ()) :
-    Game.AtLeast { members := tabulated rows, horizon, start := start.map (Fin.ofNat size) } bound := by
+    Game.AtLeast { members := tabulated rows, horizon, start := start.map (Fin.ofNat size) }
+      bound := by
   cases proof <;> simp only [LowerProof.check, bind_ok, require_ok, exists_unit] at h
-  · exact h.1 ▸ atLeast_zero 0 ⟨_, Array.getElem_mem (of_decide_eq_true h.2), rfl⟩
-  · refine atLeast_of_tree h.1 (Branches.check_sound (F := tabulated rows) (fun a ha b hb same => ?_)
+  · exact h.1 ▸ atLeast_zero 0
+      ⟨_, Array.getElem_mem (Nat.pos_of_ne_zero (mt decide_eq_true h.2)), rfl⟩
+  · refine atLeast_of_tree h.1
+      (Branches.check_sound (F := tabulated rows) (fun a ha b hb same => ?_)
       (fun (i : Fin rows.size) =>
         ⟨_, ⟨rows[i], Array.getElem_mem _, rfl⟩, fun x _ => (ofNat_image rows[i] x).symm⟩) h.2)
     exact (Nat.mod_eq_of_lt ha).symm.trans ((congrArg Fin.val same).trans (Nat.mod_eq_of_lt hb))
@@ -123,11 +142,13 @@ private theorem lower_table {proof : LowerProof (.table size rows)}
 
 private theorem upper_table {proof : UpperProof}
     (h : proof.check (.table size rows) horizon start bound = .ok ()) :
-    Game.AtMost { members := tabulated rows, horizon, start := start.map (Fin.ofNat size) } bound := by
+    Game.AtMost { members := tabulated rows, horizon, start := start.map (Fin.ofNat size) }
+      bound := by
   cases proof <;> simp only [UpperProof.check, require_ok] at h
   · exact atMost_of_horizon h
   · exact atMost_of_lost fun _ _ => .of_count (names := rows.toList) (member := fun row x => row[x])
       (fun _ => by simp [tabulated]) (Nat.lt_succ_of_le h)
+  · cases h
   · exact Play.check_sound (tablePlay_sound rows) (by simp) h
 
 /-- **The checker is sound.** -/
@@ -141,7 +162,8 @@ theorem Certificate.check_sound (c : Certificate) (h : c.check = .ok ()) : c.cla
   · exact lower_table (h.1 proof stated)
   · exact upper_table (h.2 proof stated)
 
-/-- info: 'Checker.Certificate.check_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
-#guard_msgs in #print axioms Certificate.check_sound
+/-- info: 'Checker.Certificate.check_sound' depends on axioms:
+[propext, Classical.choice, Quot.sound] -/
+#guard_msgs (whitespace := lax) in #print axioms Certificate.check_sound
 
 end Checker

@@ -3,7 +3,7 @@ import Shatterproof.Definitions
 /-!
 # What a certificate claims
 
-With `Shatterproof/Definitions.lean`, this file is all that the checker's soundness theorem speaks of.
+With `Shatterproof/Definitions.lean`, this file is all that the soundness theorem speaks of.
 -/
 
 namespace Checker

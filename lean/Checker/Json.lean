@@ -69,7 +69,8 @@ private def number : Parser Json := do
     | _, _ => integer (if negative then -value else value)
 
 private def codeUnit : Parser Nat := Nat.foldM 4 (init := 0) fun _ _ value => do
-  let some digit := "0123456789abcdef".toList.idxOf? (← peek bytes).toLower | throw "expected a hex digit"
+  let some digit := "0123456789abcdef".toList.idxOf? (← peek bytes).toLower
+    | throw "expected a hex digit"
   skip
   return 16 * value + digit
 
@@ -93,7 +94,8 @@ private def text : Parser String := do
     let c ← peek bytes
     if c < ' ' then throw "a string does not end"
     skip
-    utf8 ← if c == '\\' then pure (utf8 ++ (← escape bytes).toString.toUTF8) else pure (utf8.push c.toUInt8)
+    if c == '\\' then utf8 := utf8 ++ (← escape bytes).toString.toUTF8
+    else utf8 := utf8.push c.toUInt8
   (String.fromUTF8? utf8).getDM (throw "a string is not UTF-8")
 
 /-- The items after an opening bracket. -/
@@ -119,7 +121,8 @@ private def value : (depth : Nat) → Parser Json
       let fields ← sequence bytes (close := '}') do
         let key ← skipSpace bytes *> text bytes <* skipSpace bytes <* expect bytes ":"
         return (key, ← value depth)
-      if (Std.HashSet.ofArray (fields.map (·.1))).size < fields.size then throw "an object repeats a key"
+      if (Std.HashSet.ofArray (fields.map (·.1))).size < fields.size then
+        throw "an object repeats a key"
       return object fields.toList
     | '"' => string <$> text bytes
     | 'n' => expect bytes "null" *> pure null
@@ -131,7 +134,8 @@ def parse : Except String Json :=
   let mark := "\uFEFF".toUTF8
   let first := if bytes.extract 0 mark.size == mark then mark.size else 0
   match (value bytes maxDepth <* skipSpace bytes).run first with
-  | .ok json offset => if offset == bytes.size then pure json else throw s!"more follows at byte {offset}"
+  | .ok json offset =>
+    if offset == bytes.size then pure json else throw s!"more follows at byte {offset}"
   | .error reason offset => throw s!"{reason} at byte {offset}"
 
 end Json

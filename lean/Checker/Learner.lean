@@ -110,17 +110,20 @@ structure Play.Sound (F : Class X) (state : Nat → X) (Valid : Space → Nat �
   settles {line : Line Space} : Valid line.space line.x line.past → 0 < line.need →
     play.settles line →
     Lost (following F state (line.x :: line.past)) (state line.x) line.rounds line.need
-  answers {space x past} : Valid space x past → ∀ a ∈ play.answers space x, Valid a.2 a.1 (x :: past)
+  answers {space x past} :
+    Valid space x past → ∀ a ∈ play.answers space x, Valid a.2 a.1 (x :: past)
   /-- The listed answers other than `p` stand for all the answers other than `p`. -/
   cover {space x past p rounds need} : Valid space x past → play.isAlone space p →
     (∀ a ∈ play.answers space x, a.1 ≠ p →
       Lost (following F state (a.1 :: x :: past)) (state a.1) rounds need) →
     ∀ y, y ≠ state p → Lost ((following F state (x :: past)).after (state x) y) y rounds need
 
-variable (F : Class X) (state : Nat → X) (Valid : Space → Nat → List Nat → Prop) (horizon : Option Nat)
+variable (F : Class X) (state : Nat → X) (Valid : Space → Nat → List Nat → Prop)
+  (horizon : Option Nat)
 
 private def Safe (line : Line Space) : Prop :=
-  Valid line.space line.x line.past → (∀ H', horizon = some H' → ∃ H, line.rounds = some H ∧ H ≤ H') →
+  Valid line.space line.x line.past →
+    (∀ H', horizon = some H' → ∃ H, line.rounds = some H ∧ H ≤ H') →
     Lost (following F state (line.x :: line.past)) (state line.x) line.rounds line.need
 
 variable {play advice ceilings F state Valid horizon} (sound : play.Sound F state Valid)
@@ -166,7 +169,8 @@ private theorem finish_sound {fuel lines} (h : play.finish advice ceilings fuel 
       have ⟨first, others⟩ := List.forall_mem_append.1 (ih h)
       exact List.forall_mem_cons.2 ⟨step_sound sound proved stepped first, others⟩
 
-private theorem stepAll_sound {done lines rest} (h : play.stepAll advice ceilings done lines = .ok rest)
+private theorem stepAll_sound {done lines rest}
+    (h : play.stepAll advice ceilings done lines = .ok rest)
     (safe : ∀ l ∈ rest, Safe F state Valid horizon l) :
     (∀ l ∈ done, Safe F state Valid horizon l) ∧ ∀ l ∈ lines, Safe F state Valid horizon l := by
   induction lines generalizing done with

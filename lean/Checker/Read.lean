@@ -80,7 +80,8 @@ def readThreshold (json : Json) : Reader Spelling := do
     state := readBits n
     witness := fun json => do
       let rows ← json.items "a witness"
-      if rows.size = n then rows.mapM (readBits n) else reject s!"membership: a witness needs {n} rows"
+      if rows.size = n then rows.mapM (readBits n)
+      else reject s!"membership: a witness needs {n} rows"
     showState := fun x => .ofList ((List.range n).map fun i => if x.testBit i then '1' else '0') }
 
 /-- A list of distinct names, and a reader that finds a name's place in it. -/
@@ -110,13 +111,16 @@ def readTable (json : Json) : Reader Spelling := do
   else reject "claim: a table needs a state, a function, and one row per function"
 
 def coveredKeys (json : Json) (place : String) (names : List String) : Reader Unit := do
-  if let some key := json.keys.find? (· ∉ names) then throw (.notCovered s!"the key {key.quote} of {place}")
+  if let some key := json.keys.find? (· ∉ names) then
+    throw (.notCovered s!"the key {key.quote} of {place}")
   json.has place names
 
 def readClass (json : Json) : Reader Spelling :=
   match json["family"] with
   | .string "threshold" => do coveredKeys json "a class" ["family", "n"]; readThreshold json
-  | .string "table" => do coveredKeys json "a class" ["family", "states", "names", "rows"]; readTable json
+  | .string "table" => do
+    coveredKeys json "a class" ["family", "states", "names", "rows"]
+    readTable json
   | .string family => throw (.notCovered s!"the family {family.quote}")
   | _ => reject "claim: a class needs a family"
 
@@ -156,7 +160,8 @@ def readTemplate (spelling : Spelling) (json : Json) : Reader Template := do
   for raw in ← json["free"].items "the free entries" do
     let round :: rest := (← raw.items "an entry").toList | reject "format: an entry is empty"
     let round ← round.whole "a round"
-    if round ≤ shown.size then reject "branching: each free entry needs a later round than the one before"
+    if round ≤ shown.size then
+      reject "branching: each free entry needs a later round than the one before"
     if maxRounds < round then throw (.notCovered s!"a template of more than {maxRounds} rounds")
     let entry ← read full rest
     full := full.flip entry
@@ -169,7 +174,8 @@ def readAdvice (json : Json) : Reader Advice := do
   let mut predictions := #[none]
   let mut trail := #[0]
   for row in ← json.items "the advice" do
-    let .array #[depth, state, prediction] := row | reject "format: a row of advice needs three items"
+    let .array #[depth, state, prediction] := row
+      | reject "format: a row of advice needs three items"
     trail := trail.shrink ((← depth.wholeBelow "the depth of a row of advice" trail.size) + 1)
     let edge := (trail.back!, ← state.whole "a state of the advice")
     if edge ∈ edges then reject "format: the advice repeats a history"
@@ -199,6 +205,7 @@ def readUpper (spelling : Spelling) (json : Json) : Reader UpperProof :=
     match json["name"] with
     | .string "horizon" => return .horizon
     | .string "counting" => return .counting
+    | .string "cycles" => return .cycles
     | .string name => throw (.notCovered s!"the lemma {name.quote}")
     | _ => reject "lemma: its name must be a string"
   | .string "learner" => do
@@ -212,14 +219,16 @@ def readUpper (spelling : Spelling) (json : Json) : Reader UpperProof :=
   | kind => otherKind "upper" kind
 
 /-- The certificate, or just its side `only`; and how to show its states. -/
-def readCertificate (json : Json) (only : Option String) : Reader (Certificate × (Nat → String)) := do
+def readCertificate (json : Json) (only : Option String) :
+    Reader (Certificate × (Nat → String)) := do
   match json["format"] with
   | .integer 1 => json.has "a certificate" ["format", "claim", "proofs"]
   | .integer format => throw (.notCovered s!"format {format}")
   | _ => throw (.unreadable "this is not a certificate: it has no format")
   let claim := json["claim"]
   coveredKeys claim "a claim" ["class", "measure", "horizon", "start", "lower", "upper"]
-  unless claim["measure"] matches .string "evolution" do throw (.notCovered "a measure other than evolution")
+  unless claim["measure"] matches .string "evolution" do
+    throw (.notCovered "a measure other than evolution")
   let spelling ← readClass claim["class"]
   let horizon ← claim["horizon"].orNull (·.wholeBelow "the horizon" (maxRounds + 1))
   let start ← claim["start"].orNull spelling.state
@@ -227,7 +236,8 @@ def readCertificate (json : Json) (only : Option String) : Reader (Certificate �
   if let (some lower, some upper) := (← bound "lower", ← bound "upper") then
     if upper < lower then reject "claim: lower is above upper"
   let stated := ["lower", "upper"].filter (!claim[·] matches .null)
-  unless stated.any fun side => only.all (· == side) do reject "missing proof: there is no bound to check"
+  unless stated.any fun side => only.all (· == side) do
+    reject "missing proof: there is no bound to check"
   json["proofs"].has "proofs" stated
   let side {α} (name : String) (read : Json → Reader α) : Reader (Option (Nat × α)) := do
     ((← bound name).filter fun _ => only.all (· == name)).mapM fun bound =>

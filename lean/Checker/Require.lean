@@ -4,7 +4,8 @@ namespace Checker
 
 abbrev Checked := Except String
 
-@[macro_inline] def require (condition : Prop) [Decidable condition] (rule : String) : Checked Unit :=
+@[macro_inline] def require (condition : Prop) [Decidable condition] (rule : String) :
+    Checked Unit :=
   if condition then .ok () else .error rule
 
 @[simp] theorem require_ok {condition : Prop} [Decidable condition] {rule : String} {u : Unit} :

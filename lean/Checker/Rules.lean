@@ -96,12 +96,13 @@ theorem wins_le_count {ι : Type} {member : ι → X → X} {names : List ι} (w
     simp only [List.countP_eq_length_filter]
     omega
 
+theorem not_log2_lt {count : Nat} (enough : 2 ^ need ≤ count) : ¬ count.log2 < need :=
+  Nat.not_lt.2 <|
+    (Nat.le_log2 (Nat.ne_of_gt (Nat.lt_of_lt_of_le (Nat.two_pow_pos _) enough))).2 enough
+
 theorem Lost.of_count {ι : Type} {member : ι → X → X} {names : List ι}
     (listed : ∀ f, V f → ∃ i ∈ names, f = member i) (few : names.length.log2 < need) :
-    Lost V x rounds need := fun _ _ wins => by
-  have enough := wins_le_count wins listed
-  have := (Nat.le_log2 (Nat.ne_of_gt (Nat.lt_of_lt_of_le (Nat.two_pow_pos _) enough))).2 enough
-  omega
+    Lost V x rounds need := fun _ _ wins => not_log2_lt (wins_le_count wins listed) few
 
 /-- Rule 4, for any order that the members preserve and along which `room` falls. -/
 theorem wins_le_room {le : X → X → Prop} {room : Nat → Nat} {Valid : Nat → Prop}

@@ -57,7 +57,8 @@ theorem Branches.check_sound (distinct : ∀ a < count, ∀ b < count, state a =
     simp only [check, bind_ok, require_ok, exists_unit] at h
     obtain ⟨rfl, inTime, valid, produced⟩ := h
     obtain ⟨f, hf, same⟩ := member witness
-    exact ⟨0, by rintro H rfl; simpa using inTime, .stop (following_of_produces hf same valid produced)⟩
+    exact ⟨0, by rintro H rfl; simpa using inTime,
+      .stop (following_of_produces hf same valid produced)⟩
   | step y rest ih =>
     obtain ⟨T, inTime, wins⟩ := ih h
     exact ⟨T + 1, by grind, .step wins⟩

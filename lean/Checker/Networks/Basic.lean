@@ -46,7 +46,8 @@ theorem network_on {W : Matrix n} {x : State n} {i : Fin n} :
   have product (a b : Bool) : 0 < a.toNat * b.toNat ↔ a = true ∧ b = true := by decide +revert
   simp only [network, gt_iff_lt, decide_eq_true_eq, List.sum_pos_iff_exists_pos_nat, List.mem_map,
     List.mem_finRange, true_and]
-  exact ⟨fun ⟨_, ⟨j, rfl⟩, h⟩ => ⟨j, (product _ _).1 h⟩, fun ⟨j, h⟩ => ⟨_, ⟨j, rfl⟩, (product _ _).2 h⟩⟩
+  exact ⟨fun ⟨_, ⟨j, rfl⟩, h⟩ => ⟨j, (product _ _).1 h⟩,
+    fun ⟨j, h⟩ => ⟨_, ⟨j, rfl⟩, (product _ _).2 h⟩⟩
 
 /-- A set of entries, row by row. A missing row is empty. -/
 abbrev BitRows := Array Nat

@@ -67,7 +67,8 @@ theorem lanes_eq {f : Nat → Nat} (small : ∀ k < 4, f k < 2 ^ 16)
 theorem lane_spread (small : x.toNat < 2 ^ 16) : ∀ k < 4, lane (spread x) k = x.toNat :=
   lanes_eq (fun _ _ => small) (by rw [spread, UInt64.toNat_mul]; congr 1; simp; omega)
 
-theorem lane_cellsOf (small : x.toNat ≤ maxNodes) : ∀ k < 4, lane (cellsOf x) k = (k + 1) * x.toNat :=
+theorem lane_cellsOf (small : x.toNat ≤ maxNodes) :
+    ∀ k < 4, lane (cellsOf x) k = (k + 1) * x.toNat :=
   lanes_eq (by simp only [forall_lanes, maxNodes] at *; omega)
     (by rw [cellsOf, UInt64.toNat_mul]; congr 1; simp; omega)
 

@@ -17,8 +17,8 @@ theorem toNat_ones (small : x.toNat < 4096) : (ones x).toNat = countOnes x.toNat
     exact Nat.mod_eq_of_lt (by simp only [USize.size] at this; omega)
   have size : onesTable.size = 4096 := Array.size_ofFn
   have := countOnes_le x.toNat
-  have entry {m} (table : ByteArray) (same : table = ⟨Array.ofFn (n := m) (countOnes · |>.toUInt8)⟩) (i h) :
-      table.uget i h = (countOnes i.toNat).toUInt8 := by subst same; exact Array.getElem_ofFn h
+  have entry {m} (table : ByteArray) (same : table = ⟨Array.ofFn (n := m) (countOnes · |>.toUInt8)⟩)
+      (i h) : table.uget i h = (countOnes i.toNat).toUInt8 := by subst same; exact Array.getElem_ofFn h
   rw [ones, dif_pos (by omega), entry onesTable (by rw [onesTable]), index]
   simp
   omega
@@ -39,7 +39,8 @@ private theorem network_monotone (f) (x y : State n) (member : threshold n f) (h
   obtain ⟨W, rfl⟩ := member
   exact fun i on => network_on.2 ((network_on.1 on).imp fun j hj => ⟨hj.1, h j hj.2⟩)
 
-private theorem ones_grow (fits : n ≤ 12) (small : a < 2 ^ n) (h : Within (numbered n a) (numbered n b)) :
+private theorem ones_grow (fits : n ≤ 12) (small : a < 2 ^ n)
+    (h : Within (numbered n a) (numbered n b)) :
     countOnes a ≤ countOnes b ∧ (numbered n a ≠ numbered n b → countOnes a < countOnes b) := by
   have le (i) (_ : i ∈ List.range maxNodes) (on : a.testBit i) : b.testBit i :=
     h ⟨i, lt_of_testBit small on⟩ on
@@ -80,9 +81,11 @@ variable {x lag earlier need : Nat} (fits : n ≤ 12) (small : ∀ a ∈ x :: pa
 include fits small found
 
 private theorem lost_of_growth (contains : earlier ||| x = x)
-    (full : (lag + 1) * n < weight (x :: past) (lag + 1) + need) : LostAfter n x past rounds need := by
+    (full : (lag + 1) * n < weight (x :: past) (lag + 1) + need) :
+    LostAfter n x past rounds need := by
   intro T _ wins
-  have bound := wins_le_room (le := Within) (room := (n - countOnes ·)) numbered_onto network_monotone
+  have bound :=
+    wins_le_room (le := Within) (room := (n - countOnes ·)) numbered_onto network_monotone
     (fun a b ha hb h => by have := ones_grow fits ha h; have := ones_le_nodes fits hb; grind)
     small found (contains ▸ fun i on => by grind [numbered]) wins
   have total := zeros_add_ones fits (l := (x :: past).take (lag + 1))
@@ -119,13 +122,15 @@ theorem Recent.weights_with (valid : p.Recent past) (small : x.toNat < 4096) :
   have each := lane_spread (x := ones x) (by rw [toNat_ones small]; omega)
   rw [toNat_ones small] at each
   intro k hk
-  rw [lane_add (fun k hk => by have := weight_le past k; rw [valid.weights k hk, each k hk]; omega) k hk,
+  rw [lane_add (fun k hk => by have := weight_le past k; rw [valid.weights k hk, each k hk]; omega)
+    k hk,
     valid.weights k hk, each k hk]
   exact Nat.add_comm _ _
 
 theorem push_near {keep} : (p.push x keep).near = p.near <<< 16 + x := by rw [push]
 
-theorem push_weights {keep} : (p.push x keep).weights = (p.weights + spread (ones x)) <<< 16 := by rw [push]
+theorem push_weights {keep} : (p.push x keep).weights = (p.weights + spread (ones x)) <<< 16 := by
+  rw [push]
 
 theorem Recent.push {keep} (valid : p.Recent past) (small : x.toNat < 4096) :
     (p.push x keep).Recent (x.toNat :: past) where
@@ -137,7 +142,8 @@ theorem Recent.push {keep} (valid : p.Recent past) (small : x.toNat < 4096) :
     rw [push_weights, lane_shift k hk]
     cases k with
     | zero => simp [weight]
-    | succ k => rw [if_neg k.succ_ne_zero, Nat.add_sub_cancel, valid.weights_with small k (by omega)]
+    | succ k =>
+      rw [if_neg k.succ_ne_zero, Nat.add_sub_cancel, valid.weights_with small k (by omega)]
 
 theorem Recent.found {k : Nat} (valid : p.Recent past) (long : 4 ≤ past.length) (hk : k < 4) :
     past[k]? = some (lane p.near k) := by
@@ -168,7 +174,8 @@ theorem Valid.settles {nodes need : Word} (valid : p.Valid past) (fits : nodes.t
     (small : ∀ a ∈ x.toNat :: past, a < 2 ^ nodes.toNat) (positive : 0 < need.toNat)
     (few : need.toNat < 1000) (h : p.settles (cellsOf nodes) x need) :
     LostAfter nodes.toNat x.toNat past rounds need.toNat := by
-  have narrow {a} (h : a ∈ x.toNat :: past) : a < 2 ^ 15 := by have := lt_lane fits (small a h); omega
+  have narrow {a} (h : a ∈ x.toNat :: past) : a < 2 ^ 15 := by
+    have := lt_lane fits (small a h); omega
   have smallX := lt_lane fits (small x.toNat (by simp))
   have found {k} := valid.found (k := k) valid.long
   have here := lane_spread (x := x) (by omega)
@@ -181,7 +188,8 @@ theorem Valid.settles {nodes need : Word} (valid : p.Valid past) (fits : nodes.t
     have := light k; rw [weights k hk, needs k hk]; omega
   -- No lane is wide enough to carry into the next.
   have narrowHere (k hk) : lane (spread x) k < 2 ^ 15 := here k hk ▸ narrow (by simp)
-  have narrowNear (k hk) : lane p.near k < 2 ^ 15 := narrow (.tail _ (List.mem_of_getElem? (found hk)))
+  have narrowNear (k hk) : lane p.near k < 2 ^ 15 :=
+    narrow (.tail _ (List.mem_of_getElem? (found hk)))
   have narrowFar (k hk) : lane p.far k < 2 ^ 15 := narrow (.tail _ (valid.far k hk))
   have narrowUnion (k hk) : lane (p.near ||| spread x) k < 2 ^ 15 :=
     lane_or ▸ Nat.or_lt_two_pow (narrowNear k hk) (narrowHere k hk)
@@ -192,7 +200,8 @@ theorem Valid.settles {nodes need : Word} (valid : p.Valid past) (fits : nodes.t
       (fun k hk => by rw [one k hk]; decide) hk, one k hk, lane_xor, decide_eq_decide]
     exact ⟨fun h same => by simp [same] at h, fun h => Nat.not_lt.1 (mt eq_of_xor_lt_one h)⟩
   simp only [lane_and, lane_or, Nat.testBit_and, Nat.testBit_or, differs narrowUnion narrowHere,
-    differs narrowUnion narrowNear, differs narrowNear narrowHere, differs narrowFar narrowHere] at clear
+    differs narrowUnion narrowNear, differs narrowNear narrowHere,
+    differs narrowFar narrowHere] at clear
   rw [top_atLeast (by simp only [forall_lanes] at cells ⊢; omega)
       (fun k hk => by have := light k; rw [total k hk, weights k hk, needs k hk]; omega) hk,
     top_atLeast (fun k hk => by have := light k; rw [weights k hk]; omega)

@@ -1,7 +1,7 @@
 import Checker.Learner
 import Checker.Networks.SweepProof
 
-/-! # Playing on the threshold networks: round by round while there is advice, and then by the sweep -/
+/-! # Playing on the threshold networks: by rounds while there is advice, and then by the sweep -/
 
 namespace Checker
 
@@ -13,9 +13,10 @@ def subsets (free chosen : Word) : List Word :=
 termination_by chosen.toNat
 decreasing_by exact Nat.lt_of_le_of_lt Nat.and_le_left (pred_lt ‹_›)
 
-/-- With no horizon, a line of 12 nodes repeats a state long before this many rounds. -/
+/-- With no horizon: more rounds than 12 nodes have states. -/
 def fuel : Nat := 2 ^ 14
 
+/-- `Past` needs four earlier states. The other limits keep its numbers inside their lanes. -/
 def sweeps (n : Nat) (line : Line Position) : Bool :=
   let rounds := line.rounds.getD fuel
   4 ≤ line.past.length && line.need < 1000 && rounds < 2 ^ 64 &&
@@ -45,7 +46,8 @@ theorem mem_subsets {free chosen subset : Word} (hc : chosen &&& free = chosen) 
   by_cases first : subset = chosen
   · simp [first, hc]
   split
-  next zero => simpa [first] using fun hs => Nat.not_le.1 fun le => (next_subset hc hs le first).1 zero
+  next zero =>
+    simpa [first] using fun hs => Nat.not_le.1 fun le => (next_subset hc hs le first).1 zero
   next positive =>
     have less : ((chosen - 1) &&& free).toNat < chosen.toNat :=
       Nat.lt_of_le_of_lt Nat.and_le_left (pred_lt positive)
@@ -63,8 +65,8 @@ private theorem mem_answers {n : Nat} {p : Position} {x : Word} {a} :
     Option.some.injEq]
 
 private theorem sweeps_sound {n : Nat} {line : Line Position}
-    (valid : line.space.Valid n (line.x :: line.past)) (positive : 0 < line.need) (h : sweeps n line) :
-    LostAfter n line.x line.past line.rounds line.need := by
+    (valid : line.space.Valid n (line.x :: line.past)) (positive : 0 < line.need)
+    (h : sweeps n line) : LostAfter n line.x line.past line.rounds line.need := by
   obtain ⟨p, x, past, rounds, need, _⟩ := line
   simp only [sweeps, Bool.and_eq_true, decide_eq_true_eq] at h valid positive ⊢
   obtain ⟨⟨⟨long, few⟩, short⟩, h⟩ := h
@@ -90,7 +92,8 @@ theorem networkPlay_sound {n : Nat} (fits : n ≤ maxNodes) :
     | none =>
       refine lost_of_sorted_starts twins (fun x small sorted => lost x ?_) x
       obtain ⟨x, rfl⟩ := exists_word fits small
-      exact List.mem_filter.2 ⟨List.mem_range.2 small, by simpa using isSorted_of_sorted twins sorted⟩
+      exact List.mem_filter.2
+        ⟨List.mem_range.2 small, by simpa using isSorted_of_sorted twins sorted⟩
   initial small := by
     obtain ⟨x, rfl⟩ := exists_word fits small
     simpa [networkPlay] using (Position.initial_valid fits).reach small

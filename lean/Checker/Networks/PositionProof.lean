@@ -47,8 +47,8 @@ def Demands.MetBy (W : Matrix n) : Demands → (answer : Word) → Prop
     (∀ i : Fin n, bit answer i → ∃ j, W i j ∧ Entries.has ⟨low, middle, high⟩ i j) ∧
       rest.MetBy W answerBefore
 
-theorem Demands.unmet_sound {W : Matrix n} {demands : Demands} {answer sure : Word} {spare : Entries}
-    {i : Fin n} (fits : n ≤ 12) (met : demands.MetBy W answer)
+theorem Demands.unmet_sound {W : Matrix n} {demands : Demands} {answer sure : Word}
+    {spare : Entries} {i : Fin n} (fits : n ≤ 12) (met : demands.MetBy W answer)
     (inside : ∀ j, W i j → spare.has i j)
     (h : bit (demands.unmet answer spare.low spare.middle spare.high sure) i) : bit sure i := by
   induction demands generalizing answer sure with
@@ -128,13 +128,15 @@ theorem Valid.reach {stream} (valid : p.Valid n stream) (small : y.toNat < 2 ^ n
 theorem Valid.after (valid : p.Valid n (x.toNat :: past)) (small : y.toNat < 2 ^ n) :
     (p.after x y).Valid n (y.toNat :: x.toNat :: past) := by
   have fits := valid.fits
-  refine { valid.reach small with rows := fun i hi j h => valid.rows i hi j ?_, members := fun W h => ?_ }
+  refine { valid.reach small with
+    rows := fun i hi j h => valid.rows i hi j ?_, members := fun W h => ?_ }
   · simp only [Position.after, Entries.after, Entries.has_without, Bool.and_eq_true] at h
     exact h.1
   have ⟨allowed, met⟩ := valid.members W h.1
   have image (i : Fin n) : bit y i ↔ ∃ j, W i j ∧ bit x j :=
     (Bool.eq_iff_iff.1 (congrFun h.2 i)).symm.trans network_on
-  have column (i j : Fin n) := Entries.has_inColumns (x := x) (i := i) (j := j) (by omega) (by omega)
+  have column (i j : Fin n) :=
+    Entries.has_inColumns (x := x) (i := i) (j := j) (by omega) (by omega)
   refine ⟨fun i j entry => ?_, fun i on => ?_, met⟩
   · have := lt_lane fits small
     simp only [Position.after, Entries.after, Entries.has_without, allowed i j entry, column,
@@ -166,7 +168,8 @@ theorem Valid.answer {f} (valid : p.Valid n (x.toNat :: past)) (small : y.toNat 
   have ⟨allowed, met⟩ := valid.members W h.1
   have image (i : Fin n) : bit y i ↔ ∃ j, W i j ∧ bit x j :=
     (Bool.eq_iff_iff.1 (congrFun h.2 i)).symm.trans network_on
-  have column (i j : Fin n) := Entries.has_inColumns (x := x) (i := i) (j := j) (by omega) (by omega)
+  have column (i j : Fin n) :=
+    Entries.has_inColumns (x := x) (i := i) (j := j) (by omega) (by omega)
   refine eq_of_bits fun i => ?_
   have possible (on : bit y i) : bit (p.favourite x) i := by
     have hi := lt_of_testBit small on
@@ -192,9 +195,11 @@ theorem Valid.cover {prediction : Word} (valid : p.Valid n (x.toNat :: past))
     ∀ y, y ≠ numbered n prediction.toNat →
       Lost ((following (threshold n) (numbered n) (x.toNat :: past)).after (numbered n x.toNat) y) y
         rounds need := by
-  refine lost_of_sorted_answers areTwins (fun i twin => ?_) fun y small sorted wrong T inTime wins => ?_
+  refine lost_of_sorted_answers areTwins (fun i twin => ?_)
+    fun y small sorted wrong T inTime wins => ?_
   · have := congrArg (bit · i) (beq_iff_eq.1 alone)
-    simp only [bit_and, bit_xor, bit_zero, bit_shiftLeft_one ⟨(areTwins i twin).1.1, bit_lt twin⟩] at this
+    simp only [bit_and, bit_xor, bit_zero, bit_shiftLeft_one ⟨(areTwins i twin).1.1, bit_lt twin⟩]
+      at this
     simpa [bit, twin] using this
   · obtain ⟨y, rfl⟩ := exists_word valid.fits small
     obtain ⟨f, hf⟩ := wins.nonempty

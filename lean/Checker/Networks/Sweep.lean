@@ -12,9 +12,9 @@ namespace Checker
 
 structure Sweep where
   cells : Word
-  /-- Whether the game ends when the rounds do. If not, they are fuel, and running out is failure. -/
+  /-- Whether the game ends when the rounds do. If not, running out of them is failure. -/
   timed : Bool
-  /-- With fewer rounds left, `far` takes every 16th state, and so spans the longest cycle, of 60. -/
+  /-- With fewer rounds left, `far` takes every 16th state, to span the longest cycle, of 60. -/
   late : Word
 
 theorem pred_lt {a : Word} (h : a ≠ 0) : (a - 1).toNat < a.toNat := by
@@ -49,7 +49,8 @@ decreasing_by all_goals exact .left _ _ (pred_lt h)
 /-- Play the answer `sure ||| chosen` to the state `x` for `need` mistakes, and then those with
 smaller subsets of `free` for `laterNeed`. -/
 def Sweep.answers (s : @& Sweep) (demands : @& Demands)
-    (low middle high near far weights twins x sure free chosen need laterNeed rounds : Word) : Bool :=
+    (low middle high near far weights twins x sure free chosen need laterNeed rounds : Word) :
+    Bool :=
   let y := sure ||| chosen
   let allowed := Entries.after ⟨low, middle, high⟩ (.inColumns x) y
   (!isSorted twins y || Past.settles ⟨near, far, weights⟩ s.cells y need ||

@@ -33,10 +33,10 @@ abbrev Sweep.from (s : Sweep) (p : Position) (past : Past) (x need rounds : Word
 
 theorem Sweep.answers_all {p : Position} {past : Past}
     {x sure free chosen subset need laterNeed rounds : Word}
-    (h : s.answers (p.demandsAfter x) p.allowed.low p.allowed.middle p.allowed.high past.near past.far
-      past.weights p.twins x sure free chosen need laterNeed rounds)
-    (hc : chosen &&& free = chosen) (hs : subset &&& free = subset) (le : subset.toNat ≤ chosen.toNat)
-    (sorted : isSorted p.twins (sure ||| subset)) :
+    (h : s.answers (p.demandsAfter x) p.allowed.low p.allowed.middle p.allowed.high past.near
+      past.far past.weights p.twins x sure free chosen need laterNeed rounds)
+    (hc : chosen &&& free = chosen) (hs : subset &&& free = subset)
+    (le : subset.toNat ≤ chosen.toNat) (sorted : isSorted p.twins (sure ||| subset)) :
     let y := sure ||| subset
     let need := if subset = chosen then need else laterNeed
     past.settles s.cells y need || s.from (p.after x y) past y need rounds := by
@@ -54,7 +54,8 @@ theorem Sweep.answers_all {p : Position} {past : Past}
 termination_by chosen.toNat
 decreasing_by exact Nat.lt_of_le_of_lt Nat.and_le_left (pred_lt positive)
 
-def Sweep.limit (s : Sweep) (rounds : Word) : Option Nat := if s.timed then some rounds.toNat else none
+def Sweep.limit (s : Sweep) (rounds : Word) : Option Nat :=
+  if s.timed then some rounds.toNat else none
 
 theorem Sweep.sound {p : Position} {past : Past} {nodes x need rounds : Word} {earlier : List Nat}
     (cells : s.cells = cellsOf nodes) (valid : p.Valid nodes.toNat (x.toNat :: earlier))
@@ -75,10 +76,12 @@ theorem Sweep.sound {p : Position} {past : Past} {nodes x need rounds : Word} {e
   have fewer : (s.limit rounds).map (· - 1) = s.limit (rounds - 1) := by
     simp only [limit, toNat_pred last]; split <;> rfl
   have pushed := remembered.push (keep := keep) (lt_lane valid.fits (valid.small x.toNat (by simp)))
-  have child {q : Position} {y k : Word} (validQ : q.Valid nodes.toNat (y.toNat :: x.toNat :: earlier))
+  have child {q : Position} {y k : Word}
+      (validQ : q.Valid nodes.toNat (y.toNat :: x.toNat :: earlier))
       (positive : 0 < k.toNat) (few : k.toNat < 1000)
       (h : (past.push x keep).settles s.cells y k || s.from q (past.push x keep) y k (rounds - 1)) :
-      LostAfter nodes.toNat y.toNat (x.toNat :: earlier) ((s.limit rounds).map (· - 1)) k.toNat := by
+      LostAfter nodes.toNat y.toNat (x.toNat :: earlier)
+        ((s.limit rounds).map (· - 1)) k.toNat := by
     rcases Bool.or_eq_true .. ▸ h with settled | swept
     · exact pushed.settles valid.fits validQ.small positive few (cells ▸ settled)
     · exact fewer ▸ Sweep.sound cells validQ pushed positive few swept
@@ -90,7 +93,8 @@ theorem Sweep.sound {p : Position} {past : Past} {nodes x need rounds : Word} {e
   next forced =>
     replace forced : p.free x = 0 := forced
     refine .of_prediction (hspare ▸ child (valid.reach small) positive few h)
-      (valid.cover (twins := 0) (by simp [Twins]) (by simp [partsNoTwins]) fun chosen subset _ wrong => ?_)
+      (valid.cover (twins := 0) (by simp [Twins]) (by simp [partsNoTwins])
+        fun chosen subset _ wrong => ?_)
     rw [forced, UInt64.and_zero, ← forced] at subset
     exact absurd (subset ▸ Position.sure_or_free) wrong
   next =>
@@ -108,7 +112,8 @@ theorem Sweep.sound {p : Position} {past : Past} {nodes x need rounds : Word} {e
       simp only [Position.sure_or_free, if_true] at this
       exact hspare ▸ child (valid.after small) positive few (this (isSorted_of_alone alone))
     · have := all subset sorted
-      simp only [if_neg fun same : chosen = p.free x => wrong (same ▸ Position.sure_or_free)] at this
+      simp only [if_neg fun same : chosen = p.free x => wrong (same ▸ Position.sure_or_free)]
+        at this
       exact less ▸ child (valid.after (valid.small_answer subset)) (by omega) (by omega) this
 termination_by rounds.toNat
 decreasing_by exact pred_lt last

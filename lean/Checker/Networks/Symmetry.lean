@@ -56,7 +56,8 @@ private theorem threshold_mirror (h : 0 < i ∧ i < n) (f) (member : threshold n
   constructor <;> exact fun ⟨b, hb⟩ => ⟨exchange h b, by simpa [mirror, exchange_twice] using hb⟩
 
 private theorem following_mirror (h : 0 < i ∧ i < n) {f} : ∀ {stream : List Nat},
-    (∀ x ∈ stream, x.testBit i = x.testBit (i - 1)) → following (threshold n) (numbered n) stream f →
+    (∀ x ∈ stream, x.testBit i = x.testBit (i - 1)) →
+    following (threshold n) (numbered n) stream f →
     following (threshold n) (numbered n) stream (mirror h ∘ f ∘ mirror h)
   | [], _, hf | [_], _, hf => threshold_mirror h f hf
   | y :: x :: _, same, hf => ⟨following_mirror h (List.forall_mem_cons.1 same).2 hf.1, by
@@ -83,9 +84,11 @@ private theorem sorted_induction {P : Nat → Prop} (valid : Twins n twins strea
     exact move y i twin on off (ih _ less (Nat.lt_trans less small))
 
 private theorem lost_of_moveDown (h : 0 < i ∧ i < n) {x : Nat} (on : x.testBit i)
-    (off : ¬ x.testBit (i - 1)) (lost : Lost (threshold n) (numbered n (moveDown i x)) rounds need) :
+    (off : ¬ x.testBit (i - 1))
+    (lost : Lost (threshold n) (numbered n (moveDown i x)) rounds need) :
     Lost (threshold n) (numbered n x) rounds need := fun T inTime wins =>
-  lost T inTime (mirror_moveDown h on off ▸ wins_mirrored (mirror_twice h) wins (threshold_mirror h))
+  lost T inTime
+    (mirror_moveDown h on off ▸ wins_mirrored (mirror_twice h) wins (threshold_mirror h))
 
 /-- Rule 5, for a given start. -/
 theorem lost_of_sortStart {fuel x : Nat}
@@ -95,12 +98,13 @@ theorem lost_of_sortStart {fuel x : Nat}
   | case1 | case3 => exact lost
   | case2 fuel x i found ih =>
     have ⟨positive, on, off⟩ := of_decide_eq_true (List.find?_some found :)
-    exact lost_of_moveDown ⟨positive, List.mem_range.1 (List.mem_of_find?_eq_some found)⟩ on off (ih lost)
+    exact lost_of_moveDown ⟨positive, List.mem_range.1 (List.mem_of_find?_eq_some found)⟩ on off
+      (ih lost)
 
 /-- Rule 5, for all starts. -/
 theorem lost_of_sorted_starts (valid : Twins n twins [])
-    (lost : ∀ x < 2 ^ n, Sorted twins x → Lost (threshold n) (numbered n x) rounds need) (x : State n) :
-    Lost (threshold n) x rounds need := by
+    (lost : ∀ x < 2 ^ n, Sorted twins x → Lost (threshold n) (numbered n x) rounds need)
+    (x : State n) : Lost (threshold n) x rounds need := by
   obtain ⟨x, small, rfl⟩ := numbered_onto x
   exact sorted_induction valid lost (fun _ i twin => lost_of_moveDown (valid i twin).1) x small
 
@@ -109,9 +113,11 @@ theorem lost_of_sorted_answers {x p : Nat} {past : List Nat} (valid : Twins n tw
     (alone : ∀ i, twins.testBit i → p.testBit i = p.testBit (i - 1))
     (lost : ∀ y < 2 ^ n, Sorted twins y → y ≠ p → LostAfter n y (x :: past) rounds need)
     (y : State n) : y ≠ numbered n p →
-    Lost ((following (threshold n) (numbered n) (x :: past)).after (numbered n x) y) y rounds need := by
+    Lost ((following (threshold n) (numbered n) (x :: past)).after (numbered n x) y) y rounds
+      need := by
   obtain ⟨y, small, rfl⟩ := numbered_onto y
-  refine sorted_induction (P := fun y => numbered n y ≠ numbered n p → LostAfter n y (x :: past) rounds need)
+  refine sorted_induction
+    (P := fun y => numbered n y ≠ numbered n p → LostAfter n y (x :: past) rounds need)
     valid (fun y small sorted wrong => lost y small sorted (by grind)) ?_ y small
   intro y i twin on off lost wrong T inTime wins
   have ⟨h, same⟩ := valid i twin

@@ -34,7 +34,8 @@ def keepsSecrets (unshown : BitRows) (notOff onNext : Nat) : Bool :=
   (List.range n).all fun i => unshown.row i &&& notOff == 0 || onNext.testBit i
 
 /-- Take the rounds from round `t` on. -/
-def playTemplate (t : Nat) (unshown : BitRows) (on notOff : Nat) : List (Option Entry) → Checked Unit
+def playTemplate (t : Nat) (unshown : BitRows) (on notOff : Nat) :
+    List (Option Entry) → Checked Unit
   | [] => pure ()
   | none :: later => do
     let onNext := fixed.apply n on
@@ -52,7 +53,8 @@ def playTemplate (t : Nat) (unshown : BitRows) (on notOff : Nat) : List (Option 
       s!"shown early: in round {t}, a node may depend on an unshown entry"
     playTemplate (t + 1) unshown onNext (full.apply n notOff) later
 
-def Template.check (template : Template) (horizon start : Option Nat) (bound : Nat) : Checked Unit := do
+def Template.check (template : Template) (horizon start : Option Nat) (bound : Nat) :
+    Checked Unit := do
   let { fixed, full, free, shown, .. } := template
   require (shown.countP Option.isSome = bound) s!"branching factor: {bound} free entries are needed"
   require (start.all (· = template.start)) "start: it is not the claim's start"
@@ -65,7 +67,8 @@ def Template.check (template : Template) (horizon start : Option Nat) (bound : N
 
 variable {n fixed full}
 
-theorem BitRows.testBit_flip {rows : BitRows} {i j : Nat} (set : (rows.row i).testBit j) (a b : Nat) :
+theorem BitRows.testBit_flip {rows : BitRows} {i j : Nat} (set : (rows.row i).testBit j)
+    (a b : Nat) :
     ((rows.flip ⟨i, j⟩).row a).testBit b ↔ (rows.row a).testBit b ∧ ¬ (a = i ∧ b = j) := by
   simp only [row, flip, Array.getElem?_modify] at set ⊢
   split
@@ -95,8 +98,10 @@ private theorem Path.next {unshown on notOff V} {K : Matrix n} {x}
   have isOn (W : Matrix n) (hasFixed : ∀ i j, fixed.matrix n i j → W i j) (i : Fin n)
       (h : (fixed.apply n on).testBit i) : network W x i := by
     obtain ⟨_, j, entry, source⟩ := BitRows.testBit_apply.1 h
-    exact network_on.2 ⟨⟨j, lt_of_testBit path.small source⟩, hasFixed _ _ entry, path.isOn _ source⟩
-  refine { path with small := ofBits_lt _, isOn := isOn K path.hasFixed, isOff := ?_, remains := ?_ }
+    exact network_on.2
+      ⟨⟨j, lt_of_testBit path.small source⟩, hasFixed _ _ entry, path.isOn _ source⟩
+  refine { path with
+    small := ofBits_lt _, isOn := isOn K path.hasFixed, isOff := ?_, remains := ?_ }
   · intro i h
     obtain ⟨j, entry, source⟩ := network_on.1 h
     exact BitRows.testBit_apply.2 ⟨i.isLt, j, path.inFull i j entry, path.isOff j source⟩
@@ -131,7 +136,8 @@ private theorem play_sound {shown t unshown on notOff V} {K : Matrix n} {x}
           have := agrees a b fun h => shown ((BitRows.testBit_flip free a b).1 h).1
           grind [BitRows.matrix]
       rw [List.countP_cons_of_pos rfl]
-      refine .fork (fun same => ?_) (ih h ((choice false).next secret)) (ih h ((choice true).next secret))
+      refine .fork (fun same => ?_) (ih h ((choice false).next secret))
+        (ih h ((choice true).next secret))
       have isOn : network (chosen true) x ⟨i, hi⟩ :=
         network_on.2 ⟨⟨j, hj⟩, by simp [chosen], path.isOn _ source⟩
       obtain ⟨b, entry, source⟩ := network_on.1 (same ▸ isOn)

@@ -1,9 +1,9 @@
 /-!
 # A position of the threshold networks, in machine words
 
-For up to 12 nodes. Node i is bit i of a state, and a word has four *lanes* of 16 bits, lane 0 lowest.
-Every function here is inlined, so that the compiler keeps the structures in registers.
-`WordsProof.lean` says what each one means.
+For up to 12 nodes. Node i is bit i of a state, and a word has four *lanes* of 16 bits, from 0 up.
+The functions are inlined, so that the compiler keeps the structures in registers.
+`PositionProof.lean` and `PastProof.lean` say what each one means.
 -/
 
 namespace Checker
@@ -33,7 +33,8 @@ structure Entries where
 
 namespace Entries
 
-@[inline] def inColumns (x : Word) : Entries := ⟨fullLanes x, fullLanes (x >>> 4), fullLanes (x >>> 8)⟩
+@[inline] def inColumns (x : Word) : Entries :=
+  ⟨fullLanes x, fullLanes (x >>> 4), fullLanes (x >>> 8)⟩
 
 @[inline] def inRows (y : Word) : Entries := ⟨spread y, spread y, spread y⟩
 
@@ -49,7 +50,7 @@ namespace Entries
   let halves := quarters ||| quarters >>> 32
   (halves ||| halves >>> 16) &&& 0xFFFF
 
-/-- The entries that may still be 1 after a round that leads from the columns `x` to the state `y`. -/
+/-- The entries that may still be 1 after a round from the columns `x` to the state `y`. -/
 @[inline] def after (allowed x : Entries) (y : Word) : Entries :=
   allowed.without (x.without (inRows y))
 
@@ -62,7 +63,8 @@ inductive Demands
   | cons (low middle high answerBefore : Word) (rest : Demands)
 
 /-- Add to `sure` the nodes that cannot meet some demand with the `spare` entries alone. -/
-def Demands.unmet (demands : @& Demands) (answer spareLow spareMiddle spareHigh sure : Word) : Word :=
+def Demands.unmet (demands : @& Demands) (answer spareLow spareMiddle spareHigh sure : Word) :
+    Word :=
   match demands with
   | nil => sure
   | cons low middle high answerBefore rest =>
