@@ -3,11 +3,13 @@
 python3 run.py solve threshold:n=4    any shatterproof command
 python3 run.py test [PYTEST ARGS]     the tests
 python3 run.py lint                   ruff, mypy and the import contract
+python3 run.py prove                  build the Lean proofs and the proved checker
 python3 run.py benchmark [--full]     the benchmark
 python3 run.py remake                 remake the published certificates, and compare them
 """
 
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -33,8 +35,20 @@ def install(extras: str) -> None:
     stamp.write_text(requirements)
 
 
+def prove() -> int:
+    """The build fails on a gap in a proof, or on an axiom beyond Lean's standard three."""
+    if shutil.which("lake") is None:
+        sys.exit(
+            "prove needs Lean 4.33, with its `lake` on the PATH. One way to get it:\n"
+            '  micromamba create -y -p ~/lean -c conda-forge "lean4=4.33"; PATH=~/lean/bin:$PATH'
+        )
+    return subprocess.call(["lake", "build"], cwd=ROOT / "lean")
+
+
 def main(arguments: list[str]) -> None:
     task = arguments[0] if arguments else "--help"
+    if task == "prove":
+        sys.exit(prove())
     install("dev" if task in ("test", "lint") else "plot")
     os.environ["PATH"] = f"{PROGRAMS}{os.pathsep}{os.environ['PATH']}"
     if task == "lint":

@@ -13,6 +13,7 @@ FOLDER = Path(__file__).parents[2] / "certificates"
 CLAIMS = {name: claim for name, claim, _ in runpy.run_path(FOLDER / "remake.py")["listed"]()}
 RELEASED = Path(__file__).parents[1] / "data" / "format-1"
 SLOW = ("threshold-n8.json.gz", "threshold-n12-tree.json.gz")
+FOR_LEAN = ("threshold-n9.json.gz", "threshold-n10.json.gz")  # Python would take hours
 
 
 def test_every_file_is_listed():
@@ -21,7 +22,11 @@ def test_every_file_is_listed():
 
 @pytest.mark.parametrize(
     "name",
-    [pytest.param(name, marks=[pytest.mark.slow] * (name in SLOW)) for name in CLAIMS],
+    [
+        pytest.param(name, marks=[pytest.mark.slow] * (name in SLOW))
+        for name in CLAIMS
+        if name not in FOR_LEAN
+    ],
 )
 def test_the_whole_claim_is_verified(name):
     verdict = shatterproof.verify(FOLDER / name)
@@ -29,8 +34,9 @@ def test_the_whole_claim_is_verified(name):
     assert statement(verdict.problem, verdict.lower, verdict.upper) == CLAIMS[name]
 
 
-def test_the_lower_side_at_8_nodes():
-    assert shatterproof.verify(FOLDER / "threshold-n8.json.gz", only="lower").lower == 10
+@pytest.mark.parametrize(("n", "lower"), [(8, 10), (9, 12), (10, 14)])
+def test_the_lower_side_beside_a_long_learner(n, lower):
+    assert shatterproof.verify(FOLDER / f"threshold-n{n}.json.gz", only="lower").lower == lower
 
 
 def test_released_files_of_every_kind_of_proof_still_verify():

@@ -73,7 +73,7 @@ class Watch:
 
 def check(raw: Json, only: str | None = None, watch: Watch | None = None) -> Verdict:
     """Check every side that the certificate claims, or just the side `only`."""
-    return _judge(lambda watch: _check_sides(raw, only, watch), watch or Watch())
+    return judge(lambda watch: _check_sides(raw, only, watch), watch or Watch())
 
 
 def check_file(
@@ -89,10 +89,11 @@ def check_file(
             raw = source.json(head)
         return _check_sides(raw, only, watch)
 
-    return _judge(work, watch or Watch())
+    return judge(work, watch or Watch())
 
 
-def _judge(work: Callable[[Watch], Verdict], watch: Watch) -> Verdict:
+def judge(work: Callable[[Watch], Verdict], watch: Watch) -> Verdict:
+    """Do the work until the deadline, and turn a rejection into a verdict."""
     try:
         with alarm(watch.deadline):
             return work(watch)
@@ -102,14 +103,18 @@ def _judge(work: Callable[[Watch], Verdict], watch: Watch) -> Verdict:
         return Verdict(False, reason=f"time ran out while {watch.doing}", timed_out=True)
 
 
-def _check_sides(raw: Json, only: str | None, watch: Watch) -> Verdict:
+def sides_to_check(certificate: Certificate, only: str | None) -> dict[str, Value]:
     if only not in (None, *SIDES):
         raise InputError("only must be lower or upper")
-    watch.doing = "reading the claim"
-    certificate = Certificate.from_json(raw)
-    problem, kinds = certificate.problem, {}
     bounds = {side: b for side, b in certificate.bounds.items() if only in (None, side)}
     require(bounds, "missing proof", f"the certificate claims no {only} bound")
+    return bounds
+
+
+def _check_sides(raw: Json, only: str | None, watch: Watch) -> Verdict:
+    watch.doing = "reading the claim"
+    certificate = Certificate.from_json(raw)
+    problem, bounds, kinds = certificate.problem, sides_to_check(certificate, only), {}
     for side, bound in bounds.items():
         watch.doing = f"checking the {side} bound"
         proof = certificate.proofs[side]

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from shatterproof_model.errors import InputError, printable
 from shatterproof_verify.checker import Verdict, Watch, check_file
@@ -11,6 +11,8 @@ from shatterproof_verify.cores import job_count
 
 EXIT_CODES = (0, 3, 1, 2)  # from best to worst: verified, out of time, rejected, unreadable
 
+Checker = Callable[[str, str | None, Watch], Verdict]
+
 
 def report(
     files: Iterable[str],
@@ -18,17 +20,18 @@ def report(
     as_json: bool,
     timeout: float | None = None,
     jobs: int | None = None,
+    checker: Checker = check_file,
 ) -> int:
     """Return the exit code: 0 only if every file was checked and accepted."""
     deadline, jobs = deadline_after(timeout), job_count(jobs)
-    codes = [_report(file, only, as_json, Watch(deadline, jobs)) for file in files]
+    codes = [_report(checker, file, only, as_json, Watch(deadline, jobs)) for file in files]
     return max(codes, key=EXIT_CODES.index)
 
 
-def _report(file: str, only: str | None, as_json: bool, watch: Watch) -> int:
+def _report(checker: Checker, file: str, only: str | None, as_json: bool, watch: Watch) -> int:
     try:
         with showing(lambda: f"{printable(file)}: {watch.doing}"):
-            verdict = check_file(file, only, watch)
+            verdict = checker(file, only, watch)
         code = 0 if verdict else 3 if verdict.timed_out else 1
     except (InputError, MemoryError) as error:
         reason = str(error) or f"out of memory while checking {file}"

@@ -3,6 +3,8 @@ from typing import Annotated
 import typer
 
 from shatterproof.cli import options
+from shatterproof.commands.lean import check_in_lean
+from shatterproof_verify.checker import check_file
 from shatterproof_verify.report import report
 
 
@@ -13,7 +15,9 @@ def command(
         float | None, typer.Option(metavar="SECONDS", help="Then stop, and exit 3.")
     ] = None,
     jobs: options.Jobs = None,
+    lean: Annotated[bool, typer.Option("--lean", help="Use the checker proved in Lean.")] = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Check certificates and files of streams."""
-    raise typer.Exit(report(files, only, as_json, timeout, jobs))
+    checker = check_in_lean if lean else check_file
+    raise typer.Exit(report(files, only, as_json, timeout, jobs, checker))
