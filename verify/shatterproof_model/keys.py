@@ -1,5 +1,6 @@
 """The keys that a family takes, and their validation."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -29,6 +30,13 @@ class Key:
             raise InputError(f"{name} must be at least {self.least}, not {brief(value)}")
         if type(value) is int and value > self.most:
             raise TooLarge(f"{name}={brief(value)} is past the limit of {self.most}")
+
+    def whole(self, name: str, value: Any) -> int:
+        """A valid whole number, which may have been typed."""
+        if type(value) is str and re.fullmatch(r"\s*[+-]?[0-9]{1,30}\s*", value):
+            value = int(value)
+        self.validate(name, value)
+        return int(value)
 
 
 NODES = Key(required=True, least=1)

@@ -48,6 +48,13 @@ class Problem:
         for option, _ in self.options:
             if name not in OPTIONS[option].measures:
                 raise InputError(f"{option} goes with {' or '.join(OPTIONS[option].measures)}")
+            if self.horizon is None and name in OPTIONS[option].needs_horizon:
+                raise InputError(f"{name} with {option} needs a horizon")
+            for other in OPTIONS[option].clashes.keys() & dict(self.options).keys():
+                why = OPTIONS[option].clashes[other]
+                raise InputError(f"{option} does not go with {other}: {why}")
+        if reason := measure.refusal(self.cls):
+            raise InputError(reason)
         if measure.game:
             self.game()  # a change refuses a game that it has no meaning for
 
@@ -68,6 +75,13 @@ class Problem:
         """The measure and any change to its game. Proofs and methods each serve some questions."""
         changes = [name for name, _ in self.options if OPTIONS[name].change]
         return " with ".join([self.measure, *changes])
+
+    @property
+    def easier(self) -> "Problem":
+        """The plain Evolution game, if its lower bounds hold for this problem; or else this one."""
+        harder = all(OPTIONS[name].harder for name, _ in self.options)
+        plain = self.options and harder and self.measure == "evolution"
+        return Problem(self.cls, self.measure, self.horizon, self.start) if plain else self
 
     @property
     def symbol(self) -> str:

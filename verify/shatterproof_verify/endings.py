@@ -43,8 +43,12 @@ def _contenders(position: Position, left: int | None) -> Position:
 
 def ceiling(game: Game, suspects: int | None, left: int | None) -> float:
     """What a learner can guarantee with no advice."""
-    halving = suspects.bit_length() - 1 if suspects and game.realizable else math.inf
-    return halving if left is None or game.stake is None else min(halving, left * game.stake)
+    lossy = math.inf if left is None else left
+    if suspects and game.realizable:
+        lossy = min(lossy, suspects.bit_length() - 1)
+    elif suspects and game.eliminating:
+        lossy = min(lossy, suspects - 1)
+    return math.inf if game.stake is None else lossy * game.stake
 
 
 def starts_to_try(game: Game) -> Iterable[Label]:

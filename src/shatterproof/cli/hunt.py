@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -8,8 +8,10 @@ from shatterproof.cli.progress import showing_progress
 from shatterproof.inputs.names import is_range
 
 
+@options.with_game_options
 def command(
     name: options.Class,
+    measure: Annotated[str | None, Option(metavar="M", help="As for solve.")] = None,
     horizon: options.Horizon = None,
     timeout: options.Timeout = None,
     budget: Annotated[
@@ -20,6 +22,7 @@ def command(
     as_json: options.AsJson = False,
     format: Format = "text",
     plot: Plot = None,
+    **game: Any,
 ) -> None:
     """Find a certified lower bound, at sizes that solve cannot reach."""
     from shatterproof.commands.hunt import hunt_each
@@ -33,5 +36,7 @@ def command(
             seed=seed,
             output=output,
             progress=progress,
+            measure=measure,
+            **game,
         )
         print_results(cases, is_range(name, horizon), as_json, format, plot)

@@ -1,4 +1,4 @@
-"""`hunt`: the best certified lower bound on Evolution complexity that the time allows."""
+"""`hunt`: the best certified lower bound that the time allows."""
 
 import dataclasses
 import functools
@@ -35,12 +35,14 @@ def hunt_each(
     seed: int = 0,
     output: PathLike | None = None,
     progress: Progress | None = None,
+    measure: str | None = None,
+    **game: Any,
 ) -> Iterator[Result]:
     """Yield each case's result. The cases share the timeout evenly, and each gets the budget."""
     if budget is not None and budget < 0:
         raise InputError(f"the budget must be a number of steps, not {budget}")
     deadline = deadline_after(timeout)
-    problems = get_problems(cls, "evolution", horizon, poll=reading_until(deadline))
+    problems = get_problems(cls, measure, horizon, poll=reading_until(deadline), **game)
     paths = output_paths(problems, output, is_range(cls, horizon))
     last: Bounds | None = None
     for done, (problem, path) in enumerate(zip(problems, paths, strict=True)):
@@ -53,6 +55,9 @@ def hunt_each(
 
 
 def _search(plan: Plan, last: Bounds | None, run: Run, budget: int | None) -> None:
+    if plan.bounds.problem.question != "evolution":
+        plan.hunt_game(run, budget)
+        return
     try:
         plan.hunt_within(run, budget)
     finally:

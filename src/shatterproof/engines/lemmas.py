@@ -20,6 +20,8 @@ def ceilings(problem: Problem) -> Iterator[tuple[str, int]]:
     if maps := problem.cls.linear:
         moves = maps.rank > 0 and (problem.start is None or any(vector(problem.start)))
         yield "span", min(maps.n, maps.rank + 1) if moves else 0
+    elif problem.cls.additive:
+        yield "span", problem.cls.n
     weights = problem.cls.weights
     # The lemma gives at least n^2/4, so it cannot improve on the count of a sparse class.
     if weights and not weights.signed and (size or 0).bit_length() > weights.n**2 // 4:

@@ -1,20 +1,20 @@
-"""The plain solver, which plays any game to its end and leaves both players' strategies.
+"""The plain solver for a randomized learner, which plays any game to its end.
 
 If a guess's replies leave a randomized learner r_1 >= r_2 >= ... still to pay, the round is worth
 the largest (r_1 + ... + r_m + m - 1) / m. docs/measures.md proves it, and each shortcut.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from shatterproof.engines.limits import capacity
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.game import Game, Guess, Label, Position, Round
-from shatterproof_model.games import MEASURES
 from shatterproof_model.games.regret import Regret
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Poll, Value
@@ -77,30 +77,23 @@ def post_order(roots: Iterable[N], children: Callable[[N], Iterable[N]]) -> Iter
             yield path.pop()[0]
 
 
-class Minimax:
+class Positions(ABC, Generic[N]):
     """Remembers every position that it has met."""
 
-    def __init__(self, game: Game, randomized: bool) -> None:
-        self.game, self.randomized = game, randomized
-        self.room = capacity(game.cls.spaces.everything) // (game.realizable or MASKS_PER_POSITION)
-        self.nodes: dict[tuple[Position, int | None], Node] = {}
+    end: N
 
-    def solved(self, position: Position, left: int | None) -> Node:
-        root, looping = self._node(position, left), []
-        for node in post_order([] if root.final else [root], self._unsettled):
-            self._rise(node)
-            node.final = all(child.final for child in node.after.values())
-            looping += [] if node.final else [node]
-        while sum(map(self._rise, looping)):
-            pass
-        for node in looping:
-            node.final = True
-        return root
+    def __init__(self, game: Game) -> None:
+        self.game, lean = game, game.realizable and not game.hidden
+        self.room = capacity(game.spaces.everything) // (1 if lean else MASKS_PER_POSITION)
+        self.nodes: dict[tuple[Position, int | None], N] = {}
 
-    def _node(self, position: Position, left: int | None) -> Node:
+    @abstractmethod
+    def make(self, position: Position, turn: Round, left: int | None) -> N: ...
+
+    def at(self, position: Position, left: int | None) -> N:
         """The next choice. Rounds with one free answer are passed, and end play if they repeat."""
         passed: dict[Position, int | None] = {}
-        node: Node | None = END
+        node: N | None = None
         while position is not None and left != 0:
             if isinstance(self.game, Regret):
                 position = _without_stragglers(position, left)
@@ -114,16 +107,38 @@ class Minimax:
             if self.room < 0:
                 raise TooLarge("the game has too many positions to keep in memory")
             if not (isinstance(turn, Guess) and len(turn.after) == 1 and not turn.refunded):
-                node = Node(turn, left)
+                node = self.make(position, turn, left)
                 break
             [position], left = turn.after.values(), left and left - 1
-        self.nodes.update(dict.fromkeys(passed.items(), node or END))
-        return node or END
+        self.nodes.update(dict.fromkeys(passed.items(), node or self.end))
+        return node or self.end
+
+
+class Minimax(Positions[Node]):
+    """Each round is a guess, or the adversary's pick."""
+
+    end = END
+
+    def make(self, position: Position, turn: Round, left: int | None) -> Node:
+        return Node(turn, left)
+
+    def solved(self, position: Position, left: int | None) -> Node:
+        root, looping = self.at(position, left), []
+        for node in post_order([] if root.final else [root], self._unsettled):
+            self._rise(node)
+            idle = None if isinstance(node.turn, Guess) else node  # a pick that changes nothing
+            node.final = all(child.final or child is idle for child in node.after.values())
+            looping += [] if node.final else [node]
+        while sum(map(self._rise, looping)):
+            pass
+        for node in looping:
+            node.final = True
+        return root
 
     def _unsettled(self, node: Node) -> list[Node]:
         if not node.after:
             left = node.left and node.left - node.turn.timed
-            node.after = {y: self._node(after, left) for y, after in node.turn.after.items()}
+            node.after = {y: self.at(after, left) for y, after in node.turn.after.items()}
         return [child for child in node.after.values() if not child.final]
 
     def _rise(self, node: Node) -> bool:
@@ -138,36 +153,23 @@ class Minimax:
         """The round's value, the adversary's replies that force it, and the learner's best move."""
         turn, costs = node.turn, {y: child.value for y, child in node.after.items()}
         if not isinstance(turn, Guess):
-            worst = {move: _worst_reply(turn, move, costs) for move in turn.moves}
-            best = min(worst, key=lambda move: worst[move][0])
-            return worst[best][0], dict.fromkeys(y for _, y in worst.values()), {best: 1}
+            [move], worst = turn.moves, max(costs, key=costs.__getitem__)
+            return costs[worst], [worst], {move: 1}
         for y in turn.refunded:
             costs[y] -= 1
-        if self.randomized:
-            # The learner levels the costliest replies, and the adversary draws among those.
-            level = round_value(costs.values()) - 1
-            odds = {y: cost - level for y, cost in costs.items() if cost > level}
-            return level + 1, odds, odds
-        first, *others = sorted(costs, key=costs.__getitem__, reverse=True)
-        if others and costs[others[0]] + 1 > costs[first]:
-            return costs[others[0]] + 1, [first, others[0]], {first: 1}
-        return costs[first], [first], {first: 1}
+        # The learner levels the costliest replies, and the adversary draws among those.
+        level = round_value(costs.values()) - 1
+        odds = {y: cost - level for y, cost in costs.items() if cost > level}
+        return level + 1, odds, odds
 
     def moves(self, node: Node) -> Odds:
         """The best learner's distribution at a solved node."""
         return self._play(node)[2]
 
     def defence(self, node: Node) -> Rows[Node]:
-        odds, loss = self.moves(node), node.turn.loss
-        move = next(iter(odds))
-        links = {y: c for y, c in node.after.items() if c is not END and loss(move, y) is not None}
+        odds = self.moves(node)
+        links = {y: child for y, child in node.after.items() if child is not END}
         return [(y, odds.get(y, 0), links.get(y)) for y in links | odds]
-
-
-def _worst_reply(turn: Round, move: Label, costs: Odds) -> tuple[Value, Label]:
-    losses = ((turn.loss(move, y), y) for y in costs)
-    totals = ((loss + costs[y], y) for loss, y in losses if loss is not None)
-    return max(totals, key=lambda total: total[0])
 
 
 def _without_stragglers(position: Position, left: int | None) -> Position:
@@ -225,15 +227,19 @@ def obstacle(problem: Problem) -> str | None:
     return None
 
 
-def solve(bounds: Bounds, run: Run) -> None:
-    problem = bounds.problem
-    game, horizon, size = problem.game(run.poll), problem.horizon, problem.cls.size_bound
-    minimax = Minimax(game, randomized := MEASURES[problem.measure].randomized)
-    number: Callable[[Any], Value] = Fraction if randomized else int
+def cut_unguided(bounds: Bounds, game: Game, number: Callable[[int], Value]) -> None:
+    """The upper bounds that need no advice: by the horizon, and by halving."""
+    horizon, unguided = bounds.problem.horizon, strategy_proof({}, Attack.rows, game.poll)
     if horizon is not None and game.stake is not None:
-        bounds.cut_upper(number(horizon * game.stake), strategy_proof({}, Attack.rows, run.poll))
-    if size is not None and game.realizable:
-        bounds.cut_upper(number(size.bit_length() - 1), strategy_proof({}, Attack.rows, run.poll))
+        bounds.cut_upper(number(horizon * game.stake), unguided)
+    if game.most_suspects is not None and game.realizable:
+        bounds.cut_upper(number(game.most_suspects.bit_length() - 1), unguided)
+
+
+def solve(bounds: Bounds, run: Run) -> None:
+    game, horizon = bounds.problem.game(run.poll), bounds.problem.horizon
+    minimax = Minimax(game)
+    cut_unguided(bounds, game, Fraction)
 
     def play(rounds: int | None) -> dict[Label, Node | None]:
         openings: dict[Label, Node | None] = {}
@@ -243,7 +249,7 @@ def solve(bounds: Bounds, run: Run) -> None:
             openings[start] = None if node is END else node
             if node.value > bounds.lower:
                 proof = strategy_proof({start: node.attack}, Attack.rows, run.poll)
-                bounds.raise_lower(number(node.value), proof)
+                bounds.raise_lower(Fraction(node.value), proof)
         return openings
 
     try:
@@ -251,9 +257,9 @@ def solve(bounds: Bounds, run: Run) -> None:
             if horizon is None or 2 * rounds < horizon:
                 play(rounds)
         openings = play(horizon)
-        bounds.cut_upper(number(bounds.lower))
+        bounds.cut_upper(Fraction(bounds.lower))
         if len(minimax.nodes) <= run.proof_limit:
             proof = strategy_proof(openings, minimax.defence, run.poll)
-            bounds.cut_upper(number(bounds.lower), proof)
+            bounds.cut_upper(Fraction(bounds.lower), proof)
     finally:
         run.positions += len(minimax.nodes)

@@ -11,7 +11,7 @@ from shatterproof.inputs import python, ranges, table, wiring
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, brief
 from shatterproof_model.families import family_module, family_names, load_class
-from shatterproof_model.games import MEASURES
+from shatterproof_model.games import MEASURES, measure_named
 from shatterproof_model.keys import Key
 from shatterproof_model.problem import Problem, read_options
 from shatterproof_model.terms import Poll, State
@@ -106,6 +106,7 @@ def get_problems(
     **game: Any,
 ) -> list[Problem]:
     """One problem per class and horizon. A classifier's measure defaults to `littlestone`."""
+    measure = measure and measure_named(measure)
     labels = measure in MEASURES and not MEASURES[measure].dynamical
     classes = get_classes(name, labels, poll)
     cases = ranges.limited((cls, t) for cls in classes for t in _horizons(horizon, cls))

@@ -4,9 +4,9 @@ import logging
 from collections.abc import Callable
 from typing import NamedTuple
 
-from shatterproof.engines import lemmas, linear, minimax, sat, search, smt
+from shatterproof.engines import forcing, lemmas, linear, minimax, sat, search, smt
 from shatterproof.engines.limits import coding_obstacle, listing_obstacle
-from shatterproof.engines.measures import ds, evolution_dimension, littlestone
+from shatterproof.engines.measures import ds, evolution_dimension, littlestone, natarajan
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
 from shatterproof_model.errors import InputError, TooLarge, brief
@@ -68,6 +68,9 @@ METHODS = [
     Method("horizons", "search", _scale_obstacle, _solve_scale, "evolution-dimension"),
     Method("tree search", "search", listing_obstacle, littlestone.solve, "littlestone"),
     Method("pseudo-cube search", "search", listing_obstacle, ds.solve, "ds"),
+    Method("mixture search", "search", listing_obstacle, natarajan.solve, "natarajan"),
+    Method("mixture search", "search", listing_obstacle, natarajan.solve, "vc"),
+    Method("minimax", "minimax", forcing.obstacle, forcing.solve, None),
     Method("minimax", "minimax", minimax.obstacle, minimax.solve, None),
 ]
 

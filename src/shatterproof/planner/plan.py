@@ -1,5 +1,6 @@
 """The work on one problem. `solve`, `hunt`, `check` and `audit` differ in when they are content."""
 
+import contextlib
 import itertools
 import math
 import time
@@ -16,6 +17,7 @@ from shatterproof.runtime.run import Run, Stop
 from shatterproof_model.errors import InputError
 
 DEFAULT_BUDGET = 400  # steps of a hunt
+POLLS_PER_STEP = 250  # where an exact method stands in for a hunt
 DEFAULT_REACH = 100  # past this many mistakes, a short search does not improve on a construction
 # The exact method has this share of a timeout to itself. Then the hunt takes turns with it, at a
 # pace that gives the hunt over half of the whole.
@@ -61,6 +63,31 @@ class Plan:
             budget = DEFAULT_BUDGET if self.bounds.lower < DEFAULT_REACH else 0
         spent = itertools.count()
         self.hunt(run, lambda: next(spent) == budget)
+
+    def hunt_game(self, run: Run, budget: int | None = None) -> None:
+        """Any other question: start from the plain game's adversary if it serves, then search."""
+        easier = self.bounds.problem.easier
+        if easier.question == "evolution":
+            plain = Plan(Bounds(easier), self.seed)
+            with contextlib.suppress(Stop):
+                share = time.monotonic() + HEAD_START * run.seconds_left
+                plain.hunt_within(replace(run, deadline=share), budget)
+            with self.bounds.reported_by("hunt"):
+                self.bounds.raise_lower(plain.bounds.proved["lower"], plain.bounds.proofs["lower"])
+        try:
+            methods = choose(self.bounds.problem)
+        except InputError:
+            if easier.question != "evolution":
+                raise
+            return
+        polls = itertools.count()
+        steps = DEFAULT_BUDGET if budget is None and run.deadline == math.inf else budget
+
+        def spend() -> None:
+            if steps is not None and next(polls) >= steps * POLLS_PER_STEP:
+                raise Stop
+
+        settle(self.bounds, replace(run, meanwhile=spend), methods)
 
     def solve(self, run: Run) -> None:
         """Close the gap. If time runs out, the hunt will have had half of it."""

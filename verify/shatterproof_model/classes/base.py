@@ -34,12 +34,14 @@ class FunctionClass(ABC):
     n = 0  # the coordinates of a state; none if states are names
     base: int | None = None  # each coordinate is below this; None if it is any integer
     nodes: Sequence[str] | None = None  # the coordinates' names
+    order = 1  # a state is a window of this many states of a smaller system, oldest first
 
     # Offers. Engines, proofs, learners and pictures ask for these, never for a type or a family.
     interchangeable_nodes = False  # permuting the coordinates maps the class onto itself
     symmetries: Sequence[Vector] = ()  # some other ways, as `renamed` reads them, that do so
     monotone = False  # the nodes are bits, and turning one on never turns another off
     linear: Linear | None = None
+    additive = False  # every member is a linear map, though not every linear map a member
     weights: Weights | None = None
     table: Table | None = None
     circuit: Circuit | None = None  # a function is its parameter bits, and a space a mask of those
@@ -106,6 +108,11 @@ class FunctionClass(ABC):
         x = vector(state)
         tops = [(count or 0) - 1 for count in self.values]
         return tuple([tops[e >> 1] - x[e >> 1] if e & 1 else x[e >> 1] for e in symmetry])
+
+    def may_follow(self, state: State, image: State) -> bool:
+        """Whether any system at all could take this step: a window must move on by one state."""
+        width = self.n // self.order
+        return self.order == 1 or vector(state)[width:] == vector(image)[:-width]
 
     def show(self, state: State) -> str:
         """A state or label as people read it."""

@@ -13,12 +13,14 @@ from shatterproof_model.circuits.coding import (
     read_digits,
 )
 from shatterproof_model.circuits.symbolic import Builder, Number
+from shatterproof_model.classes.base import FunctionClass
+from shatterproof_model.classes.higher_order import ORDER, HigherOrder
 from shatterproof_model.classes.matrices import LinearMaps
 from shatterproof_model.errors import InputError, TooLarge
 from shatterproof_model.keys import NODES, Key
 from shatterproof_model.terms import Function, Poll, vector
 
-KEYS = {"n": NODES, "q": Key(default=2, least=2, most=2**32), "rank": Key()}
+KEYS = {"n": NODES, "q": Key(default=2, least=2, most=2**32), "rank": Key(), "order": ORDER}
 MAX_PRODUCTS = MAX_LISTED_MATRICES = 1 << 16
 
 
@@ -52,10 +54,15 @@ class FieldMatrices(LinearMaps):
         return total
 
 
-def build(n: int, q: int, rank: int | None) -> FieldMatrices:
+def build(n: int, q: int, rank: int | None, order: int) -> FunctionClass:
     if any(q % d == 0 for d in range(2, math.isqrt(q) + 1)):
         raise InputError(f"q must be a prime, not {q}")
-    return FieldMatrices(n, rank, q)
+    if order == 1:
+        return FieldMatrices(n, rank, q)
+    if rank is not None and rank < n:
+        raise InputError("a limit on the rank needs order 1")
+    wide = FieldMatrices(n * order, None, q)
+    return HigherOrder(wide, order, lambda: list(map(vector, wide.states())))
 
 
 def _coding(n: int, q: int, rank: int) -> Coding:

@@ -7,6 +7,8 @@ from functools import cached_property
 
 from shatterproof_model.circuits.coding import Coding, limit_matrix
 from shatterproof_model.circuits.symbolic import Builder
+from shatterproof_model.classes.base import FunctionClass
+from shatterproof_model.classes.higher_order import ORDER, HigherOrder
 from shatterproof_model.classes.matrices import WeightedNetworks, fires
 from shatterproof_model.classes.shapes import Weights
 from shatterproof_model.errors import InputError, TooLarge
@@ -19,6 +21,7 @@ KEYS = {
     "degree": Key(),
     "weights": Key(str, default="binary", choices=("binary", "signed")),
     "symmetric": Key(bool, default=False),
+    "order": ORDER,
 }
 MAX_COUNT_BITS = 1 << 21  # a larger power takes seconds, and cannot be interrupted
 
@@ -88,9 +91,12 @@ class ThresholdNetworks(WeightedNetworks):
         return int((1 + sum(math.comb(n, d) * s for d, s in enumerate(signs, 1))) ** n)
 
 
-def build(n: int, degree: int | None, weights: str, symmetric: bool) -> ThresholdNetworks:
-    degree = n if degree is None else min(n, degree)
-    return ThresholdNetworks(Weights(n, degree, weights == "signed", symmetric))
+def build(n: int, degree: int | None, weights: str, symmetric: bool, order: int) -> FunctionClass:
+    if symmetric and order > 1:
+        raise InputError("a matrix of order above 1 is not square, so it cannot be symmetric")
+    degree = n * order if degree is None else min(n * order, degree)
+    cls = ThresholdNetworks(Weights(n * order, degree, weights == "signed", symmetric))
+    return cls if order == 1 else HigherOrder(cls, order, cls._rows)
 
 
 def _coding(n: int, degree: int | None, signed: bool, symmetric: bool) -> Coding:

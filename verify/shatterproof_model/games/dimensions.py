@@ -19,8 +19,16 @@ def read_gamma(raw: Json, cls: FunctionClass) -> Fraction:
     return Fraction(raw)
 
 
+def two_labels(cls: FunctionClass) -> str | None:
+    if (len(cls.labels) or cls.state_count or 3) > 2:
+        return f"vc needs two labels, and {cls.name} has more; use natarajan or ds"
+    return None
+
+
 MEASURES = {
     "evolution-dimension": Measure("Evolution dimension", "E", None, timed=False, scale="gamma"),
     "ds": Measure("DS dimension", "DS", None, dynamical=False, timed=False),
+    "natarajan": Measure("Natarajan dimension", "N", None, dynamical=False, timed=False),
+    "vc": Measure("VC dimension", "VC", None, dynamical=False, timed=False, refusal=two_labels),
 }
 OPTIONS = {"gamma": Option("The scale of E.", "G", ("evolution-dimension",), read_gamma, None)}

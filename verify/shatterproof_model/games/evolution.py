@@ -6,16 +6,16 @@ from shatterproof_model.game import Game, Guess, Label, Measure, Position, Round
 class Evolution(Game):
     """A position is the version space and the current state."""
 
-    symmetric, realizable, stake = True, True, 1
+    symmetric, realizable, eliminating, stake = True, True, True, 1
 
     def opening(self, start: Label) -> Position:
-        return self.cls.spaces.everything, start
+        return self.spaces.everything, start
 
     def round(self, position: Position) -> Round:
-        return Guess({y: (part, y) for y, part in self.cls.spaces.successors(*position)})
+        return Guess({y: (part, y) for y, part in self.spaces.successors(*position)})
 
     def suspects(self, position: Position) -> int:
-        return self.cls.spaces.count(position[0])
+        return self.spaces.count(position[0])
 
 
 MEASURES = {

@@ -1,12 +1,13 @@
 """`--loss hamming`: the learner predicts any vector, and pays for each wrong coordinate."""
 
 import operator
+from functools import lru_cache
 
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError
 from shatterproof_model.game import Game, Guess, Option, Position, Round, Variant
 from shatterproof_model.keys import Key
-from shatterproof_model.terms import Json
+from shatterproof_model.terms import Json, Vector
 
 
 class Hamming(Variant):
@@ -14,15 +15,16 @@ class Hamming(Variant):
         super().__init__(game)
         self.symmetric, self.stake = game.symmetric, game.cls.n
 
-    def suspects(self, position: Position) -> int | None:
-        return self.game.suspects(position)
-
     def round(self, position: Position) -> Round:
         plain = self.game.round(position)
         if not isinstance(plain, Guess) or len(plain.after) == 1:
             return plain
-        vectors = list(self.cls.states())
-        return Round(plain.after, vectors, lambda move, y: sum(map(operator.ne, move, y)))
+        return Round(plain.after, self.answers, distance)
+
+
+@lru_cache(1 << 16)
+def distance(one: Vector, other: Vector) -> int:
+    return sum(map(operator.ne, one, other))
 
 
 def read(raw: Json, cls: FunctionClass) -> str | None:
@@ -32,4 +34,8 @@ def read(raw: Json, cls: FunctionClass) -> str | None:
     return None if raw == "zero-one" else "hamming"
 
 
-OPTIONS = {"loss": Option("zero-one or hamming.", "LOSS", ("evolution",), read, Hamming, order=9)}
+OPTIONS = {
+    "loss": Option(
+        "zero-one or hamming.", "LOSS", ("evolution",), read, Hamming, order=9, harder=True
+    )
+}

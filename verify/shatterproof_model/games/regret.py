@@ -4,15 +4,13 @@ A Markovian function predicts from the last state shown. A flow follows its own 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import cast
 
-from shatterproof_model.errors import TooLarge
-from shatterproof_model.game import Game, Guess, Label, Measure, Position, Round
-from shatterproof_model.spaces import ListedSpaces
-from shatterproof_model.terms import State
-
-MAX_LISTED_FUNCTIONS = 1 << 16
+from shatterproof_model.classes.base import FunctionClass
+from shatterproof_model.game import Example, Game, Guess, Label, Measure, Position, Round
+from shatterproof_model.terms import Function, State
 
 Groups = Iterable[tuple[State, int]]  # states, each with a bit mask of functions
 
@@ -25,17 +23,6 @@ class Regret(Game):
     """
 
     symmetric, stake = True, 1
-
-    @cached_property
-    def listed(self) -> ListedSpaces:
-        cls, spaces = self.cls, self.cls.spaces
-        if spaces.count(spaces.everything) > MAX_LISTED_FUNCTIONS:
-            raise TooLarge(f"{cls.name} has more than {MAX_LISTED_FUNCTIONS} functions to list")
-        return ListedSpaces(list(spaces.members(spaces.everything)), cls.apply)
-
-    @cached_property
-    def states(self) -> list[State]:
-        return list(self.cls.states())
 
     def opening(self, start: Label) -> Position:
         return (self.listed.everything,), tuple(self.listed.partition(start).items())
@@ -55,10 +42,13 @@ class Regret(Game):
 
     def next_predictions(self, predictions: Groups) -> Iterable[tuple[State, Groups]]:
         """For each state that the adversary may show, what the functions predict after it."""
-        return ((y, tuple(self.listed.partition(y).items())) for y in self.states)
+        return ((y, tuple(self.listed.partition(y).items())) for y in self.answers)
 
     def suspects(self, position: Position) -> int:
         return int(sum(position[0]).bit_count())
+
+    def witness(self, position: Position) -> Function:
+        return self.listed.witness(position[0][0])
 
 
 class FlowRegret(Regret):
@@ -69,10 +59,22 @@ class FlowRegret(Regret):
             for y, part in self.listed.successors(functions, x):
                 images[y] |= part
         ahead = tuple(images.items())
-        return ((y, ahead) for y in self.states)
+        return ((y, ahead) for y in self.answers)
+
+    def misses(self, function: Function, examples: Sequence[Example]) -> int:
+        state, wrong = examples and examples[0].shown, 0
+        for example in examples:
+            state = self.cls.apply(function, cast(State, state))
+            wrong += state != example.answer
+        return wrong
 
 
+def _refusal(cls: FunctionClass) -> str | None:
+    return "a regret needs a system of order 1" if cls.order > 1 else None
+
+
+_regret = partial(Measure, needs_horizon=True, randomized=True, refusal=_refusal)
 MEASURES = {
-    "markov-regret": Measure("Markovian regret", "RM", Regret, needs_horizon=True, randomized=True),
-    "flow-regret": Measure("flow regret", "RF", FlowRegret, needs_horizon=True, randomized=True),
+    "markov-regret": _regret("Markovian regret", "RM", Regret),
+    "flow-regret": _regret("flow regret", "RF", FlowRegret),
 }

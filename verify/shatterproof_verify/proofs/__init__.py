@@ -28,6 +28,8 @@ def check_side(
     kind = proof.get("kind") if type(proof) is dict else None
     require(kind in proof_kinds(), "format", f"{brief(kind)} is not a kind of proof")
     module = importlib.import_module(f"{__name__}.{str(kind).replace('-', '_')}")
+    if side == "lower" and module.MEASURES:
+        problem = problem.easier
     applies = hasattr(module, side) and problem.question in (module.MEASURES or [problem.question])
     require(applies, "proof kind", f"a {kind} proves no {side} bound on {problem.question}")
     cores = [jobs] if getattr(module, "USES_JOBS", False) else []

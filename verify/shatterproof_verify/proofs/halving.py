@@ -13,7 +13,7 @@ from shatterproof_model.terms import Json, Poll, State
 from shatterproof_verify.rules import fields, items, require
 from shatterproof_verify.tallies import Tallies
 
-MEASURES = {"littlestone", "ds"}  # DS <= L
+MEASURES = {"littlestone", "ds", "natarajan", "vc"}  # DS <= L
 
 Advice = dict[Space, dict[State, State]]
 

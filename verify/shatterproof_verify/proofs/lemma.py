@@ -21,7 +21,7 @@ def span(problem: Problem) -> int | None:
     """A linear map's next state is forced unless the current one leaves the earlier ones' span."""
     maps = problem.cls.linear
     if maps is None:
-        return None
+        return problem.cls.n if problem.cls.additive else None
     if maps.rank == 0 or (problem.start is not None and not any(vector(problem.start))):
         return 0
     return min(maps.n, maps.rank + 1)

@@ -106,7 +106,7 @@ class Strategy:
             return odds
         require(1 in odds.values(), "distribution", f"node {node} must make one move for certain")
         move = max(odds, key=odds.__getitem__)
-        return [y for y in turn.after if turn.loss(move, y) is not None]
+        return [y for y, _ in turn.replies(move)]
 
     def _best_reply(self, odds: Odds, turn: Round, rest: dict[Label, Worth]) -> Worth:
         if self.randomized and isinstance(turn, Guess):
@@ -145,7 +145,7 @@ def lower(problem: Problem, bound: Value, proof: Json, poll: Poll) -> None:
 
 def upper(problem: Problem, bound: Value, proof: Json, poll: Poll) -> None:
     strategy = Strategy(problem, "upper", proof, poll)
-    outright = ceiling(strategy.game, problem.cls.size_bound, problem.horizon)
+    outright = ceiling(strategy.game, strategy.game.most_suspects, problem.horizon)
     if proof == UNGUIDED and bound >= outright:
         return
     value = strategy.value(starts_to_try(strategy.game), bound)

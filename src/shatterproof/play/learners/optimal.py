@@ -34,7 +34,7 @@ def _evolution(problem: Problem) -> Callable[[Space, State, int | None], int]:
 
 @functools.lru_cache(1)
 def _randomized(problem: Problem) -> minimax.Minimax:
-    return minimax.Minimax(Evolution(problem.cls, None, poll_of(problem)), randomized=True)
+    return minimax.Minimax(Evolution(problem.cls, None, poll_of(problem)))
 
 
 @functools.lru_cache(1)

@@ -1,0 +1,51 @@
+"""`--proper`: the learner names a member of the class before it sees the point."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from shatterproof_model.game import Example, Game, Label, Option, Position, Round, Variant
+from shatterproof_model.games.littlestone import switch
+from shatterproof_model.terms import Function, State
+
+
+class Hypothesis(Round):
+    """A move is a member. A reply is a point, and the reply to that member's label there."""
+
+    def __init__(self, rounds: dict[State, Round], labels: dict[Function, dict[State, State]]):
+        self.rounds, self.labels = rounds, labels
+        after = {(x, y): p for x, turn in rounds.items() for y, p in turn.after.items()}
+        super().__init__(after, labels, lambda f, r: rounds[r[0]].loss(labels[f][r[0]], r[1]))
+
+    def replies(self, move: Label) -> Iterable[tuple[Label, int]]:
+        given = self.labels[move].items()
+        return [((x, y), loss) for x, label in given for y, loss in self.rounds[x].replies(label)]
+
+    def example(self, shown: Label, reply: Label) -> Example:
+        return self.rounds[reply[0]].example(*reply)
+
+
+class Proper(Variant):
+    stake = 1
+
+    def __init__(self, game: Game, on: bool) -> None:
+        super().__init__(game)
+
+    @cached_property
+    def labels(self) -> dict[Function, dict[State, State]]:
+        def row(function: Function) -> dict[State, State]:
+            self.poll()
+            return {x: self.cls.apply(function, x) for x in self.cls.states()}
+
+        return {function: row(function) for function in self.listed.functions}
+
+    def opening(self, start: Label) -> Position:
+        _ = self.listed  # a class too large to list is refused before play
+        return super().opening(start)
+
+    def round(self, position: Position) -> Round:
+        points = self.game.round(position).after
+        return Hypothesis({x: self.game.round(p) for x, p in points.items()}, self.labels)
+
+
+HELP = "The learner names a member before it sees the point."
+OPTIONS = {"proper": Option(HELP, None, ("littlestone",), switch, Proper, order=5)}
