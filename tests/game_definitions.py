@@ -65,7 +65,7 @@ def online_value(rows, errors=0, bandit=False, proper=False, coins=False):
             misses = [others] if bandit else [[y] for y in others]
             return max([later(x, [g]), *(1 + later(x, told) for told in misses)])
 
-        if left == 0:
+        if left == 0 or sum(errors + 1 - e for e in wrong) == 1:
             return 0
         if coins:
             return max(worst_of([later(x, [y]) for y in labels]) for x in points)
@@ -73,7 +73,8 @@ def online_value(rows, errors=0, bandit=False, proper=False, coins=False):
             return min(max(cost(x, row[x]) for x in points) for row in rows)
         return max(min(cost(x, g) for g in labels) for x in points)
 
-    return value((0,) * len(rows), len(rows) * (errors + 1))
+    # With coins and no errors, a point that has been asked tells nothing more.
+    return value((0,) * len(rows), len(points) if coins else len(rows) * (errors + 1))
 
 
 def self_directed(rows):

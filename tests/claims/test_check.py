@@ -120,7 +120,7 @@ def test_tables_and_plots(cli):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (("C <= rank", "threshold:n=2"), "has no 'rank'; a claim may use T, n, degree, C"),
+        (("C <= rank", "threshold:n=2"), "has no 'rank'; a claim may use T, n, degree, order, C"),
         (("RM <= 1", "threshold:n=2"), "needs a horizon"),
         (("C <= 1", "disjunction:n=2"), "has labels"),
         (("L <= 9", "threshold:n=2", "--horizon", 2), "depends on the horizon"),

@@ -105,6 +105,8 @@ SAMPLES = [
     ),
     ("gf:n=2", linear(2, 2, 2)),
     ("gf:n=2,q=3,rank=1", linear(2, 3, 1)),
+    ("gf:n=1,order=2", listed(cube(2), cube(2), lambda w, x: (x[1], dot(w, x) % 2))),
+    ("threshold:n=1,order=2", listed(cube(2), cube(2), lambda w, x: (x[1], int(dot(w, x) > 0)))),
     ("automaton:n=2", listed(cube(2), range(256), automaton)),
     ("voter:n=2,q=3", listed(cube(2, 3), cube(2), lambda p, x: tuple(x[i] for i in p))),
     ("boolean:n=2", [dict(zip(cube(2), labels, strict=True)) for labels in cube(4)]),

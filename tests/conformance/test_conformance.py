@@ -9,6 +9,7 @@ from definitions import INFINITE, SAMPLES
 
 import shatterproof
 from enumeration import linear_program, plain_ds, plain_evolution, plain_littlestone
+from game_definitions import natarajan, online_value, self_directed
 from shatterproof import LEARNERS, InputError, get_class
 from shatterproof.planner.certifying import certified_result
 from shatterproof.planner.methods import METHODS, settle
@@ -52,6 +53,10 @@ DEFINITIONS = {
     ),
     "littlestone": ({}, lambda cls: plain_littlestone(rows(cls))),
     "ds": ({}, lambda cls: plain_ds(rows(cls))),
+    "natarajan": ({}, lambda cls: natarajan(rows(cls))),
+    "vc": ({}, lambda cls: natarajan(rows(cls))),
+    "self-directed": ({}, lambda cls: self_directed(rows(cls))),
+    "randomized-littlestone": ({}, lambda cls: online_value(rows(cls), coins=True)),
     "randomized": minimax("randomized"),
     "markov-regret": minimax("markov-regret"),
     "flow-regret": minimax("flow-regret"),
@@ -94,8 +99,13 @@ def test_what_a_class_offers_is_true(cls):
 @pytest.mark.parametrize("measure", DEFINITIONS)
 def test_every_measure(cls, measure):
     options, definition = DEFINITIONS[measure]
-    if MEASURES[measure].dynamical and not cls.dynamical:
+    many_labels = len({y for row in rows(cls) for y in row}) > 2
+    if (MEASURES[measure].dynamical and not cls.dynamical) or (measure == "vc" and many_labels):
         with pytest.raises(InputError, match="labels"):
+            shatterproof.solve(cls, measure=measure, **options)
+        return
+    if measure.endswith("regret") and cls.order > 1:
+        with pytest.raises(InputError, match="order 1"):
             shatterproof.solve(cls, measure=measure, **options)
         return
     result = shatterproof.solve(cls, measure=measure, **options)

@@ -49,7 +49,7 @@ class Case:
         self._standings: dict[object, Standing] = {}
         shared = {} if shared is None else shared
         for name in claim.names:
-            if is_quantity(name):
+            if is_quantity(name) and not (name in self.keys and name in OUTRANKED_BY_KEYS):
                 about = subject(name, cls, horizon, setting, shared)
                 if (key := (plain(name), about)) not in shared:
                     shared[key] = (

@@ -150,8 +150,7 @@ class Forcing(Positions[Spot]):
 
 
 def obstacle(problem: Problem) -> str | None:
-    randomized = MEASURES[problem.measure].randomized
-    return "the learner is randomized" if randomized else minimax.obstacle(problem)
+    return minimax.obstacle(problem, randomized=False)
 
 
 def solve(bounds: Bounds, run: Run) -> None:

@@ -15,6 +15,7 @@ from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.game import Game, Guess, Label, Position, Round
+from shatterproof_model.games import MEASURES
 from shatterproof_model.games.regret import Regret
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Poll, Value
@@ -218,7 +219,9 @@ def starts(game: Game) -> Iterable[Label]:
     return (x for x in game.starts() if not few or x == tuple(sorted(x)))
 
 
-def obstacle(problem: Problem) -> str | None:
+def obstacle(problem: Problem, randomized: bool = True) -> str | None:
+    if MEASURES[problem.measure].randomized != randomized:
+        return "it plays another kind of learner"
     try:
         game = problem.game()
         game.cls.states(), game.opening(next(iter(game.starts())))

@@ -54,6 +54,8 @@ def _solve_scale(bounds: Bounds, run: Run) -> None:
     evolution_dimension.solve(bounds, run, lambda b, inner: settle(b, inner, choose(b.problem)))
 
 
+DETERMINISTIC = Method("minimax", "minimax", forcing.obstacle, forcing.solve, None)
+RANDOMIZED = Method("minimax", "minimax", minimax.obstacle, minimax.solve, None)
 METHODS = [
     Method("chain", "linear", linear.obstacle, linear.solve, resumable=True),
     Method("recursion", "search", search.tiny_obstacle, search.solve_interpreted),
@@ -70,8 +72,8 @@ METHODS = [
     Method("pseudo-cube search", "search", listing_obstacle, ds.solve, "ds"),
     Method("mixture search", "search", listing_obstacle, natarajan.solve, "natarajan"),
     Method("mixture search", "search", listing_obstacle, natarajan.solve, "vc"),
-    Method("minimax", "minimax", forcing.obstacle, forcing.solve, None),
-    Method("minimax", "minimax", minimax.obstacle, minimax.solve, None),
+    DETERMINISTIC,
+    RANDOMIZED,
 ]
 
 
@@ -83,7 +85,8 @@ def choose(problem: Problem, engine: str = "auto", resumable: bool = False) -> l
     if MEASURES[problem.measure].game and (engine == "minimax" or not methods):
         # Where the plain solver is all there is, it is that question's search.
         group = "minimax" if engine == "minimax" else "search"
-        methods = [m._replace(engine=group) for m in METHODS if m.question is None]
+        plain = RANDOMIZED if MEASURES[problem.measure].randomized else DETERMINISTIC
+        methods = [plain._replace(engine=group)]
     if engine != "auto":
         methods = [method for method in methods if method.engine == engine and method.final]
         if not methods:
