@@ -22,6 +22,8 @@ from shatterproof_model.terms import Json
 
 Shared = dict[Any, Any]  # quantities by what they are about, and classes by their names
 
+OUTRANKED_BY_KEYS = ("N", "VC", "RL", "SD")  # a user's class may well have a key N
+
 
 @dataclass(frozen=True)
 class Standing:

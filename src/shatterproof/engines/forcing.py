@@ -13,7 +13,6 @@ from shatterproof.engines.minimax import Attack, Positions, Rows, strategy_proof
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
 from shatterproof_model.game import Guess, Label, Position, Round
-from shatterproof_model.games import MEASURES
 from shatterproof_model.problem import Problem
 
 
