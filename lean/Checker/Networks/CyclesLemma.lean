@@ -7,25 +7,29 @@ namespace Checker
 
 open Shatterproof
 
-/-- The sum of the first `k` binomials of `d`, and the next one. -/
-def binomialSum (d : Nat) : (k : Nat) → Nat × Nat
-  | 0 => (0, 1)
-  | k + 1 => let (sum, next) := binomialSum d k; (sum + next, (d - k) * next / (k + 1))
+/-- The sum of the first `k` terms of `descriptions`, that of the first `k` binomials of `d`, and
+the next binomial. -/
+def partialSums (n d : Nat) : (k : Nat) → Nat × Nat × Nat
+  | 0 => (0, 0, 1)
+  | c + 1 =>
+    let (terms, binomials, next) := partialSums n d c
+    (terms + ((n - c + 1) ^ c * (binomials + next)) <<< ((c + 1) * (n - c - 1)),
+      binomials + next, (d - c) * next / (c + 1))
 
-theorem binomialSum_eq (d k : Nat) : binomialSum d k = (sumBelow k (binomial d), binomial d k) := by
+theorem partialSums_eq (n d k : Nat) : partialSums n d k =
+    (sumBelow k fun c =>
+      (n - c + 1) ^ c * 2 ^ ((c + 1) * (n - c - 1)) * sumBelow (c + 1) (binomial d),
+      sumBelow k (binomial d), binomial d k) := by
   rw [binomial_eq_quick]
-  induction k <;> simp [binomialSum, sumBelow, quickBinomial, *]
+  induction k <;>
+    simp [partialSums, sumBelow, quickBinomial, Nat.shiftLeft_eq, Nat.mul_right_comm, *]
 
 /-- Whether `descriptions n d < 2 ^ d`. -/
-def excludes (n d : Nat) : Bool :=
-  let terms := sumBelow (n + 1) fun c =>
-    ((n - c + 1) ^ c * (binomialSum d (c + 1)).1) <<< ((c + 1) * (n - c - 1))
-  (3 * factorial n * terms).log2 < d
+def excludes (n d : Nat) : Bool := (3 * factorial n * (partialSums n d (n + 1)).1).log2 < d
 
 theorem Lost.of_excludes {n d : Nat} {x : State n} {rounds : Option Nat} (h : excludes n d) :
-    Lost (threshold n) x rounds d := fun _ _ wins => by
-  refine not_log2_lt wins.two_pow_le_descriptions ?_
-  simpa only [excludes, descriptions, binomialSum_eq, Nat.shiftLeft_eq, decide_eq_true_eq,
-    Nat.mul_right_comm _ (sumBelow _ _) (2 ^ _)] using h
+    Lost (threshold n) x rounds d := fun _ _ wins =>
+  not_log2_lt wins.two_pow_le_descriptions <| by
+    simpa only [excludes, descriptions, partialSums_eq, decide_eq_true_eq] using h
 
 end Checker
