@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 INTERRUPTED = 128 + signal.SIGINT
+READER_LEFT = 141  # as a shell reports SIGPIPE, when `head` has seen enough
 
 
 class OutputLost(Exception):
@@ -40,7 +41,7 @@ def exit_code(command: Callable[[], int]) -> int:
         received.append(number)
         raise KeyboardInterrupt
 
-    for number in (signal.SIGTERM, signal.SIGHUP):
+    for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
         if signal.getsignal(number) == signal.SIG_DFL:  # nohup has its way
             signal.signal(number, interrupt)
     try:
@@ -57,7 +58,7 @@ def exit_code(command: Callable[[], int]) -> int:
         print("internal error, please report it", file=sys.stderr)
         return 70
     if isinstance(output.failure, BrokenPipeError):
-        return 128 + signal.SIGPIPE  # the reader has left, as `head` does
+        return READER_LEFT
     if output.failure:
         print(f"error: cannot write standard output: {output.failure.strerror}", file=sys.stderr)
         return 2

@@ -5,7 +5,7 @@ import os
 import sys
 import threading
 import warnings
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand, TyperOption
@@ -16,7 +16,18 @@ from shatterproof_model.errors import InputError, printable
 from shatterproof_verify.console import exit_code
 from shatterproof_verify.rules import Rejected
 
-COMMANDS = ("solve", "verify", "hunt", "check", "audit", "encode", "streams", "simulate", "draw")
+COMMANDS = (
+    "solve",
+    "verify",
+    "hunt",
+    "check",
+    "audit",
+    "encode",
+    "streams",
+    "simulate",
+    "draw",
+    "list",
+)
 
 
 class _Command(TyperCommand):
@@ -30,10 +41,26 @@ class _Command(TyperCommand):
         return super().parse_args(ctx, args)
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print("shatterproof", version("shatterproof"))
+        raise typer.Exit
+
+
+def _before_any_command(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
 def _app(arguments: list[str]) -> typer.Typer:
     """Only the command that is named gets loaded, which keeps start-up short."""
     app = typer.Typer(
-        callback=lambda: None,
+        callback=_before_any_command,
         help="Compute exactly how hard a dynamical system is to predict, and prove it.",
         add_completion=False,
         no_args_is_help=True,
@@ -42,7 +69,8 @@ def _app(arguments: list[str]) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     for name in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
-        app.command(name, cls=_Command)(importlib.import_module(f"{__name__}.{name}").command)
+        module = "catalogue" if name == "list" else name  # a module `list` would hide the built-in
+        app.command(name, cls=_Command)(importlib.import_module(f"{__name__}.{module}").command)
     return app
 
 

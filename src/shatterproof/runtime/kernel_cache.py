@@ -5,14 +5,13 @@ file, with a checksum: numba's own cache would run damaged machine code.
 """
 
 import contextlib
-import fcntl
+import faulthandler
 import functools
 import hashlib
 import importlib
 import os
 import pickle
 import secrets
-import signal
 import subprocess
 import sys
 import tempfile
@@ -83,7 +82,7 @@ class KernelCache:
             with contextlib.suppress(OSError):
                 folder.mkdir(parents=True, exist_ok=True)
                 yield folder
-        with contextlib.suppress(OSError):
+        with contextlib.suppress(OSError, AttributeError):  # Windows has no user ids
             folder = Path(tempfile.gettempdir(), f"shatterproof-{os.getuid()}")
             folder.mkdir(0o700, exist_ok=True)
             # Anyone can make this folder first, and what it holds gets run.
@@ -140,10 +139,11 @@ def serve() -> None:
     """The compiler's process. If another is at work, it waits, and then finds little to do."""
     global _is_compiler
     _is_compiler = True
-    signal.signal(signal.SIGALRM, signal.SIG_DFL)
-    signal.alarm(MAX_COMPILER_SECONDS)
+    faulthandler.dump_traceback_later(MAX_COMPILER_SECONDS, exit=True)
     with open(sys.argv[1], "ab") as lock:
-        with contextlib.suppress(OSError):  # some network file systems have no locks
+        with contextlib.suppress(OSError, ImportError):  # not every system has locks
+            import fcntl
+
             fcntl.flock(lock, fcntl.LOCK_EX)
         for module, name, signature in pickle.load(sys.stdin.buffer):
             getattr(importlib.import_module(module), name).compile(signature)

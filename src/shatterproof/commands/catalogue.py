@@ -1,0 +1,50 @@
+"""`list`: what there is to choose from, read off the registries."""
+
+from shatterproof.inputs.names import FILE_FAMILIES
+from shatterproof.play.learners import LEARNERS, get_learner
+from shatterproof.report.tables import Cell, Table
+from shatterproof_model.families import family_module, family_names
+from shatterproof_model.games import MEASURES, OPTIONS
+from shatterproof_model.keys import Key
+
+OWN_CLASSES = {
+    "python:FILE:NAME": "A class written in Python.",
+    "table:FILE": "A table with a row for each function.",
+    "wiring:FILE": "The threshold networks made of any subset of a diagram's edges.",
+}
+
+
+def catalogue() -> list[Table]:
+    families: list[tuple[Cell, ...]] = [(name, "", text) for name, text in OWN_CLASSES.items()]
+    for name in family_names():
+        module = family_module(name)
+        if name not in FILE_FAMILIES and all(
+            k.kind not in (list, dict) for k in module.KEYS.values()
+        ):
+            keys = " ".join(_key(*item) for item in module.KEYS.items())
+            families.append((name, keys, _summary(module)))
+    measures = [(name, m.symbol, m.title) for name, m in MEASURES.items()]
+    options = [
+        (f"--{name} {option.metavar or ''}".strip(), ", ".join(option.measures), option.help)
+        for name, option in OPTIONS.items()
+    ]
+    learners = [(name, _summary(get_learner(name))) for name in LEARNERS]
+    return [
+        _table("Families", ("name", "keys", "meaning"), families),
+        _table("Measures", ("name", "in claims", "meaning"), [*measures]),
+        _table("Games", ("option", "for", "meaning"), [*options]),
+        _table("Learners", ("name", "meaning"), [*learners]),
+    ]
+
+
+def _key(name: str, key: Key) -> str:
+    """A key that may be left out is in brackets."""
+    return name if key.required else f"[{name}]"
+
+
+def _summary(thing: object) -> str:
+    return (thing.__doc__ or "").strip().partition("\n")[0]
+
+
+def _table(title: str, headings: tuple[str, ...], rows: list[tuple[Cell, ...]]) -> Table:
+    return Table(dict(zip(headings, zip(*rows, strict=True), strict=True)), title)
