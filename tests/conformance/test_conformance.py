@@ -122,7 +122,7 @@ def applicable_methods():
                     yield pytest.param(problem, method, id=f"{cls.name}-{question}-{method.name}")
 
 
-@pytest.mark.parametrize(("problem", "method"), applicable_methods())
+@pytest.mark.parametrize(("problem", "method"), list(applicable_methods()))
 def test_every_method(problem, method):
     cls, plan, run = problem.cls, Plan(Bounds(problem)), Run(jobs=1)
     result = certified_result(plan, lambda: settle(plan.bounds, run, [method]), run)

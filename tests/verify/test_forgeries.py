@@ -55,7 +55,7 @@ def shared_forgeries():
             yield pytest.param(json.loads(line), id=f"{file.name}:{number}")
 
 
-@pytest.mark.parametrize("case", shared_forgeries())
+@pytest.mark.parametrize("case", list(shared_forgeries()))
 def test_each_shared_forgery_breaks_its_rule_and_its_honest_twin_none(case):
     if case["breaks"] is None:
         assert verify(case["certificate"])
