@@ -1,8 +1,6 @@
 """The compiled search against plain enumeration, position by position."""
 
 import functools
-import itertools
-import random
 
 import pytest
 from hypothesis import given, settings
@@ -10,10 +8,10 @@ from hypothesis import strategies as st
 
 import shatterproof
 from enumeration import evolution_complexity, tables, wirings
+from positions import outcome, random_positions, sieving  # noqa: F401
 from shatterproof.engines import search
-from shatterproof.engines.search import sieve, splitting
-from shatterproof.engines.search.arena import NO_LIMIT, Arena, new_flag
-from shatterproof.engines.search.outcomes import Subgame
+from shatterproof.engines.search import splitting
+from shatterproof.engines.search.arena import Arena
 from shatterproof.inputs.names import get_problems
 from shatterproof_verify.play import play_for
 
@@ -45,36 +43,11 @@ def plain_value(problem):
     return after
 
 
-def random_positions(problem, rounds, count):
-    """Streams of a network that avoid repeats, with their nodes sorted as the search has them."""
-    cls, rng = problem.cls, random.Random(f"{problem.cls.name} {problem.horizon}")
-    while count:
-        space, stream = cls.spaces.everything, [tuple(rng.choices((0, 1), (3, 2), k=cls.n))]
-        for _ in range(rounds):
-            options = [o for o in cls.spaces.successors(space, stream[-1]) if o[0] not in stream]
-            if options:
-                weights = [cls.spaces.count(part) ** 0.25 for _, part in options]
-                [(y, space)] = rng.choices(options, weights)
-                stream.append(y)
-        if len(stream) > rounds:
-            count -= 1
-            stream = list(zip(*sorted(zip(*stream, strict=True), reverse=True), strict=True))
-            space = cls.spaces.everything
-            for x, y in itertools.pairwise(stream):
-                space = cls.spaces.narrow(space, x, y)
-            yield stream, space
-
-
-def outcome(arena, stream, need):
-    first, *answers = map(arena.problem.cls.index, stream)
-    return arena.search(Subgame(first, first, tuple(answers), need), NO_LIMIT, new_flag())
-
-
 def wins(arena, stream, need):
     return outcome(arena, stream, need).won
 
 
-@pytest.mark.usefixtures("_sieving")
+@pytest.mark.usefixtures("sieving")
 @pytest.mark.parametrize(
     ("name", "horizon", "rounds", "count"),
     [
@@ -101,48 +74,6 @@ def test_every_rule_keeps_the_value_of_each_position(name, horizon, rounds, coun
         assert not wins(arena, stream, exact + 1), stream
         assert exact == 0 or not play.is_safe(space, tuple(map(play.index, stream)), exact - 1)
     assert len(seen) > 1
-
-
-@pytest.fixture(params=["as tuned", "always"])
-def _sieving(request, monkeypatch):
-    """The rules hold in every round and for every need, and errors show more often there."""
-    tuned = sieve.new_sieve
-    if request.param == "always":
-        monkeypatch.setattr(
-            sieve, "new_sieve", lambda n: tuned(n)._replace(first_round=0, merging_need=0)
-        )
-
-
-def unsieved(problem):
-    arena = Arena(problem)
-    arena.layout.sieves = False
-    return arena
-
-
-@pytest.mark.usefixtures("_sieving")
-@pytest.mark.parametrize(
-    ("n", "rounds", "count"),
-    [(6, 2, 500), (7, 1, 20), (7, 2, 200), (8, 2, 30), (9, 3, 100), (11, 5, 30)],
-)
-def test_the_sieve_changes_neither_wins_nor_advice(n, rounds, count):
-    """Deeper than enumeration reaches, so that sinks are merged: against the exact recursion.
-
-    There is advice wherever the sieve's learner fails, so one wrong verdict of the sieve shows.
-    """
-    [problem] = get_problems(f"threshold:n={n}")
-    sieved, exact = Arena(problem), unsieved(problem)
-    for stream, _ in random_positions(problem, rounds, count):
-        for need in itertools.count(3):
-            expected = outcome(exact, stream, need)
-            assert outcome(sieved, stream, need)[::2] == expected[::2], stream
-            if not expected.proof:
-                break
-
-
-def test_a_sink_can_still_cost_a_mistake():
-    [problem] = get_problems("threshold:n=5")
-    stream = [(1, 1, 0, 0, 0), (1, 0, 1, 0, 0), (0, 1, 0, 1, 0)]
-    assert [wins(Arena(problem), stream, need) for need in (3, 4)] == [True, False]
 
 
 def assert_solved(cls, horizon=None, start=None):

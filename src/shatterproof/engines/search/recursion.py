@@ -19,7 +19,7 @@ from shatterproof.runtime.compiling import inline, is_raised, kernel, popcount
 
 LOST, WON, UNFINISHED, TOO_LONG = range(4)
 OTHERS, FAVOURITE, DECIDING = range(3)  # phases of a round: whose result it awaits
-POSITION_WORK = 8  # in steps of the sieve
+POSITION_WORK = 8  # in positions of the sieve
 
 
 @inline
