@@ -1,5 +1,6 @@
 """Cores, clusters, checkpoints and stopping."""
 
+import collections
 import json
 import os
 import signal
@@ -68,6 +69,38 @@ def test_a_cluster_survives_the_death_of_a_worker():
         found, _ = certificate(scheduler=cluster.scheduler_address, progress=kill_once)
         assert not killed[0].is_alive()
     assert found == expected
+
+
+def depths(checkpoint):
+    """How many subgames of the last budget were settled, by their number of answers."""
+    records = [json.loads(line[9:]) for line in checkpoint.read_bytes().splitlines()[1:]]
+    settled = [r for r in records if r[4] == splitting.BUDGETS[-1] and r[5] is not None]
+    return collections.Counter(len(record[2]) for record in settled)
+
+
+def test_a_cluster_cuts_deeper_only_the_subgames_that_need_it(tmp_path, monkeypatch):
+    """As at n = 12, a few subgames of two answers overrun the last budget."""
+    from distributed import LocalCluster
+
+    expected, _ = certificate("threshold:n=5")
+    monkeypatch.setattr(splitting, "BUDGETS", (0, 0, 0, 300))
+    path = tmp_path / "deep.checkpoint"
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_port": 0}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
+        address = cluster.scheduler_address
+        assert certificate("threshold:n=5", scheduler=address, checkpoint=path)[0] == expected
+    assert 0 < depths(path)[3] < depths(path)[2]
+    assert certificate("threshold:n=5", checkpoint=path)[0] == expected
+
+
+def test_a_checkpoint_that_cut_every_subgame_deeper_loses_no_work(tmp_path, monkeypatch):
+    """Release 0.1.0 wrote such files."""
+    path, last = tmp_path / "deep.checkpoint", 1 << 32
+    monkeypatch.setattr(splitting, "BUDGETS", (0, 0, 0, last))
+    expected, work = certificate(checkpoint=path, jobs=1)
+    monkeypatch.setattr(splitting, "BUDGETS", (0, 0, last))
+    found, more_work = certificate(checkpoint=path, jobs=1)
+    assert (found, more_work < work / 10) == (expected, True)
 
 
 def test_a_failing_executor_keeps_the_bounds():

@@ -11,14 +11,14 @@ from shatterproof.engines.search.workers import Job, Workers
 from shatterproof.engines.symmetry import swapped
 
 # By level: 0 is a block of starts, 1 is a start, 2 a start and an answer, and so on. The last,
-# which serves all deeper levels, is under a minute of work.
+# which serves all deeper levels, is under a minute of work. Checkpoints record these numbers.
 BUDGETS = (1 << 22, 1 << 24, 1 << 29, 5 << 29)
 
 Place = tuple[int, int, tuple[int, ...]]  # a subgame without its need
 
 
 class _TooCoarse(Exception):
-    """A subgame overran its budget."""
+    """A subgame overran a budget before the last."""
 
 
 class Splitter:
@@ -27,10 +27,18 @@ class Splitter:
         self.level = 0
         self.lost: dict[Place, tuple[int, Outcome]] = {}
         self.won: set[Subgame] = set()
+        # Subgames that are cut although their level is not, at first those that a checkpoint cut.
+        self.large: set[Place] = {
+            (first, last, answers[:depth])
+            for (first, last, answers, _), budget in workers.outcomes
+            if budget == BUDGETS[-1]
+            for depth in range(max(len(BUDGETS) - 2, 0), len(answers))
+        }
         self.answers: dict[Place, list[tuple[int, int]]] = {}
 
     def forces(self, need: int) -> Outcome:
-        """Decide the whole game, cutting it a level deeper whenever a piece is too large."""
+        """Decide the whole game. While a piece is too large, cut them all a level deeper, but from
+        the last budget on cut only that piece: the next level would have millions of small ones."""
         while True:
             self.won.clear()
             plan = (task for block in self._blocks(need) for task in self._plan(block))
@@ -60,7 +68,7 @@ class Splitter:
         if self._is_task(subgame):
             outcome = self.workers.outcome(self._task(subgame))
             if outcome.won is None:
-                raise _TooCoarse
+                return self._cut(subgame, forks)
         elif subgame.first < subgame.last:
             outcome = self._any_start(self._parts(subgame))
         else:
@@ -68,6 +76,13 @@ class Splitter:
         if not outcome.won:
             self.lost[subgame[:3]] = subgame.need, outcome
         return outcome
+
+    def _cut(self, subgame: Subgame, forks: tuple[int, ...]) -> Outcome:
+        if self.level < len(BUDGETS) - 1:
+            raise _TooCoarse
+        self.large.add(subgame[:3])
+        with self.workers.expecting(self._plan(subgame)):
+            return self._decide(subgame, forks)
 
     def _decide_round(self, subgame: Subgame, forks: tuple[int, ...]) -> Outcome:
         """One round of the recursion that recursion.py compiles."""
@@ -142,10 +157,10 @@ class Splitter:
         ceilings = self.arena.layout.ceilings
         capped = len(ceilings) > 0 and ceilings[stream[-1]] < subgame.need
         ended = late or capped or subgame.need == 0 or stream[-1] in stream[:-1]
-        return bool(ended or len(stream) >= self.level)
+        return bool(ended or (len(stream) >= self.level and subgame[:3] not in self.large))
 
     def _task(self, subgame: Subgame) -> Job:
-        return subgame, BUDGETS[min(self.level, len(BUDGETS) - 1)]
+        return subgame, BUDGETS[self.level]
 
     def _known_loss(self, subgame: Subgame) -> Outcome | None:
         need, outcome = self.lost.get(subgame[:3], (0, None))
