@@ -18,6 +18,7 @@ from shatterproof_encodings.unknown import UnknownFunction
 from shatterproof_model.circuits.circuit import FALSE, TRUE
 from shatterproof_model.circuits.coding import Coding, chunks, digit_width
 from shatterproof_model.circuits.split import SplitCircuit
+from shatterproof_model.errors import TooLarge
 
 ENCODING = "forks-1"
 MAX_CLAUSES = 12_000_000
@@ -104,3 +105,13 @@ class ForkFormula(Formula):
                 short.append(bits[place] ^ 1)
             else:
                 self.require(bits[place] ^ 1, *short)
+
+
+def late_fork(coding: Coding, rounds: int, poll: Callable[[], None] = lambda: None) -> Formula:
+    """From some start, two members agree for so many rounds, and differ in the next."""
+    if clause_bound(coding.split, 2, rounds + 1) > MAX_CLAUSES:
+        raise TooLarge(f"the formula for the last fork is past {MAX_CLAUSES:,} clauses")
+    formula = ForkFormula(coding, rounds, None, poll)
+    formula.fork("")
+    formula.require(formula.together[""][rounds])
+    return formula

@@ -108,7 +108,6 @@ def test_known_values_from_the_command_line(cli, arguments, expected):
         ("threshold:n=12 --horizon 40 --engine sat", ["clauses", "--engine search"]),
         ("gf:n=30 --horizon 30 --engine smt", ["clauses", "--engine linear"]),
         ("gf:n=1000 --horizon 2 --engine sat", ["limit", "--engine linear"]),
-        ("automaton:n=30 --engine sat", ["give a horizon"]),
         ("intmat:n=40 --engine smt", ["products", "--engine linear"]),
         ("intmat:n=2 --horizon 2 --engine sat", ["--engine smt"]),
     ],

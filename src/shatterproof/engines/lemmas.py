@@ -1,8 +1,10 @@
 """Upper bounds on Evolution complexity that need no search. docs/certificates.md proves each."""
 
+import contextlib
 import functools
+import graphlib
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 from shatterproof.runtime.bounds import Bounds
 from shatterproof_model.problem import Problem
@@ -22,7 +24,9 @@ def ceilings(problem: Problem) -> Iterator[tuple[str, int]]:
         yield "span", min(maps.n, maps.rank + 1) if moves else 0
     elif problem.cls.additive:
         yield "span", problem.cls.n
-    weights = problem.cls.weights
+    if (weights := problem.cls.weights) and weights.edges is not None:
+        with contextlib.suppress(graphlib.CycleError):
+            yield "acyclic", longest_path(weights.edges)
     # The lemma gives at least n^2/4, so it cannot improve on the count of a sparse class.
     if weights and not weights.signed and (size or 0).bit_length() > weights.n**2 // 4:
         yield "cycles", cycles_bound(weights.n)
@@ -51,6 +55,15 @@ def _log_descriptions(n: int, depth: int) -> float:
 def _log_sum(logs: list[float]) -> float:
     top = max(logs)
     return top + math.log2(sum(2.0 ** (log - top) for log in logs))
+
+
+def longest_path(edges: Sequence[Mapping[int, int]]) -> int:
+    """The most positive edges on one path, or CycleError."""
+    sources = {i: [j for j, weight in row.items() if weight > 0] for i, row in enumerate(edges)}
+    depth: dict[int, int] = {}
+    for i in graphlib.TopologicalSorter(sources).static_order():
+        depth[i] = max((depth[j] + 1 for j in sources[i]), default=0)
+    return max(depth.values(), default=0)
 
 
 def solve(bounds: Bounds, without: str | None = None) -> None:

@@ -1,8 +1,10 @@
 """The `sat` engine: the trajectory tree as a CNF, solved by CaDiCaL."""
 
+import math
 from collections.abc import Iterator
+from functools import partial
 
-from shatterproof.engines.solvers.sizes import likely_obstacle
+from shatterproof.engines.solvers.sizes import BRIEF_CONFLICTS, likely_obstacle
 from shatterproof.engines.solvers.worker import Finding, improve
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
@@ -20,8 +22,21 @@ def solve(bounds: Bounds, run: Run) -> None:
         improve(bounds, run, findings)
 
 
-def findings(problem: Problem, lower: int, upper: int, proof_limit: int) -> Iterator[Finding]:
+def solve_briefly(bounds: Bounds, run: Run) -> None:
+    """For about as long as another method would need to try each start, and seconds at most."""
+    effort = min(bounds.problem.cls.state_count or 0, BRIEF_CONFLICTS)
+    improve(bounds, run, partial(findings, effort=effort))
+
+
+def solve_if_able(bounds: Bounds, run: Run) -> None:
+    """Another method follows, so a formula that is too large is worth no warning."""
+    improve(bounds, run, partial(findings, effort=1 << 62))
+
+
+def findings(
+    problem: Problem, lower: int, upper: int, proof_limit: int, effort: float = math.inf
+) -> Iterator[Finding]:
     from shatterproof.engines.solvers.cadical import Cadical
     from shatterproof.engines.solvers.race import race
 
-    return race(problem, lower, upper, proof_limit, Cadical)
+    return race(problem, lower, upper, proof_limit, Cadical, effort)

@@ -1,10 +1,11 @@
 """The exact methods, fastest first, and the choice among them."""
 
+import contextlib
 import logging
 from collections.abc import Callable
 from typing import NamedTuple
 
-from shatterproof.engines import forcing, lemmas, linear, minimax, sat, search, smt
+from shatterproof.engines import forcing, lemmas, linear, minimax, parts, sat, search, smt
 from shatterproof.engines.limits import coding_obstacle, listing_obstacle
 from shatterproof.engines.measures import ds, evolution_dimension, littlestone, natarajan
 from shatterproof.runtime.bounds import Bounds
@@ -15,6 +16,7 @@ from shatterproof_model.problem import Problem
 
 ENGINES = ("linear", "search", "sat", "smt", "minimax")
 FEW_STARTS = 1 << 8  # past this many, one formula for all the starts beats trying each
+FEW_COMPILED_STARTS = 1 << 12  # and past this many it may beat the compiled search
 
 
 class Method(NamedTuple):
@@ -25,15 +27,27 @@ class Method(NamedTuple):
     question: str | None = "evolution"  # None for the value of any game
     resumable: bool = False  # it keeps a checkpoint, or needs none
     final: bool = True  # otherwise it may leave a gap, and the next method takes over
+    brief: bool = False  # it ends within seconds, so it goes before any hunt
+
+
+def _starts_obstacle(problem: Problem, few: int) -> str | None:
+    cls = problem.cls
+    if problem.start is not None or cls.interchangeable_nodes or (cls.state_count or 0) <= few:
+        return "each start can be tried"
+    return coding_obstacle(problem) or ("each start can be tried" if cls.coding.symmetry else None)
+
+
+def _brief_sat_obstacle(problem: Problem) -> str | None:
+    """A table's circuit grows with its states, so a formula is no quicker than trying them."""
+    cls = problem.cls
+    with contextlib.suppress(TooLarge):
+        if not (cls.circuit or cls.weights or cls.factors):
+            return "its circuit is a table"
+    return _starts_obstacle(problem, FEW_COMPILED_STARTS)
 
 
 def _many_starts_obstacle(problem: Problem) -> str | None:
-    if reason := coding_obstacle(problem):
-        return reason
-    few = problem.start is not None or problem.cls.coding.symmetry
-    if few or (problem.cls.state_count or 0) <= FEW_STARTS or problem.horizon is None:
-        return "each start can be tried"
-    return sat.obstacle(problem)
+    return _starts_obstacle(problem, FEW_STARTS) or sat.obstacle(problem)
 
 
 def _solve_guided(bounds: Bounds, run: Run) -> None:
@@ -50,8 +64,21 @@ def _scale_obstacle(problem: Problem) -> str | None:
     return None
 
 
+def _settle_inner(bounds: Bounds, run: Run) -> None:
+    settle(bounds, run, choose(bounds.problem))
+
+
+def _parts_obstacle(problem: Problem) -> str | None:
+    few = (problem.cls.state_count or 0) <= FEW_COMPILED_STARTS
+    return "it is small enough to search whole" if few else parts.obstacle(problem)
+
+
+def _solve_parts(bounds: Bounds, run: Run) -> None:
+    parts.solve(bounds, run, _settle_inner)
+
+
 def _solve_scale(bounds: Bounds, run: Run) -> None:
-    evolution_dimension.solve(bounds, run, lambda b, inner: settle(b, inner, choose(b.problem)))
+    evolution_dimension.solve(bounds, run, _settle_inner)
 
 
 DETERMINISTIC = Method("minimax", "minimax", forcing.obstacle, forcing.solve, None)
@@ -59,11 +86,13 @@ RANDOMIZED = Method("minimax", "minimax", minimax.obstacle, minimax.solve, None)
 METHODS = [
     Method("chain", "linear", linear.obstacle, linear.solve, resumable=True),
     Method("recursion", "search", search.tiny_obstacle, search.solve_interpreted),
+    Method("SAT", "sat", _brief_sat_obstacle, sat.solve_briefly, final=False, brief=True),
+    Method("parts", "search", _parts_obstacle, _solve_parts, final=False),
     Method(
         "compiled search", "search", search.compiled_obstacle, search.solve_compiled, resumable=True
     ),
     Method("recursion", "search", search.interpreted_obstacle, search.solve_interpreted),
-    Method("SAT", "sat", _many_starts_obstacle, sat.solve, final=False),
+    Method("SAT", "sat", _many_starts_obstacle, sat.solve_if_able, final=False),
     Method("solver-guided search", "search", coding_obstacle, _solve_guided),
     Method("SAT", "sat", sat.obstacle, sat.solve),
     Method("SMT", "smt", smt.obstacle, smt.solve),
@@ -91,10 +120,11 @@ def choose(problem: Problem, engine: str = "auto", resumable: bool = False) -> l
         methods = [method for method in methods if method.engine == engine and method.final]
         if not methods:
             raise InputError(f"the {engine} engine does not compute {problem.question}; use search")
-    chosen, obstacles = [], {}
+    chosen: list[Method] = []
+    obstacles: dict[str, str] = {}
     for method in (method for method in methods if method.resumable or not resumable):
         if reason := method.obstacle(problem):
-            obstacles[method.engine] = reason
+            obstacles |= {method.engine: reason} if method.final else {}
             continue
         chosen.append(method)
         if method.final:

@@ -101,7 +101,10 @@ class Plan:
             methods = []
         self.open()
         hunting, timed = replace(run, jobs=1, checkpoint=None), run.deadline < math.inf
-        if not timed and (not methods or self._is_beyond_search()):
+        if not timed:
+            settle(self.bounds, run, [method for method in methods if method.brief])
+            methods = [method for method in methods if not method.brief]
+        if not timed and not self.bounds.exact and (not methods or self._is_beyond_search()):
             self.hunt_within(hunting)
         run.meanwhile = self._taking_turns(hunting) if timed and self.huntable else None
         try:
@@ -119,7 +122,9 @@ class Plan:
     def _is_beyond_search(self) -> bool:
         """Whether an exact search is likely to take hours, so that a hunt is worth its seconds."""
         limits = self.bounds.problem.cls.weights
-        return bool(limits and limits.complete and limits.n >= (6 if limits.signed else 12))
+        if limits and not limits.complete:
+            return limits.n > 16
+        return bool(limits and limits.n >= (6 if limits.signed else 12))
 
     def _taking_turns(self, run: Run) -> Callable[[], None]:
         """The hunt's turns, which run when the exact method polls."""

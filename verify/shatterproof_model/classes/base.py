@@ -157,6 +157,10 @@ class FunctionClass(ABC):
         functions, count = self.spaces.members(everything), self.spaces.count(everything)
         return table_coding(list(self.states()), functions, count, self.apply)
 
+    def part(self, nodes: Sequence[int]) -> "FunctionClass":
+        """If its `weights` have edges: the class on some nodes, which must read no others."""
+        raise InputError(f"{self.name} has no parts")
+
     def some_function(self) -> Function:
         return self.spaces.witness(self.spaces.everything)
 

@@ -9,10 +9,12 @@ from functools import cached_property
 
 from shatterproof_model.circuits.coding import Coding, limit_matrix
 from shatterproof_model.circuits.symbolic import Builder
+from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.classes.matrices import WeightedNetworks, fires
 from shatterproof_model.classes.shapes import Weights
 from shatterproof_model.classes.table import positions
 from shatterproof_model.errors import InputError, TooLarge, brief
+from shatterproof_model.families import load_class
 from shatterproof_model.keys import MAX_NODES, Key
 from shatterproof_model.spaces import Factor
 from shatterproof_model.terms import Function, Json, Poll, State, vector
@@ -56,6 +58,19 @@ class WiredNetworks(WeightedNetworks):
     @cached_property
     def coding(self) -> Coding:
         return _coding(self.inputs)
+
+    def part(self, nodes: Sequence[int]) -> FunctionClass:
+        names = [self.nodes[i] for i in nodes]
+        edges = [edge for name in names for edge in self._edges_into[name]]
+        return load_class({"family": "wiring", "nodes": names, "edges": edges})
+
+    @cached_property
+    def _edges_into(self) -> Mapping[str, list[Json]]:
+        into: dict[str, list[Json]] = {name: [] for name in self.nodes}
+        for edge in self.description["edges"]:
+            if Fraction(edge[2]):
+                into[edge[1]].append(edge)
+        return into
 
     def show(self, state: State) -> str:
         return "{" + ", ".join(itertools.compress(self.nodes, vector(state))) + "}"

@@ -27,10 +27,30 @@ def span(problem: Problem) -> int | None:
     return min(maps.n, maps.rank + 1)
 
 
+def acyclic(problem: Problem) -> int | None:
+    """A node that is on in round t ends a path of t positive edges. Peel off one layer a round."""
+    weights = problem.cls.weights
+    if weights is None or weights.edges is None:
+        return None
+    targets: list[list[int]] = [[] for _ in weights.edges]
+    for i, row in enumerate(weights.edges):
+        for j in (j for j, weight in row.items() if weight > 0):
+            targets[j].append(i)
+    feeders = [sum(weight > 0 for weight in row.values()) for row in weights.edges]
+    dying, rounds = [i for i, count in enumerate(feeders) if not count], -1
+    while dying:
+        starved = [i for j in dying for i in targets[j]]
+        for i in starved:
+            feeders[i] -= 1
+        dying, rounds = [i for i in set(starved) if not feeders[i]], rounds + 1
+    return None if any(feeders) else max(rounds, 0)
+
+
 LEMMAS: dict[str, Callable[[Problem], int | None]] = {
     "horizon": lambda problem: problem.horizon,
     "counting": counting,
     "span": span,
+    "acyclic": acyclic,
 }
 
 

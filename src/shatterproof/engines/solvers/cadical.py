@@ -35,6 +35,11 @@ class Cadical:
         return set(self.solver.get_model()).__contains__
 
 
+def value_of(model: Callable[[int], bool], literal: int) -> int:
+    """A circuit's literal, 0 or 1, in a solver's model."""
+    return (literal > 1 and model(literal >> 1)) ^ literal & 1
+
+
 def refutation_steps(clauses: list[Clause], conflicts: int) -> list[str] | None:
     """An LRAT proof that the clauses are unsatisfiable, or None if it takes more conflicts."""
     if [] in clauses:

@@ -6,13 +6,22 @@ and takes the leftmost forks first: a few of them are often unsatisfiable alread
 end up with the whole formula. Turns are counted in conflicts, so the outcome repeats exactly.
 """
 
+import math
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
-from shatterproof.engines.solvers.cadical import SLICE, Cadical, refutation_steps
+from shatterproof.engines.solvers.cadical import SLICE, Cadical, refutation_steps, value_of
+from shatterproof.engines.solvers.last_fork import find_last_fork
 from shatterproof.engines.solvers.orbits import tree_finding
-from shatterproof.engines.solvers.sizes import rounds_that_matter, standard_start
+from shatterproof.engines.solvers.sizes import (
+    BRIEF_CONFLICTS,
+    likely_obstacle,
+    rounds_that_matter,
+    standard_start,
+)
+from shatterproof.engines.solvers.templates import templates
 from shatterproof.engines.solvers.worker import Finding
 from shatterproof_encodings.forks import ENCODING, MAX_CLAUSES, ForkFormula, clause_bound
 from shatterproof_encodings.formula import Clause
@@ -22,7 +31,8 @@ from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json
 
 FIRST_TURN = 1000  # conflicts
-POSITIONS_PER_CONFLICT = 50  # of about equal cost
+POSITIONS_PER_CONFLICT = CLAUSES_PER_CONFLICT = 50  # of about equal cost
+DESCENT_CLAUSES = 2_000_000
 
 
 class Solver(Protocol):
@@ -41,8 +51,10 @@ class Solver(Protocol):
 class Attempt:
     """A solver that takes one group of forks after another, as long as it can satisfy them."""
 
-    def __init__(self, problem: Problem, slack: int, solver: Solver) -> None:
-        self.problem, self.slack, self.solver = problem, slack, solver
+    def __init__(
+        self, problem: Problem, slack: int, solver: Solver, room: float = MAX_CLAUSES
+    ) -> None:
+        self.problem, self.slack, self.solver, self.room = problem, slack, solver, room
         self.formula = ForkFormula(problem.cls.coding, slack, standard_start(problem))
         self.groups = self.variables = self.depth = 0
         self.satisfied = True
@@ -51,6 +63,10 @@ class Attempt:
     @property
     def forks(self) -> list[str]:
         return list(self.formula.together)
+
+    def fits(self, k: int) -> bool:
+        """Whether the whole tree of k forks on every path does."""
+        return clause_bound(self.formula.coding.split, 1 << k, k + self.slack) <= self.room
 
     def advance(self, group: Callable[[int], Iterable[str]], k: int, turn: int) -> bool | None:
         """Whether the first k groups can be satisfied, or None if the turn ends first."""
@@ -68,7 +84,7 @@ class Attempt:
     def _add(self, forks: list[str]) -> bool:
         formula, depth = self.formula, max(self.depth, *map(len, forks))
         lines, rounds = len(formula.lines) + len(forks), depth + 1 + self.slack
-        self.too_large = clause_bound(formula.coding.split, lines, rounds) > MAX_CLAUSES
+        self.too_large = clause_bound(formula.coding.split, lines, rounds) > self.room
         if self.too_large:
             return False
         for fork in forks:
@@ -83,7 +99,7 @@ class Attempt:
         coding, is_true = self.formula.coding, self.solver.model()
 
         def values(literals: list[int]) -> list[int]:
-            return [(literal > 1 and is_true(literal >> 1)) ^ literal & 1 for literal in literals]
+            return [value_of(is_true, literal) for literal in literals]
 
         lines = self.formula.lines
         functions = (coding.function(values(line.function.parameters)) for line in lines.values())
@@ -92,20 +108,53 @@ class Attempt:
 
 
 def race(
-    problem: Problem, lower: int, upper: int, proof_limit: int, new_solver: Callable[[], Solver]
+    problem: Problem,
+    lower: int,
+    upper: int,
+    proof_limit: int,
+    new_solver: Callable[[], Solver],
+    effort: float = math.inf,
 ) -> Iterator[Finding]:
-    rounds = rounds_that_matter(problem)
-    builder = Attempt(problem, 0, new_solver())
+    """With a finite effort, give up in silence after about so many conflicts."""
+    if last := find_last_fork(problem):
+        problem = replace(problem, horizon=last.round)
+        yield Finding("upper", last.round, last.extend({"kind": "lemma", "name": "horizon"}))
+        upper = min(upper, last.round)
+    if effort <= BRIEF_CONFLICTS:
+        for found in templates(problem, lower, upper):
+            yield found
+            lower = found.bound
+    if problem.horizon is None and lower < upper and (reason := likely_obstacle(problem, False)):
+        if effort == math.inf:
+            raise TooLarge(f"no last fork was found, and {reason}")
+        return
+    for found in _climb(problem, lower, upper, proof_limit, new_solver, effort):
+        if last and found.side == "upper":
+            found = found._replace(proof=last.extend(found.proof))
+        yield found
+
+
+def _climb(
+    problem: Problem,
+    lower: int,
+    upper: int,
+    proof_limit: int,
+    new_solver: Callable[[], Solver],
+    effort: float,
+) -> Iterator[Finding]:
+    rounds, room = rounds_that_matter(problem), min(MAX_CLAUSES, CLAUSES_PER_CONFLICT * effort)
+    attempt = partial(Attempt, problem, room=room)
+    builder, spent = attempt(0, new_solver()), 0
     while lower < upper:
         k = lower + 1
         slack, turn = rounds - k, FIRST_TURN
         if builder.slack > slack:
-            builder = Attempt(problem, slack, new_solver())
-        refuter = Attempt(problem, slack, new_solver())
+            builder = attempt(slack, new_solver())
+        refuter = attempt(slack, new_solver())
         while True:
-            last, answer = builder, builder.advance(level, k, turn)
+            last, answer = builder, builder.advance(level, k, turn) if builder.fits(k) else None
             if answer is False and builder.slack < slack:
-                builder = Attempt(problem, min(slack, 2 * builder.slack + 1), new_solver())
+                builder = attempt(min(slack, 2 * builder.slack + 1), new_solver())
                 answer = None
             if answer is None:
                 # A conflict takes longer in a larger formula.
@@ -113,9 +162,12 @@ def race(
                 last, answer = refuter, refuter.advance(partial(turning, k), k, share * turn)
             if answer is not None:
                 break
-            if builder.too_large and refuter.too_large:
+            spent, turn = spent + 2 * turn, min(2 * turn, SLICE)
+            if spent > effort or (refuter.too_large and not builder.fits(k)):
+                yield from _descend(problem, k, upper, proof_limit)
+                if effort < math.inf:
+                    return
                 raise TooLarge(f"the formula for {k} mistakes is past {MAX_CLAUSES:,} clauses")
-            turn = min(2 * turn, SLICE)
         if answer:
             yield (found := last.tree())
             lower = found.bound
@@ -124,6 +176,15 @@ def race(
         if last.solver.conflicts() <= proof_limit:
             yield Finding("upper", lower, refutation_proof(problem, lower, last.forks, proof_limit))
         return
+
+
+def _descend(problem: Problem, least: int, upper: int, proof_limit: int) -> Iterator[Finding]:
+    """Where the race has stalled, the leftmost paths may still rule out the deepest trees."""
+    for k in range(upper, least, -1):
+        refuter = Attempt(problem, rounds_that_matter(problem) - k, Cadical(), DESCENT_CLAUSES)
+        if refuter.advance(partial(turning, k), 2, FIRST_TURN) is not False:
+            return
+        yield Finding("upper", k - 1, refutation_proof(problem, k - 1, refuter.forks, proof_limit))
 
 
 def refute(problem: Problem, lower: int, upper: int, proof_limit: int) -> Iterator[Finding]:

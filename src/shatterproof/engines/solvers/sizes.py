@@ -9,6 +9,8 @@ from shatterproof_model.errors import TooLarge
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import State, vector
 
+BRIEF_CONFLICTS = 30_000
+
 
 def rounds_that_matter(problem: Problem) -> int:
     """After as many rounds as there are states, a stream has repeated one and forks no more."""
@@ -42,8 +44,11 @@ def size_obstacle(problem: Problem, mistakes: int, rounds: int) -> str | None:
     )
 
 
-def likely_obstacle(problem: Problem) -> str | None:
-    """The tree's depth is unknown beforehand: with n^2 parameter bits, take it to be n + 1."""
+def likely_obstacle(problem: Problem, hopeful: bool = True) -> str | None:
+    """The tree's depth is unknown beforehand: with n^2 parameter bits, take it to be n + 1.
+
+    With no horizon, the hope is that the last fork comes as early as that depth allows.
+    """
     mistakes = min(bound for _, bound in lemmas.ceilings(problem))
     if problem.cls.state_count is None:
         return size_obstacle(problem, mistakes, mistakes)
@@ -52,4 +57,6 @@ def likely_obstacle(problem: Problem) -> str | None:
     except TooLarge as error:
         better = "linear" if problem.cls.linear else "search"
         return f"{error}; solve with --engine {better}"
-    return size_obstacle(problem, min(mistakes, likely), rounds_that_matter(problem))
+    mistakes = min(mistakes, likely)
+    early = hopeful and problem.horizon is None
+    return size_obstacle(problem, mistakes, mistakes if early else rounds_that_matter(problem))

@@ -1,0 +1,46 @@
+"""The round after which no stream forks. With it, a formula needs no horizon from the user."""
+
+import bisect
+from typing import NamedTuple
+
+from shatterproof.engines.solvers.cadical import SLICE, Cadical, refutation_steps
+from shatterproof.engines.solvers.sizes import rounds_that_matter
+from shatterproof_encodings.forks import ENCODING, clause_bound, late_fork
+from shatterproof_model.problem import Problem
+from shatterproof_model.terms import Json
+
+MAX_ROUNDS = 64  # a tree's formula is seldom solved at a longer horizon
+MAX_CLAUSES = 2_000_000
+
+
+class LastFork(NamedTuple):
+    round: int
+    steps: list[str]
+
+    def extend(self, proof: Json) -> Json:
+        """From a proof for `round` rounds, one for any number."""
+        return proof and {
+            "kind": "last-fork",
+            "encoding": ENCODING,
+            **self._asdict(),
+            "within": proof,
+        }
+
+
+def find_last_fork(problem: Problem) -> LastFork | None:
+    """The earliest that a short search proves, if it is before the problem's own last round."""
+    coding, most = problem.cls.coding, min(MAX_ROUNDS, rounds_that_matter(problem) - 1)
+
+    def is_late_enough(rounds: int) -> bool:
+        solver = Cadical()
+        solver.add(range(0), late_fork(coding, rounds).clauses)
+        return solver.solve(SLICE) is False
+
+    least, last = 0, min(most, 8)
+    while least <= most and clause_bound(coding.split, 2, last + 1) <= MAX_CLAUSES:
+        if is_late_enough(last):
+            last = bisect.bisect_left(range(last), True, least, key=is_late_enough)
+            steps = refutation_steps(late_fork(coding, last).clauses, 4 * SLICE)
+            return LastFork(last, steps) if steps else None
+        least, last = last + 1, min(most, 2 * last)
+    return None
