@@ -17,6 +17,14 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _no_stand_in():
+    """Otherwise a test of the compiled search would test another, until the kernels are cached."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("shatterproof.engines.search.MAX_STAND_IN_STATES", 0)
+        yield
+
+
 @dataclass
 class Finished:
     code: int

@@ -26,6 +26,11 @@ def bounds_of(cls, horizon=None):
     return Bounds(problem)
 
 
+def taken(steps):
+    """The steps alone, waiting for any kernel that is being compiled."""
+    return (step for step in steps if step is None or step.result())
+
+
 def verified(bounds):
     return shatterproof.verify(certificate_of(bounds)).lower
 
@@ -95,7 +100,7 @@ def test_the_rounds_above_the_compiled_recursion_are_exact(monkeypatch, name, va
     monkeypatch.setattr(wins, "STEP_WORK", 200)
     bounds = bounds_of(f"threshold:{name}")
     search = wins.steps(bounds.problem.cls, bounds, Run())
-    assert sum(1 for _ in search) > 5
+    assert sum(1 for _ in taken(search)) > 5
     assert verified(bounds) == value
 
 
@@ -118,11 +123,8 @@ def test_every_annealed_template_is_verified(cls, horizon, seed):
     bounds = bounds_of(cls, horizon)
     bounds.on_change = lambda bounds: found.append(verified(bounds) == bounds.lower)
     found = []
-    list(
-        itertools.islice(
-            annealing.steps(bounds.problem.cls.weights, bounds, Run(), horizon, seed), 5
-        )
-    )
+    search = annealing.steps(bounds.problem.cls.weights, bounds, Run(), horizon, seed)
+    list(itertools.islice(taken(search), 5))
     assert all(found)
 
 
@@ -147,7 +149,7 @@ def test_a_tree_from_fewer_nodes_is_padded(monkeypatch):
     monkeypatch.setattr(wins, "MAX_CELLS", 3**4 * 2**4)
     bounds = bounds_of("threshold:n=6,weights=signed")
     smaller = wins.searchable(bounds.problem.cls)
-    list(wins.steps(smaller, bounds, Run()))
+    list(taken(wins.steps(smaller, bounds, Run())))
     assert (smaller.n, verified(bounds)) == (4, 7)
 
 

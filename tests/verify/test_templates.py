@@ -99,7 +99,8 @@ def test_constructions_expand_into_full_trees(name):
 @pytest.mark.parametrize("name", ["n=6,weights=signed", "n=8,weights=signed,symmetric=true"])
 def test_synthesized_templates_expand_into_full_trees(name):
     bounds = Bounds(Problem(cls := get_class(f"threshold:{name}")))
-    list(itertools.islice(annealing.steps(cls.weights, bounds, Run(), 9, seed=0), 6))
+    steps = annealing.steps(cls.weights, bounds, Run(), 9, seed=0)
+    list(itertools.islice((step for step in steps if step is None or step.result()), 6))
     assert bounds.lower > 5
     assert_forks_as_promised(certificate_of(bounds))
 

@@ -6,7 +6,9 @@ import signal
 import sys
 import threading
 import time
+import traceback
 from collections.abc import Callable, Iterator
+from types import FrameType
 
 from shatterproof_model.errors import InputError
 
@@ -42,16 +44,25 @@ def alarm(deadline: float) -> Iterator[None]:
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
 
-    def ring(*_: object) -> None:
-        disarm()
-        raise OutOfTime
+    def ring(_: int, frame: FrameType | None) -> None:
+        if _imports(frame) > imports:  # a library that is half imported stays broken
+            signal.setitimer(signal.ITIMER_REAL, 0.02)
+        else:
+            disarm()
+            raise OutOfTime
 
+    imports = _imports(sys._getframe())
     signal.signal(signal.SIGALRM, ring)
     try:
         signal.setitimer(signal.ITIMER_REAL, seconds)
         yield
     finally:
         disarm()
+
+
+def _imports(frame: FrameType | None) -> int:
+    """How many of the calls that led here are part of an import."""
+    return sum("importlib" in call.f_code.co_filename for call, _ in traceback.walk_stack(frame))
 
 
 @contextlib.contextmanager

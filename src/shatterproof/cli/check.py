@@ -7,6 +7,7 @@ import typer
 from shatterproof.cli import options
 from shatterproof.cli.printing import Format, Plot, check_printing
 from shatterproof.cli.progress import showing_progress
+from shatterproof_model.errors import InputError
 
 EXIT_CODES = {"holds": 0, "refuted": 1, "undecided": 3}
 
@@ -43,6 +44,7 @@ def command(
     from shatterproof.commands.check import check
 
     check_printing(as_json, format, plot)
+    unsaved = None
     try:
         with showing_progress() as progress:
             result = check(
@@ -60,7 +62,13 @@ def command(
         code = EXIT_CODES[result.verdict]
     except CheckInterrupted as interrupt:
         result, code = interrupt.check, 130
+    except InputError as error:
+        if not hasattr(error, "result"):
+            raise
+        result, unsaved = error.result, error
     try:
+        if unsaved:
+            raise unsaved
         if output is None:
             result.save_counterexample()
     finally:

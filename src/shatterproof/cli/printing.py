@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from shatterproof.report.plots import prepare_plot
-from shatterproof.report.results import Interrupted, Result, Results
+from shatterproof.report.results import Result, Results
 from shatterproof.report.tables import check_format
 from shatterproof_model.errors import InputError
 
@@ -43,17 +43,18 @@ def print_results(
     done, interrupted = Results(), False
 
     def record(result: Result) -> None:
-        done.append(result)
+        done.append(result.without_proofs())
         if as_json:
             print(json.dumps(result.to_json()), flush=True)
 
     try:
         for result in results:
             record(result)
-    except KeyboardInterrupt as interrupt:
-        interrupted = True
-        if isinstance(interrupt, Interrupted):
-            record(interrupt.result)
+    except (KeyboardInterrupt, Exception) as ending:
+        if isinstance(result_so_far := getattr(ending, "result", None), Result):
+            record(result_so_far)
+        if not (interrupted := isinstance(ending, KeyboardInterrupt)):
+            raise
     finally:  # a case that fails must not lose the ones before it
         if done and not as_json:
             print(done.render(format) if ranged or format != "text" else done[0], flush=True)

@@ -67,8 +67,13 @@ def check(
         for quantity in measured:
             if any(quantity.limits("proved")):
                 quantity.certify(closing)
-            quantity.save(Path(output, file_name(quantity.bounds.problem)))
     result = Check(claim, cases, time.monotonic() - began, conditions, omission)
+    try:
+        for quantity in measured if output is not None else ():
+            quantity.save(Path(output or "", file_name(quantity.bounds.problem)))
+    except InputError as error:
+        vars(error)["result"] = result  # so that the verdict is not lost with the file
+        raise
     if interrupted:
         raise CheckInterrupted(result)
     return result

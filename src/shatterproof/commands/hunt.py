@@ -1,5 +1,6 @@
 """`hunt`: the best certified lower bound that the time allows."""
 
+import contextlib
 import dataclasses
 import functools
 import time
@@ -8,12 +9,12 @@ from typing import Any
 
 from shatterproof.engines.hunting.padding import inherit
 from shatterproof.inputs.names import ClassLike, HorizonLike, get_problems, is_range
-from shatterproof.planner.certifying import certified_result
+from shatterproof.planner.certifying import certified_result, is_too_late, unstarted_result
 from shatterproof.planner.plan import Plan
 from shatterproof.report.results import Result, Results
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.output import PathLike, output_paths
-from shatterproof.runtime.run import Progress, Run, deadline_after, reading_until
+from shatterproof.runtime.run import Progress, Run, Stop, deadline_after, reading_until
 from shatterproof_model.errors import InputError
 
 
@@ -47,19 +48,23 @@ def hunt_each(
     last: Bounds | None = None
     for done, (problem, path) in enumerate(zip(problems, paths, strict=True)):
         now, plan = time.monotonic(), Plan(Bounds(problem, progress), seed)
-        run = Run(now + (deadline - now) / (len(problems) - done), jobs=1)
-        work = functools.partial(_search, plan, last, run, budget)
+        if done and is_too_late(deadline):
+            yield unstarted_result(plan)
+            continue
+        run = Run(min(deadline, now + (deadline - now) / (len(problems) - done)), jobs=1)
+        work = functools.partial(_search, plan, last, run, budget, deadline)
         result = certified_result(plan, work, Run(deadline), path)
         yield dataclasses.replace(result, positions=run.positions)
         last = plan.bounds
 
 
-def _search(plan: Plan, last: Bounds | None, run: Run, budget: int | None) -> None:
+def _search(plan: Plan, last: Bounds | None, run: Run, budget: int | None, deadline: float) -> None:
     if plan.bounds.problem.question != "evolution":
-        plan.hunt_game(run, budget)
+        with plan.certifying(run):
+            plan.hunt_game(run, budget)
         return
-    try:
+    with contextlib.suppress(Stop):
         plan.hunt_within(run, budget)
-    finally:
-        if last is not None:
+    if last is not None:
+        with plan.certifying(Run(deadline)):
             inherit(plan.bounds, last)

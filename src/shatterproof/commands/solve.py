@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from shatterproof.inputs.names import ClassLike, HorizonLike, get_problems, is_range
-from shatterproof.planner.certifying import certified_result
+from shatterproof.planner.certifying import certified_result, is_too_late, unstarted_result
 from shatterproof.planner.plan import Plan
 from shatterproof.report.results import Result, Results
 from shatterproof.runtime.bounds import Bounds
@@ -60,6 +60,7 @@ def solve_each(
     Key(most=1 << 62).validate("the proof limit", proof_limit)
     run = Run(deadline_after(timeout), usable_cores() if jobs is None else jobs, executor)
     run.proof_limit = proof_limit
+    run.repeatable = timeout is None and output is not None
     problems = get_problems(cls, measure, horizon, start, reading_until(run.deadline), **game)
     ranged = is_range(cls, horizon)
     paths = output_paths(problems, output, ranged)
@@ -75,4 +76,5 @@ def solve_each(
             work = (
                 partial(plan.solve, run) if engine == "auto" else partial(plan.settle, run, engine)
             )
-            yield certified_result(plan, work, run, path)
+            late = problem is not problems[0] and is_too_late(run.deadline)
+            yield unstarted_result(plan) if late else certified_result(plan, work, run, path)

@@ -3,63 +3,70 @@
 import contextlib
 import json
 import time
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 
+from shatterproof.planner.judging import faulting
 from shatterproof.planner.plan import Plan
 from shatterproof.report.results import Interrupted, Result
 from shatterproof.runtime.bounds import Bounds, EngineFault
 from shatterproof.runtime.output import json_bytes, write_bytes
 from shatterproof.runtime.run import GRACE_SECONDS, Run, Stop
-from shatterproof_model.errors import TooLarge
+from shatterproof_model.errors import InputError, TooLarge
 from shatterproof_model.terms import Json
 from shatterproof_verify.certificate import Certificate
+from shatterproof_verify.clock import OutOfTime, alarm
 from shatterproof_verify.files import MAX_BYTES
 from shatterproof_verify.proofs import check_side
-from shatterproof_verify.rules import Rejected
+
+OVERRUN_SECONDS = 0.5  # past the deadline, work that has not polled is broken off
+LEAST_SECONDS = 0.2  # but no sooner than this after it began
 
 
 def certified_result(
     plan: Plan, work: Callable[[], None], run: Run, path: Path | None = None
 ) -> Result:
-    """Call `work`, which improves the plan's bounds until it is done, stopped or interrupted."""
-    bounds = plan.bounds
-    began, positions, interrupted = time.monotonic(), run.positions, False
-    try:
-        work()
-    except Stop:
-        pass
-    except KeyboardInterrupt:
-        interrupted = True
+    """Call `work`, which improves the plan's bounds until it is done or something ends it.
 
-    data = _within_size_limit(bounds)
-    certificate = json.loads(data)
-    certified: list[str] = []
-    checking = Run(GRACE_SECONDS + (time.monotonic() if interrupted else run.deadline))
+    Bad input and an engine's fault give no result. Any other exception carries it, as `result`.
+    """
+    bounds, began, positions = plan.bounds, time.monotonic(), run.positions
+    ending = _attempt(work, run.deadline + OVERRUN_SECONDS, "the work")
     try:
-        with contextlib.suppress(Stop):
-            _check(certificate, bounds, checking, certified)
-    except KeyboardInterrupt:
-        interrupted = True
-    if path is not None:
-        write_bytes(path, data)
-
+        data, certificate = _serialised(bounds)
+    except KeyboardInterrupt as interrupt:  # a large proof takes seconds
+        ending, (data, certificate) = interrupt, _serialised(bounds)
+    checking = Run(GRACE_SECONDS + (time.monotonic() if ending else run.deadline), run.jobs)
+    late = _attempt(lambda: _check(certificate, bounds, checking), checking.deadline, "the checker")
+    ending, saved = ending or late, None
+    try:
+        if path is not None:
+            write_bytes(path, data)
+            saved = path
+    except (InputError, KeyboardInterrupt) as error:
+        ending = error
     seconds, visited = time.monotonic() - began, run.positions - positions
-    result = Result(
-        bounds.problem,
-        bounds.lower,
-        bounds.upper,
-        certified,
-        plan.engine,
-        dict(bounds.methods),
-        seconds,
-        visited,
-        certificate,
-        path,
-    )
-    if interrupted:
+    result = _result(plan, certificate, seconds, visited, saved)
+    if isinstance(ending, KeyboardInterrupt):
         raise Interrupted(result)
+    if ending:
+        vars(ending)["result"] = result
+        raise ending
     return result
+
+
+def is_too_late(deadline: float) -> bool:
+    """Whether the next case of a range can have no time at all, not even for its lemmas."""
+    return time.monotonic() > deadline + OVERRUN_SECONDS
+
+
+def unstarted_result(plan: Plan) -> Result:
+    """The bound 0. It is not saved, so that it replaces no earlier certificate."""
+    bounds, plan.engine = plan.bounds, "none"
+    check_side(bounds.problem, "lower", 0, bounds.proofs["lower"], lambda: None)
+    bounds.accepted["lower"] = 0
+    return _result(plan, certificate_of(bounds), 0, 0, None)
 
 
 def certificate_of(bounds: Bounds) -> Json:
@@ -67,23 +74,68 @@ def certificate_of(bounds: Bounds) -> Json:
     return Certificate(bounds.problem, proved, proofs).to_json()
 
 
-def _within_size_limit(bounds: Bounds) -> bytes:
-    """A proof that the checker would refuse to read stays out of the claim."""
-    while len(data := json_bytes(certificate_of(bounds))) > MAX_BYTES and bounds.proofs:
-        side = max(bounds.proofs, key=lambda side: len(json_bytes(bounds.proofs[side])))
-        del bounds.proofs[side], bounds.proved[side]
-    return data
-
-
-def _check(raw: Json, bounds: Bounds, run: Run, certified: list[str]) -> None:
-    if not bounds.proofs:
-        return
+def _attempt(work: Callable[[], None], deadline: float, name: str) -> BaseException | None:
+    """The exception to raise once the bounds are safe, if any."""
     try:
+        with alarm(max(deadline, time.monotonic() + LEAST_SECONDS)):
+            work()
+    except (Stop, OutOfTime):
+        pass
+    except (InputError, EngineFault):
+        raise
+    except (KeyboardInterrupt, Exception) as error:
+        if not isinstance(error, MemoryError) and "can't start new thread" not in str(error):
+            return error
+        warnings.warn(f"memory ran out, so {name} stopped early", stacklevel=1)
+    return None
+
+
+def _serialised(bounds: Bounds) -> tuple[bytes, Json]:
+    """A proof that is too large for the checker to read, or for memory, stays out of the claim."""
+    while bounds.proofs:
+        with contextlib.suppress(MemoryError):
+            if len(data := json_bytes(certificate_of(bounds))) <= MAX_BYTES:
+                return data, json.loads(data)
+        side = max(bounds.proofs, key=lambda side: _size(bounds.proofs[side]))
+        del bounds.proofs[side], bounds.proved[side]
+    return json_bytes(certificate := certificate_of(bounds)), certificate
+
+
+def _size(proof: Json) -> int:
+    try:
+        return len(json_bytes(proof))
+    except MemoryError:
+        return MAX_BYTES
+
+
+def _check(raw: Json, bounds: Bounds, run: Run) -> None:
+    """A lemma goes first, since it takes no time."""
+    sides = [side for side, bound in bounds.proved.items() if bounds.accepted.get(side) != bound]
+    if not sides:
+        return
+    with faulting():
         certificate = Certificate.from_json(raw)
-        for side, bound in certificate.bounds.items():
+        for side in sorted(sides, key=lambda side: bounds.proofs[side]["kind"] != "lemma"):
+            bound, proof = certificate.bounds[side], certificate.proofs[side]
             with contextlib.suppress(TooLarge):
-                check_side(certificate.problem, side, bound, certificate.proofs[side], run.poll)
-                if bound == getattr(bounds, side):
-                    certified.append(side)
-    except Rejected as rejection:
-        raise EngineFault(f"the checker rejected an engine's proof: {rejection}") from None
+                check_side(certificate.problem, side, bound, proof, run.poll, run.jobs)
+                bounds.accepted[side] = bound
+
+
+def _result(
+    plan: Plan, certificate: Json, seconds: float, positions: int, path: Path | None
+) -> Result:
+    bounds = plan.bounds
+    accepted = (side for side, bound in bounds.proved.items() if bounds.accepted.get(side) == bound)
+    return Result(
+        bounds.problem,
+        bounds.lower,
+        bounds.upper,
+        sorted(side for side in accepted if bounds.proved[side] == getattr(bounds, side)),
+        plan.engine,
+        dict(bounds.methods),
+        seconds,
+        positions,
+        certificate,
+        path,
+    )

@@ -1,35 +1,44 @@
-"""Which searches for a lower bound a class gets. A search is a generator: it yields each step."""
+"""Which searches for a lower bound a class gets. Each is a generator."""
 
 import contextlib
 import itertools
+import math
+import time
 from collections.abc import Iterator
 
 from shatterproof.engines import lemmas, linear
 from shatterproof.engines.hunting import constructions
-from shatterproof.engines.hunting.timing import round_seconds
 from shatterproof.engines.limits import coding_obstacle
+from shatterproof.runtime.background import require_room_for_kernels
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
 from shatterproof_model.problem import MAX_HORIZON
 
 POLLS_PER_STEP = 300
+PAUSE = object()  # yielded where a hunt may be left, though it has taken no step
 
 
-def steps(bounds: Bounds, run: Run, seed: int = 0) -> Iterator[None]:
-    """Raise the lower bound, and yield after each step. Ends if it can find no more."""
+def steps(bounds: Bounds, run: Run, seed: int = 0) -> Iterator[object]:
+    """Raise the lower bound. Ends if it can find no more.
+
+    It yields None after each step, and a Future while it waits for a kernel to compile.
+    """
     problem, cls = bounds.problem, bounds.problem.cls
     lemmas.solve(bounds)
     if linear.obstacle(problem) is None:
         return linear.solve(bounds, run)
     constructions.opening(bounds)
-    checkable = min(run.seconds_left / round_seconds(cls.n), MAX_HORIZON)
-    constructions.construct(bounds, cls.n, max(0, int(checkable)))
+    if run.deadline < math.inf:
+        yield from _growing_constructions(bounds, run)
+    else:
+        constructions.construct(bounds, cls.n, MAX_HORIZON)
     if bounds.exact:
         return
-    yield
+    yield None
+    require_room_for_kernels()
     from shatterproof.engines.hunting import annealing, wins
 
-    searches: list[Iterator[None]] = []
+    searches: list[Iterator[object]] = []
     if cls.weights and bounds.lower < annealing.MAX_NODES**2 // 4:
         rounds = MAX_HORIZON if problem.horizon is None else problem.horizon
         searches.append(annealing.steps(cls.weights, bounds, run, rounds, seed))
@@ -39,13 +48,32 @@ def steps(bounds: Bounds, run: Run, seed: int = 0) -> Iterator[None]:
         searches.append(_guided(bounds, run))
     while searches and not bounds.exact:
         try:
-            next(search := searches.pop(0))
+            search = searches.pop(0)
+            while compiling := next(search):
+                yield compiling
         except StopIteration as end:
             if end.value:
                 return
         else:
             searches.append(search)
-            yield
+            yield None
+
+
+def _growing_constructions(bounds: Bounds, run: Run) -> Iterator[object]:
+    """Each is twice as long as the last, and is begun if there may be time to check it.
+
+    The sizes do not depend on n, so a larger class gets whatever a smaller one does.
+    """
+    took = 0.0
+    for nodes in constructions.ladder(bounds.problem.cls.n):
+        began = time.monotonic()
+        if 2 * took > run.seconds_left:
+            return
+        before = bounds.lower
+        constructions.construct(bounds, nodes, MAX_HORIZON)
+        if bounds.lower > before:
+            took = time.monotonic() - began
+            yield PAUSE
 
 
 def _guided(bounds: Bounds, run: Run) -> Iterator[None]:

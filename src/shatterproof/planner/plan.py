@@ -5,12 +5,13 @@ import itertools
 import math
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
 from dataclasses import replace
 
 from shatterproof.engines import lemmas
 from shatterproof.engines.hunting import constructions
-from shatterproof.engines.hunting.timing import checking_seconds
 from shatterproof.planner import hunts
+from shatterproof.planner.judging import Judge
 from shatterproof.planner.methods import Method, choose, settle
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run, Stop
@@ -22,6 +23,7 @@ DEFAULT_REACH = 100  # past this many mistakes, a short search does not improve 
 # The exact method has this share of a timeout to itself. Then the hunt takes turns with it, at a
 # pace that gives the hunt over half of the whole.
 HEAD_START, HUNT_PACE = 0.3, 0.8
+POLL_SECONDS = 0.05
 
 
 class Plan:
@@ -31,7 +33,8 @@ class Plan:
         self.bounds, self.seed = bounds, seed
         self.engine = "hunt"  # until an exact method is chosen
         self.huntable = bounds.problem.question == "evolution"  # until the hunt can find no more
-        self._steps: Iterator[None] | None = None
+        self._steps: Iterator[object] | None = None
+        self._judge = Judge(bounds)
 
     def open(self) -> None:
         """The bounds that need no search."""
@@ -43,15 +46,29 @@ class Plan:
         """Run the exact methods alone. Raises InputError if none takes the problem."""
         settle(self.bounds, run, self._choose(run, engine))
 
-    def hunt(self, run: Run, enough: Callable[[], bool] = lambda: False) -> None:
-        """Take steps until `enough`, or until only the checker's time is left."""
+    def hunt(
+        self,
+        run: Run,
+        enough: Callable[[], bool] = lambda: False,
+        budget: int | None = None,
+        patient: bool = True,
+    ) -> None:
+        """Take steps until `enough`, or until the budget or the time is spent.
+
+        Unless it is `patient`, it does not wait for a kernel to compile.
+        """
         if not self.huntable:
             return
         # An exception ends the generator, so the next hunt must start afresh.
         steps, self._steps = self._steps or hunts.steps(self.bounds, run, self.seed), None
-        with self.bounds.reported_by("hunt"):
-            for _ in steps:
-                if enough() or run.seconds_left < checking_seconds(self.bounds):
+        spent = itertools.count()
+        with self.bounds.reported_by("hunt"), self.certifying(run):
+            for step in steps:
+                done = step is None and next(spent) == budget
+                if isinstance(step, Future):
+                    done = not patient
+                    wait([step], POLL_SECONDS * patient)
+                if done or enough() or run.seconds_left < 0:
                     self._steps = steps
                     return
         self.huntable = False
@@ -61,8 +78,11 @@ class Plan:
         if budget is None and run.deadline == math.inf:
             self.open()
             budget = DEFAULT_BUDGET if self.bounds.lower < DEFAULT_REACH else 0
-        spent = itertools.count()
-        self.hunt(run, lambda: next(spent) == budget)
+        self.hunt(run, budget=budget)
+
+    def certifying(self, run: Run) -> contextlib.AbstractContextManager[None]:
+        """With a timeout, a bound found within this block counts only once it is verified."""
+        return self._judge.watching(run) if run.deadline < math.inf else contextlib.nullcontext()
 
     def hunt_game(self, run: Run, budget: int | None = None) -> None:
         """Any other question: start from the plain game's adversary if it serves, then search."""
@@ -136,9 +156,9 @@ class Plan:
             if (now := time.monotonic()) < turn_at or not self.huntable or self.bounds.exact:
                 return
             owed = HUNT_PACE * (now - begins) - hunted
-            self.hunt(run, lambda: (time.monotonic() - now) * (1 - HUNT_PACE) > owed)
+            self.hunt(run, lambda: (time.monotonic() - now) * (1 - HUNT_PACE) > owed, patient=False)
             hunted += time.monotonic() - now
-            turn_at = begins + hunted / HUNT_PACE
+            turn_at = max(begins + hunted / HUNT_PACE, now + POLL_SECONDS)
             if self.bounds.exact:
                 raise Stop
 

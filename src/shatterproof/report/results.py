@@ -1,6 +1,6 @@
 """What `solve` and `hunt` return."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
@@ -58,6 +58,14 @@ class Result:
             return "not certified"
         proof = self.certificate["proofs"][side]
         return f"verified by {' '.join(filter(None, [proof.get('name'), proof['kind']]))}"
+
+    def without_proofs(self) -> "Result":
+        """Enough to print. The proofs of a long range would take gigabytes."""
+        proofs = {
+            side: {key: proof[key] for key in ("kind", "name") if key in proof}
+            for side, proof in self.certificate["proofs"].items()
+        }
+        return replace(self, certificate={"proofs": proofs})
 
     def to_json(self) -> dict[str, Json]:
         return {

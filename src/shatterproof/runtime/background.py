@@ -1,12 +1,35 @@
-"""Call compiled code in another thread, so that this one can be stopped while it compiles."""
+"""Call compiled code in another thread, so that this one can be stopped while it runs."""
 
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+import resource
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
 from shatterproof.runtime.run import Run
 
 T = TypeVar("T")
+THREAD_BYTES = 256 << 20  # of address space: a stack, the allocator's arena, a board and its proofs
+LEAST_BYTES = 1 << 30
+
+
+def require_room_for_kernels() -> None:
+    """Call it before importing numba, which aborts the process if it cannot map memory."""
+    if 0 <= resource.getrlimit(resource.RLIMIT_AS)[0] < LEAST_BYTES:
+        raise MemoryError
+
+
+def affordable_threads(jobs: int) -> int:
+    """Under `ulimit -v`, threads may reserve half of the address space."""
+    limit, _ = resource.getrlimit(resource.RLIMIT_AS)
+    return (
+        jobs if limit == resource.RLIM_INFINITY else max(1, min(jobs, limit // 2 // THREAD_BYTES))
+    )
+
+
+def pausing(future: Future[None]) -> Iterator[Future[None]]:
+    """For a search that yields its steps: yield what it is waiting for, until that is done."""
+    while not future.done():
+        yield future
 
 
 class Background:
@@ -16,7 +39,9 @@ class Background:
         self.run, self.thread = run, ThreadPoolExecutor(1, "shatterproof")
 
     def __call__(self, function: Callable[..., T], *arguments: object) -> T:
-        future = self.thread.submit(function, *arguments)
+        return self.wait(self.thread.submit(function, *arguments))
+
+    def wait(self, future: Future[T]) -> T:
         while wait([future], 0.05).not_done:
             self.run.poll()
         return future.result()

@@ -27,6 +27,8 @@ class Bounds:
         self.proofs: dict[str, Json] = {"lower": NO_MISTAKES}
         self.method = "lemma"  # the one that is reporting now
         self.methods = {"lower": self.method}  # the first to reach each side
+        self.accepted: dict[str, Value] = {}  # by the checker
+        self.judge: Callable[[str, Value, Json], None] | None = None  # sees each proof first
 
     @property
     def exact(self) -> bool:
@@ -34,14 +36,14 @@ class Bounds:
 
     def raise_lower(self, value: Value, proof: Json = None) -> None:
         if proof is not None and value > self.proved.get("lower", -1):
-            self.proved["lower"], self.proofs["lower"] = value, proof
+            self._prove("lower", value, proof)
         if value > self.lower:
             self.lower, self.methods["lower"] = value, self.method
         self._changed()
 
     def cut_upper(self, value: Value, proof: Json = None) -> None:
         if proof is not None and value < self.proved.get("upper", value + 1):
-            self.proved["upper"], self.proofs["upper"] = value, proof
+            self._prove("upper", value, proof)
         if self.upper is None or value < self.upper:
             self.upper, self.methods["upper"] = value, self.method
         self._changed()
@@ -53,6 +55,11 @@ class Bounds:
             yield
         finally:
             self.method = outer
+
+    def _prove(self, side: str, value: Value, proof: Json) -> None:
+        if self.judge:
+            self.judge(side, value, proof)
+        self.proved[side], self.proofs[side] = value, proof
 
     def _changed(self) -> None:
         if self.upper is not None and self.lower > self.upper:

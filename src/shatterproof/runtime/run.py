@@ -56,6 +56,7 @@ class Run:
     checkpoint: Path | None = None
     proof_limit: int = QUICK_PROOF_LIMIT
     positions: int = 0  # engines add the positions that they visit
+    repeatable: bool = False  # its files must not depend on what happens to be compiled
     meanwhile: Poll | None = None  # other work, which gets its turn at each poll
 
     def __post_init__(self) -> None:

@@ -1,5 +1,7 @@
 """Templates that need no search, for threshold networks in which any entry may be present."""
 
+import math
+
 from shatterproof.engines.hunting.counters import best_counters
 from shatterproof.engines.hunting.pulsers import best_pulser
 from shatterproof.engines.hunting.templates import Draft
@@ -12,6 +14,11 @@ OPENINGS = ((16, 64), (64, 1024), (128, 4096), (512, 1 << 15))
 def opening(bounds: Bounds) -> None:
     for nodes, rounds in OPENINGS:
         construct(bounds, nodes, rounds)
+
+
+def ladder(n: int) -> list[int]:
+    """Numbers of nodes up to n, each of which forces about twice the mistakes of the last."""
+    return [nodes for k in range(14, 2 * n.bit_length()) if (nodes := math.isqrt(1 << k)) < n] + [n]
 
 
 def construct(bounds: Bounds, nodes: int, rounds: int) -> None:

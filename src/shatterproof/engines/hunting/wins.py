@@ -12,13 +12,12 @@ import operator
 from collections.abc import Generator
 
 from shatterproof.engines.hunting.padding import padded
-from shatterproof.engines.hunting.timing import tree_seconds
 from shatterproof.engines.search.arena import Arena, new_flag
 from shatterproof.engines.search.outcomes import Records, Subgame
 from shatterproof.engines.symmetry import bit_factors, swapped
-from shatterproof.runtime.background import Background
+from shatterproof.runtime.background import Background, pausing
 from shatterproof.runtime.bounds import Bounds
-from shatterproof.runtime.run import GRACE_SECONDS, Run
+from shatterproof.runtime.run import Run
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.families import load_class
@@ -67,7 +66,7 @@ def can_improve(bounds: Bounds) -> bool:
     return need <= MAX_NEED and entries << need <= MAX_TREE_ENTRIES
 
 
-def steps(cls: FunctionClass, bounds: Bounds, run: Run) -> Generator[None, None, bool]:
+def steps(cls: FunctionClass, bounds: Bounds, run: Run) -> Generator[object, None, bool]:
     """Find trees in `cls`. Return whether the whole game shows that the bound is the best."""
     problem, call = bounds.problem, Background(run)
     arena_at = functools.lru_cache(1)(
@@ -79,6 +78,7 @@ def steps(cls: FunctionClass, bounds: Bounds, run: Run) -> Generator[None, None,
             if slack is not None:
                 horizon = min(need + slack, horizon or need + slack)
             game = WinSearch(arena_at(horizon), call, bounds, narrow=slack is not None)
+            yield from pausing(game.arena.compiled())
             try:
                 streams = yield from game.from_any_start(one_token)
             except TooLarge:
@@ -97,8 +97,9 @@ def steps(cls: FunctionClass, bounds: Bounds, run: Run) -> Generator[None, None,
 
 
 def _has_time(bounds: Bounds, run: Run) -> bool:
-    """To build the next tree and check it. Else it would replace a verified bound."""
-    return 2 * tree_seconds(bounds, int(bounds.lower) + 1) < run.seconds_left + GRACE_SECONDS
+    """To build the next tree and check it, at a generous guess for each leaf."""
+    leaf_seconds = (100 + 2 * (bounds.problem.cls.n or 1) ** 2) * 1e-6
+    return (2 << int(bounds.lower)) * leaf_seconds < run.seconds_left
 
 
 class WinSearch:

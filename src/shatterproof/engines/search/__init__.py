@@ -7,14 +7,17 @@ from shatterproof.engines.search.interpreted import Recursion
 from shatterproof.engines.search.outcomes import checking_cost, learner_proof
 from shatterproof.engines.symmetry import bit_factors, starts, uses_twins
 from shatterproof.engines.trees import relabelled
+from shatterproof.runtime.background import require_room_for_kernels
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.problem import Problem
-from shatterproof_model.terms import Json, vector
+from shatterproof_model.terms import Json, Poll, vector
 
 # Up to this many functions times states, Python is done before the compiled code has loaded.
 TINY_NETWORK_CELLS, TINY_TABLE_CELLS = 1 << 20, 1 << 13
+SMALL_NODES = 5
+MAX_STAND_IN_STATES = 1 << 14  # Python lists all of a state's successors at once
 MAX_TABLE_CELLS = 1 << 28
 MAX_TABLE_STATES = 1 << 20
 MAX_NETWORK_NODES = 30
@@ -70,26 +73,65 @@ def _cells(problem: Problem) -> int:
 
 def solve_compiled(bounds: Bounds, run: Run) -> None:
     run.poll()
+    if run.repeatable and not (run.checkpoint or run.executor) and _is_small(bounds.problem):
+        return solve_interpreted(bounds, run)
+    require_room_for_kernels()
     from shatterproof.engines.search.compiled import CompiledSearch
 
     with contextlib.closing(CompiledSearch(bounds.problem, run)) as search:
-        _climb(bounds, search.decide)
+        compiled = search.arena.compiled()
+        if not (compiled.done() or run.repeatable or run.checkpoint or run.executor):
+            _stand_in(bounds, run, compiled.done)
+        if not bounds.exact:
+            search.workers.call.wait(compiled)
+            _climb(bounds, search.decide)
+
+
+def _is_small(problem: Problem) -> bool:
+    """Whether symmetry lets Python finish in about the time that compiled code takes to load."""
+    cls = problem.cls
+    few = bit_factors(cls) and cls.interchangeable_nodes and cls.monotone and cls.n <= SMALL_NODES
+    return bool(few)
+
+
+def _stand_in(bounds: Bounds, run: Run, is_compiled: Callable[[], bool]) -> None:
+    """Search in Python until the kernels are ready."""
+    problem = bounds.problem
+    if _states(problem) > MAX_STAND_IN_STATES:
+        return
+
+    def poll() -> None:
+        run.poll()
+        if is_compiled():
+            raise _Relieved
+
+    def decide(need: int) -> tuple[bool, Json]:
+        won, proof = _decide(problem, run, poll, need)
+        if proof is None:  # the kernel prunes more, so its proof may be within the limit
+            raise _Relieved
+        return won, proof
+
+    with contextlib.suppress(_Relieved), bounds.reported_by("recursion"):
+        _climb(bounds, decide)
+
+
+class _Relieved(Exception):
+    pass
 
 
 def solve_interpreted(bounds: Bounds, run: Run) -> None:
-    problem = bounds.problem
+    _climb(bounds, lambda need: _decide(bounds.problem, run, run.poll, need))
 
-    def decide(need: int) -> tuple[bool, Json]:
-        game = Recursion(problem.cls.spaces, run.poll, problem.cls.index)
-        trees = (game.tree(start, problem.horizon, need) for start in starts(problem))
-        tree = next(filter(None, trees), None)
-        run.positions += game.positions
-        if tree:
-            return True, tree
-        affordable = checking_cost(problem, game.positions) <= run.proof_limit
-        return False, learner_proof(game.advice) if affordable else None
 
-    _climb(bounds, decide)
+def _decide(problem: Problem, run: Run, poll: Poll, need: int) -> tuple[bool, Json]:
+    game = Recursion(problem.cls.spaces, poll, problem.cls.index)
+    trees = (game.tree(start, problem.horizon, need) for start in starts(problem))
+    tree = next(filter(None, trees), None)
+    run.positions += game.positions
+    if tree:
+        return True, tree
+    affordable = checking_cost(problem, game.positions) <= run.proof_limit
+    return False, learner_proof(game.advice) if affordable else None
 
 
 def _climb(bounds: Bounds, decide: Decide) -> None:

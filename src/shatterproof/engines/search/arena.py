@@ -3,6 +3,8 @@
 import functools
 import threading
 from collections.abc import Iterator
+from concurrent.futures import Future
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,9 +13,17 @@ from shatterproof.engines.search import recursion
 from shatterproof.engines.search.board import Board
 from shatterproof.engines.search.layouts import layout_of
 from shatterproof.engines.search.outcomes import Outcome, Records, Subgame
-from shatterproof.engines.search.play import ADVICE_END, POSITIONS, STREAMS_END, Play, new_play
+from shatterproof.engines.search.play import (
+    ADVICE_END,
+    POSITIONS,
+    PROOF_CAPACITY,
+    STREAMS_END,
+    Play,
+    new_play,
+)
 from shatterproof.engines.symmetry import starts
 from shatterproof.engines.trees import tree_from_streams
+from shatterproof.runtime.compiling import prepare
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Poll
@@ -36,6 +46,16 @@ class Arena:
         few = problem.start is not None or cls.interchangeable_nodes
         self.starts = (
             [cls.index(x) for x in starts(problem)] if few else range(cls.state_count or 0)
+        )
+
+    def compiled(self) -> Future[None]:
+        """Done once the kernels are on disk. Those that are missing start to compile."""
+        board, play = self.layout.new_board(), new_play(0)
+        row, table = np.zeros(1, np.int64), np.zeros((1, 1), np.int64)
+        return prepare(
+            (recursion.search, board, play, row, 0, 0),
+            (recursion.find_witnesses, board, play, row, table),
+            (recursion.list_answers, board, play, 0, row, row),
         )
 
     def blocks(self) -> Iterator[tuple[int, int]]:
@@ -66,6 +86,10 @@ class Arena:
             return Outcome(won, positions, None)
         buffer, end = (play.streams, STREAMS_END) if won else (play.advice, ADVICE_END)
         size = play.counts[end]
+        if len(buffer) < size <= PROOF_CAPACITY:  # rare, so no thread reserves this much at first
+            larger: dict[str, Any] = {"streams" if won else "advice": np.zeros(size, np.int64)}
+            self.scratch.play = self.scratch.play._replace(**larger)
+            return self.search(subgame, budget, stop)
         proof = _records(buffer[:size].tolist()) if size <= len(buffer) else None
         return Outcome(won, positions, proof)
 

@@ -1,8 +1,10 @@
 """A journal of finished subgames, from which a killed search resumes. See docs/search.md."""
 
+import contextlib
 import json
 import os
 import time
+import warnings
 import zlib
 from pathlib import Path
 from typing import IO
@@ -27,14 +29,15 @@ class Checkpoint:
             return
         header = json_bytes({"checkpoint": FORMAT, "problem": problem.to_json()})
         try:
-            saved = path.read_bytes() if path.exists() else b""
+            saved = path.read_bytes() if path.is_file() else b""
             if not saved.startswith(header) and not header.startswith(saved):
                 raise InputError(f"{path} is not a checkpoint of this problem; name another file")
             whole = saved[: saved.rfind(b"\n") + 1]  # a kill may have cut the last line short
             for number, line in enumerate(whole.splitlines()[1:], 2):
                 self._read(line, number)
             self.file = path.open("ab", buffering=0)
-            self.file.truncate(len(whole))
+            if saved:
+                self.file.truncate(len(whole))
         except OSError as error:
             raise InputError(f"cannot use the checkpoint {path}: {error.strerror}") from None
         self._append(b"" if whole else header)
@@ -60,11 +63,15 @@ class Checkpoint:
                 os.fsync(self.file.fileno())
                 self.synced = time.monotonic()
         except OSError as error:
-            raise InputError(f"cannot write the checkpoint {self.path}: {error.strerror}") from None
+            self.close()
+            failure = f"cannot write the checkpoint {self.path}: {error.strerror}"
+            warnings.warn(f"{failure}; the search goes on without it", stacklevel=1)
 
     def close(self) -> None:
         if self.file:
-            self.file.close()
+            file, self.file = self.file, None
+            with contextlib.suppress(OSError):
+                file.close()
 
 
 def _checksum(record: bytes) -> bytes:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 Numbers = NDArray[np.int64]
 
 POSITIONS, WORK, STREAMS_END, ADVICE_END = range(4)
-PROOF_CAPACITY = 1 << 25
+FIRST_CAPACITY, PROOF_CAPACITY = 1 << 21, 1 << 25
 
 
 class Play(NamedTuple):
@@ -34,5 +34,5 @@ def new_play(rounds: int) -> Play:
     def zeros(size: int) -> Numbers:
         return np.zeros(size, np.int64)  # the system maps only the pages that get used
 
-    arrays = [zeros(size) for size in [rounds + 1] * 8 + [PROOF_CAPACITY] * 2 + [4]]
+    arrays = [zeros(size) for size in [rounds + 1] * 8 + [FIRST_CAPACITY] * 2 + [4]]
     return Play._make([*arrays, np.zeros(1, np.uint8), 0, 0])

@@ -13,9 +13,10 @@ from shatterproof.engines.search.arena import Arena, Flag, new_flag
 from shatterproof.engines.search.checkpoint import Checkpoint
 from shatterproof.engines.search.outcomes import Outcome, Subgame
 from shatterproof.engines.search.survey import Survey
-from shatterproof.runtime.background import Background
+from shatterproof.runtime.background import Background, affordable_threads
+from shatterproof.runtime.cluster import release, require_release
 from shatterproof.runtime.run import Run, Stop
-from shatterproof_model.errors import InputError
+from shatterproof_model.errors import TooLarge
 from shatterproof_model.problem import Problem
 
 Job = tuple[Subgame, int]  # with its budget
@@ -31,7 +32,7 @@ class Workers:
 
     def __init__(self, arena: Arena, run: Run, checkpoint: Checkpoint) -> None:
         self.arena, self.run, self.checkpoint = arena, run, checkpoint
-        self.threads = ThreadPoolExecutor(run.jobs, "shatterproof")
+        self.threads = ThreadPoolExecutor(affordable_threads(run.jobs), "shatterproof")
         self.call = Background(run)
         self.most_running = max(CLUSTER_TASKS, 4 * run.jobs) if run.executor else 3 * run.jobs
         self.plans: list[Iterator[Job]] = []
@@ -80,7 +81,8 @@ class Workers:
         stop = new_flag()
         if self.run.executor:
             with _stopping_on_failure():
-                future = self.run.executor.submit(search_elsewhere, self._problem_json, *task)
+                question = self._problem_json, *task, release()
+                future = self.run.executor.submit(search_elsewhere, *question)
         else:
             future = self.threads.submit(self.arena.search, *task, stop)
         self.running[task] = future, stop
@@ -95,8 +97,9 @@ class Workers:
             self.checkpoint.record(task, outcome)
 
 
-def search_elsewhere(problem: str, subgame: Subgame, budget: int) -> Outcome:
+def search_elsewhere(problem: str, subgame: Subgame, budget: int, sender: str) -> Outcome:
     """The task that another process or machine runs. `problem` is JSON."""
+    require_release(sender)
     with _PREPARING:
         arena = _surveyed_arena(problem)
     return arena.search(subgame, budget, new_flag())
@@ -115,7 +118,7 @@ def _stopping_on_failure() -> Iterator[None]:
     """A cluster that goes down must not take the bounds so far with it."""
     try:
         yield
-    except InputError:
+    except TooLarge:
         raise
     except Exception as error:
         warnings.warn(f"the executor failed, so the search stops: {error!r}", stacklevel=1)

@@ -21,8 +21,9 @@ from shatterproof.engines.hunting.annealing.kernel import (
 )
 from shatterproof.engines.hunting.counters import best_counters
 from shatterproof.engines.hunting.templates import Draft
-from shatterproof.runtime.background import Background
+from shatterproof.runtime.background import Background, pausing
 from shatterproof.runtime.bounds import Bounds
+from shatterproof.runtime.compiling import prepare
 from shatterproof.runtime.run import Run
 from shatterproof_model.classes.shapes import Weights
 
@@ -81,7 +82,7 @@ class Workshop:
         )
 
 
-def steps(limits: Weights, bounds: Bounds, run: Run, rounds: int, seed: int) -> Iterator[None]:
+def steps(limits: Weights, bounds: Bounds, run: Run, rounds: int, seed: int) -> Iterator[object]:
     """Walks of ever greater length. Every other one goes on from the best template so far."""
     rng, call = random.Random(seed), Background(run)
     seeds = []
@@ -99,11 +100,13 @@ def steps(limits: Weights, bounds: Bounds, run: Run, rounds: int, seed: int) -> 
                 seeds[walk // 4 % len(seeds)] if seeds and walk % 4 == 0 else fresh
             )
         chain, temperature = shop.chain(genome, rng.randrange(1, 1 << 63)), rng.choice(TEMPERATURES)
+        if walk == 0:
+            yield from pausing(prepare((kernel.anneal, shop.rules, chain, temperature, STEP_WORK)))
         for _ in range(2 + walk // 4):
             call(kernel.anneal, shop.rules, chain, temperature, STEP_WORK)
             if chain.counts[BEST] > bounds.proved.get("lower", 0):
                 shop.draft(chain).report(bounds, limits.n)
-            yield
+            yield None
         if champion is None or chain.counts[BEST] >= champion[1].counts[BEST]:
             champion = shop, chain
 
