@@ -8,12 +8,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from shatterproof_model.captions import Captions
+from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, printable
 from shatterproof_model.problem import Problem, statement
 from shatterproof_model.terms import Json, Value
 from shatterproof_verify.certificate import SIDES, Certificate
 from shatterproof_verify.clock import OutOfTime, alarm
 from shatterproof_verify.files import reading
+from shatterproof_verify.labels import summary, wear
 from shatterproof_verify.proofs import check_side
 from shatterproof_verify.rules import Rejected, require
 from shatterproof_verify.stream_files import Record, find_records
@@ -32,6 +35,7 @@ class Verdict:
     reason: str | None = None
     streams: Tally | None = None  # for a file of streams
     timed_out: bool = False  # then the file is neither verified nor rejected
+    labels: Captions = field(default_factory=Captions)  # not vouched for
 
     def __bool__(self) -> bool:
         return self.verified
@@ -47,6 +51,7 @@ class Verdict:
             "lower": self.problem.spell(self.lower),
             "upper": self.problem.spell(self.upper),
             "proofs": self.proofs,
+            **self._about(self.problem.cls),
             **({} if self.streams is None else self.streams.to_json()),
         }
 
@@ -55,16 +60,27 @@ class Verdict:
             return printable(f"{'UNDECIDED' if self.timed_out else 'REJECTED'}: {self.reason}")
         kinds = ", ".join(f"{side} by {kind}" for side, kind in self.proofs.items())
         text = printable(f"verified: {statement(self.problem, self.lower, self.upper)} ({kinds})")
-        return text if self.streams is None else f"{text}, with {self.streams}"
+        lines = [text if self.streams is None else f"{text}, with {self.streams}"]
+        if self.problem.cls.is_data:
+            lines.append(f"  digest of the class    {self.problem.cls.digest}")
+        if label := summary(self.labels):
+            lines.append(f"  label, not vouched for {printable(label)}")
+        return "\n".join(lines)
+
+    def _about(self, cls: FunctionClass) -> dict[str, Json]:
+        said = self.labels.to_json()
+        labels = {part: said[part] for part in ("name", "keys", "description") if part in said}
+        return {"digest": cls.digest, "unchecked_labels": labels} if cls.is_data else {}
 
 
 @dataclass
 class Watch:
-    """The time and the cores that a check has, and what it is doing."""
+    """The time and the cores that a check has, what it is doing, and what it expects."""
 
     deadline: float = math.inf  # on the clock of time.monotonic
     jobs: int = 1
     doing: str = "reading the file"
+    about: FunctionClass | None = None  # the class that the file must be about
 
     def poll(self) -> None:
         if time.monotonic() > self.deadline:
@@ -103,9 +119,12 @@ def judge(work: Callable[[Watch], Verdict], watch: Watch) -> Verdict:
         return Verdict(False, reason=f"time ran out while {watch.doing}", timed_out=True)
 
 
-def sides_to_check(certificate: Certificate, only: str | None) -> dict[str, Value]:
+def sides_to_check(certificate: Certificate, only: str | None, watch: Watch) -> dict[str, Value]:
     if only not in (None, *SIDES):
         raise InputError("only must be lower or upper")
+    if watch.about and watch.about.digest != (cls := certificate.problem.cls).digest:
+        found = f"a class with the digest {cls.digest}" if cls.is_data else cls.name
+        raise Rejected("class", f"the file is about {found}, not {watch.about.name}")
     bounds = {side: b for side, b in certificate.bounds.items() if only in (None, side)}
     require(bounds, "missing proof", f"the certificate claims no {only} bound")
     return bounds
@@ -114,12 +133,14 @@ def sides_to_check(certificate: Certificate, only: str | None) -> dict[str, Valu
 def _check_sides(raw: Json, only: str | None, watch: Watch) -> Verdict:
     watch.doing = "reading the claim"
     certificate = Certificate.from_json(raw)
-    problem, bounds, kinds = certificate.problem, sides_to_check(certificate, only), {}
+    problem, bounds, kinds = certificate.problem, sides_to_check(certificate, only, watch), {}
     for side, bound in bounds.items():
         watch.doing = f"checking the {side} bound"
         proof = certificate.proofs[side]
         kinds[side] = check_side(problem, side, bound, proof, watch.poll, watch.jobs)
-    return Verdict(True, problem, bounds.get("lower"), bounds.get("upper"), kinds)
+    labels = certificate.labels
+    wear(problem.cls, replace(labels, values=()))  # the verdict spells a start as it was checked
+    return Verdict(True, problem, bounds.get("lower"), bounds.get("upper"), kinds, labels=labels)
 
 
 def _check_streams(records: Iterator[Record], only: str | None, watch: Watch) -> Verdict:

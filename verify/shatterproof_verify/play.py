@@ -11,7 +11,7 @@ from functools import cache
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.problem import Problem
 from shatterproof_model.spaces import Space
-from shatterproof_model.terms import State, vector
+from shatterproof_model.terms import State, Vector, vector
 
 Stream = tuple[int, ...]
 Answers = dict[int, Space]
@@ -22,7 +22,20 @@ def has_bit_factors(cls: FunctionClass) -> bool:
 
 
 def starts(problem: Problem) -> Iterable[State]:
-    """The starts to try. If nodes are interchangeable, the greater entries come first."""
+    """The starts to try. A symmetry takes any other to one with a smaller number."""
+    cls = problem.cls
+
+    def is_needed(x: State) -> bool:
+        images: Iterable[Vector] = (cls.renamed(symmetry, x) for symmetry in cls.symmetries)
+        if cls.interchangeable_nodes:
+            images = (tuple(sorted(image, reverse=True)) for image in images)
+        return problem.start is not None or all(cls.index(y) >= cls.index(x) for y in images)
+
+    return filter(is_needed, _sorted_starts(problem))
+
+
+def _sorted_starts(problem: Problem) -> Iterable[State]:
+    """If nodes are interchangeable, the greater entries come first."""
     cls = problem.cls
     if not cls.interchangeable_nodes:
         return cls.states() if problem.start is None else [problem.start]

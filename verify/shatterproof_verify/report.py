@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Callable, Iterable
 
+from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, printable
 from shatterproof_verify.checker import Verdict, Watch, check_file
 from shatterproof_verify.clock import deadline_after, showing
@@ -21,10 +22,13 @@ def report(
     timeout: float | None = None,
     jobs: int | None = None,
     checker: Checker = check_file,
+    about: FunctionClass | None = None,
 ) -> int:
     """Return the exit code: 0 only if every file was checked and accepted."""
     deadline, jobs = deadline_after(timeout), job_count(jobs)
-    codes = [_report(checker, file, only, as_json, Watch(deadline, jobs)) for file in files]
+    codes = [
+        _report(checker, file, only, as_json, Watch(deadline, jobs, about=about)) for file in files
+    ]
     return max(codes, key=EXIT_CODES.index)
 
 

@@ -81,7 +81,7 @@ def _worst_cases(source: str, learners: list[Any], search: dict[str, Any], done:
     if ":" in source and not os.path.isfile(source):
         task = get_task(source, **search)
     else:
-        claim = Certificate.from_json(certificate_data(source)).problem
+        claim = Certificate.from_json(certificate_data(source)).labelled().problem
         measure = "evolution" if MEASURES[claim.measure].dynamical else "littlestone"
         claimed: dict[str, Any] = {
             "measure": measure,

@@ -4,6 +4,7 @@ import typer
 
 from shatterproof.cli import options
 from shatterproof.commands.lean import check_in_lean
+from shatterproof.inputs.names import get_class
 from shatterproof_verify.checker import check_file
 from shatterproof_verify.report import report
 
@@ -14,10 +15,14 @@ def command(
     timeout: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="Then stop, and exit 3.")
     ] = None,
+    name: Annotated[
+        str | None, typer.Option("--class", metavar="CLASS", help="What the files must be about.")
+    ] = None,
     jobs: options.Jobs = None,
     lean: Annotated[bool, typer.Option("--lean", help="Use the checker proved in Lean.")] = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Check certificates and files of streams."""
     checker = check_in_lean if lean else check_file
-    raise typer.Exit(report(files, only, as_json, timeout, jobs, checker))
+    about = None if name is None else get_class(name, labels=True)
+    raise typer.Exit(report(files, only, as_json, timeout, jobs, checker, about))

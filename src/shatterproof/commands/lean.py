@@ -46,7 +46,7 @@ def check_in_lean(path: str, only: str | None, watch: Watch) -> Verdict:
 def _run(program: str, path: str, only: str | None, watch: Watch) -> Verdict:
     raw = read_json(Path(path))
     certificate = Certificate.from_json(raw)
-    bounds = sides_to_check(certificate, only)
+    bounds = sides_to_check(certificate, only, watch)
     watch.doing = "checking in Lean"
     finished = subprocess.run(
         [program, "-", *(["--only", only] if only else [])],

@@ -23,10 +23,20 @@ def starts(problem: Problem) -> Iterable[State]:
     cls, start = problem.cls, problem.start
     if start is not None:
         return [tuple(sorted(vector(start))[::-1]) if uses_twins(problem) else start]
-    if not cls.interchangeable_nodes:
-        return cls.states()
-    falling = itertools.combinations_with_replacement(range(cls.base or 0)[::-1], cls.n)
-    return sorted(falling, key=cls.index)
+    if cls.interchangeable_nodes:
+        falling = itertools.combinations_with_replacement(range(cls.base or 0)[::-1], cls.n)
+        return [x for x in sorted(falling, key=cls.index) if not _has_lesser_image(cls, x)]
+    return (x for x in cls.states() if not _has_lesser_image(cls, x))
+
+
+def _has_lesser_image(cls: FunctionClass, state: State) -> bool:
+    for symmetry in cls.symmetries:
+        x = vector(state)
+        tops = [(count or 0) - 1 for count in cls.values]
+        image = [abs(e % 2 * top - x[e // 2]) for e, top in zip(symmetry, tops, strict=True)]
+        if (sorted(image) if cls.interchangeable_nodes else image[::-1]) < list(x[::-1]):
+            return True
+    return False
 
 
 def swapped(stream: Iterable[int], pair: int) -> list[int]:

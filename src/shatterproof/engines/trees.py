@@ -1,8 +1,9 @@
 """Tree proofs, built from the witness functions that an engine found."""
 
-import functools
+import itertools
 from collections.abc import Iterable
 
+from shatterproof_model.spaces import Space, VersionSpaces
 from shatterproof_model.terms import Function, Json, State, Vector
 
 # Numbers in all the witnesses of a tree. A larger one could not be saved within two seconds.
@@ -49,19 +50,18 @@ def tree_from_streams(streams: Iterable[tuple[Iterable[State], Function]]) -> tu
     return strahler[root], tree_proof(subtree(root, strahler[root]))
 
 
-def relabelled(proof: Json, start: Vector) -> Json:
+def relabelled(proof: Json, start: Vector, spaces: VersionSpaces) -> Json:
     """Permute the nodes of a network's tree, found with the ones first, to begin at `start`."""
     ones_first = sorted(range(len(start)), key=lambda node: -start[node])
     sources = sorted(range(len(start)), key=ones_first.__getitem__)
 
-    @functools.cache
-    def vector(entries: tuple[int, ...]) -> tuple[int, ...]:
-        return tuple([entries[source] for source in sources])
-
-    def subtree(node: Json) -> Json:
-        states = list(map(vector, node["states"]))
+    def subtree(node: Json, space: Space, before: list[Vector]) -> Json:
+        states = [tuple([x[source] for source in sources]) for x in node["states"]]
+        for x, y in itertools.pairwise(before + states):
+            space = spaces.narrow(space, x, y)
         if "children" in node:
-            return {"states": states, "children": list(map(subtree, node["children"]))}
-        return {"states": states, "witness": [vector(node["witness"][i]) for i in sources]}
+            children = [subtree(child, space, states[-1:]) for child in node["children"]]
+            return {"states": states, "children": children}
+        return {"states": states, "witness": spaces.witness(space)}
 
-    return tree_proof(subtree(proof["root"]))
+    return tree_proof(subtree(proof["root"], spaces.everything, []))

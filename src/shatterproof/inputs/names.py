@@ -1,5 +1,6 @@
 """Turn what the user types, such as `threshold:n=1..8`, into classes and problems."""
 
+import contextlib
 import numbers
 import os
 import re
@@ -7,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from shatterproof.inputs import python, ranges, table, wiring
+from shatterproof.inputs import plain, python, ranges, table, wiring
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, brief
 from shatterproof_model.families import family_module, family_names, load_class
@@ -16,7 +17,7 @@ from shatterproof_model.keys import Key
 from shatterproof_model.problem import Problem, read_options
 from shatterproof_model.terms import Poll, State
 
-ClassLike = str | Mapping[str, Any] | FunctionClass
+ClassLike = str | Mapping[str, Any] | FunctionClass | python.Family | Sequence[Any]
 HorizonLike = int | str | Sequence[int] | None
 
 FILE_FAMILIES = ("table", "wiring", "python")
@@ -29,6 +30,12 @@ def get_classes(
     """Every class that a name stands for. With `labels`, a table's cells need not be states."""
     if isinstance(name, FunctionClass):
         return [name]
+    if isinstance(name, python.Family):
+        return [name.one()]
+    if plain.is_array(name):
+        return [plain.array_class(name)]
+    if isinstance(name, list | tuple) and name:
+        return ranges.limited(cls for one in name for cls in get_classes(one, labels, poll))
     if not isinstance(name, str):
         return [load_class(dict(name) if isinstance(name, Mapping) else name)]
     family, _, rest = name.strip().partition(":")
@@ -124,6 +131,13 @@ def get_problems(
 
 def get_state(cls: FunctionClass, state: Any) -> State:
     """Read a state given as a sequence of integers, as `1,0,1`, or by its name in a table."""
+    own = cls.captions
+    if own.values or own.states:
+        words = tuple(re.split(r"[\s,]+", state.strip("()[] "))) if isinstance(state, str) else ()
+        with contextlib.suppress(InputError):
+            return cls.state(own.plain(words if own.values and words else state))
+        if words or own.values:
+            return cls.state(own.plain(words or state))
     if not cls.n:
         return cls.state(str(state).strip())
     if isinstance(state, str):
@@ -136,6 +150,8 @@ def get_state(cls: FunctionClass, state: Any) -> State:
 
 def is_range(name: ClassLike, horizon: HorizonLike) -> bool:
     """Whether the user asked for a range, even one of a single case."""
+    if isinstance(name, list | tuple) and not plain.is_array(name):
+        return True
     family, _, rest = name.lower().partition(":") if isinstance(name, str) else ("", "", "")
     keys = "" if family.strip() in ("table", "wiring") else rest.rpartition(":")[2]
     keys = keys.partition(",")[2] if family.strip() == "python" else keys

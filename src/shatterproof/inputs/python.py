@@ -1,8 +1,10 @@
-"""`python:PATH:NAME`: run the user's function once over symbolic bits, and keep its circuit."""
+"""`python:PATH:NAME`: a class that a user's function makes from its keys."""
 
 import contextlib
+import dataclasses
 import functools
 import inspect
+import itertools
 import re
 import sys
 import traceback
@@ -10,16 +12,54 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from shatterproof.inputs.sketch import Sketch, finished_circuit
+from shatterproof.inputs import plain, ranges
+from shatterproof.inputs.circuits import circuit_class
 from shatterproof.inputs.user_code import load_object
-from shatterproof_model.circuits.circuit import Circuit
-from shatterproof_model.circuits.coding import Coding
+from shatterproof_model.captions import text
 from shatterproof_model.classes.base import FunctionClass
-from shatterproof_model.errors import InputError, brief
-from shatterproof_model.families import load_class
-from shatterproof_model.terms import Json
+from shatterproof_model.errors import InputError, TooLarge, brief
 
-OPTION = re.compile(r"\s*(\w+)\s*=\s*([+-]?[0-9]{1,100})\s*")
+OPTION = re.compile(r"\s*(\w+)\s*=\s*([\w+.-]{1,100})\s*")
+PLAIN = {"Functions", "Network", "Classifiers"}
+
+
+class Family:
+    """A function from keys to a class. A range or a list as a key gives a list of classes."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function = function
+        functools.update_wrapper(self, function)
+
+    def __call__(self, *arguments: Any, **keys: Any) -> Any:
+        try:
+            keys = inspect.signature(self.function).bind_partial(*arguments).arguments | keys
+        except TypeError as error:
+            raise InputError(f"{_name(self.function)}: {error}") from None
+        keys = {key: _number(value) for key, value in keys.items()}
+        several = {key: value for key, value in keys.items() if _is_several(value)}
+        choices = ranges.limited(itertools.product(*several.values()))
+        if not choices:
+            raise InputError(f"a range of {_name(self.function)}'s keys is empty")
+        classes = [self.one(**keys | dict(zip(several, c, strict=True))) for c in choices]
+        return classes if several else classes[0]
+
+    def one(self, /, **keys: Any) -> FunctionClass:
+        return _named(lambda: _as_class(self.function(**keys)), self.function, keys, self.one)
+
+
+def family(function: Callable[..., Any]) -> Family:
+    """Mark a function that takes keys and returns `Functions`, a `Network` or `Classifiers`."""
+    return Family(function)
+
+
+def python_class(function: Callable[..., Any], /, **keys: Any) -> FunctionClass:
+    """The class that a function over symbolic bits defines. It is called with these keys."""
+    if isinstance(function, Family):
+        return function.one(**keys)
+    if PLAIN & set(getattr(getattr(function, "__code__", None), "co_names", ())):
+        raise InputError(f"write @shatterproof.family above {_name(function)}")
+    builder = functools.partial(python_class, function)
+    return _named(lambda: circuit_class(function, keys), function, keys, builder, skipped=1)
 
 
 def read(location: str) -> FunctionClass:
@@ -28,76 +68,88 @@ def read(location: str) -> FunctionClass:
     name, *options = (part.strip() for part in call.split(","))
     if not file or not name.isidentifier():
         raise InputError("a Python class is named by its file and function: python:PATH:NAME")
-    keys: dict[str, int] = {}
+    keys: dict[str, Any] = {}
     for option in filter(None, options):
         if not (match := OPTION.fullmatch(option)) or match[1] in keys:
-            raise InputError(f"expected each key once, as key=integer, not {brief(option)}")
-        keys[match[1]] = int(match[2])
+            raise InputError(
+                f"expected each key once, as key=integer or a word, not {brief(option)}"
+            )
+        word = {"true": True, "false": False}.get(match[2].lower(), match[2])
+        keys[match[1]] = int(match[2]) if re.fullmatch(ranges.INTEGER, match[2]) else word
     with contextlib.redirect_stdout(sys.stderr):  # standard output is for results
-        function = load_object(f"{file}:{name}")
-        if not callable(function):
-            raise InputError(f"{name} in {file} must be a function")
-        return _class(function, keys, str(Path(file)))
-
-
-def python_class(function: Callable[..., Any], **keys: Any) -> FunctionClass:
-    """The class that a function over symbolic bits defines. It is called with these keys."""
-    file = getattr(getattr(function, "__code__", None), "co_filename", "the class's function")
-    cls = _class(function, keys, file)
-    options = "".join(f",{key}={value}" for key, value in keys.items())
-    cls.source = f"python:{getattr(function, '__name__', 'class')}{options}"
+        found = load_object(f"{file}:{name}")
+        if callable(found):
+            return python_class(found, **keys)
+    if keys or not (isinstance(found, FunctionClass) or plain.is_array(found)):
+        raise InputError(
+            f"{name} in {file} must be a function" + ", a class or a table" * (not keys)
+        )
+    cls = _as_class(found)
+    cls.captions = dataclasses.replace(cls.captions, name=name)
     return cls
 
 
-def _class(function: Callable[..., Any], keys: dict[str, Any], file: str) -> FunctionClass:
-    cls = load_class(_description(function, keys, file))
-    declared = list(inspect.signature(function).parameters.values())[1:]
-    defaults = {key.name: key.default for key in declared if type(key.default) is int}
-    cls.parameters = defaults | keys
-    cls.builder = functools.partial(python_class, function)
-    return cls
+def _as_class(returned: Any) -> FunctionClass:
+    if isinstance(returned, FunctionClass):
+        return returned
+    if plain.is_array(returned):
+        return plain.array_class(returned)
+    wanted = "Functions, a Network, Classifiers or a table"
+    raise InputError(f"a family must return {wanted}, not {brief(returned)}")
 
 
-def _description(function: Callable[..., Any], keys: dict[str, Any], file: str) -> dict[str, Json]:
+def _named(
+    make: Callable[[], FunctionClass],
+    function: Callable[..., Any],
+    keys: dict[str, Any],
+    builder: Callable[..., FunctionClass],
+    skipped: int = 0,
+) -> FunctionClass:
+    """Make the class, and give it the function's name, keys and docstring."""
     try:
-        sketch = Sketch()
-        circuit = finished_circuit(sketch, function(sketch, **keys))
-        example = _member(circuit)
+        cls = make()
     except (Exception, SystemExit) as error:
-        reason = " ".join(str(error).split())[:300]
+        reason = " ".join(str(error).split())[:600]
         if not isinstance(error, InputError):
             reason = f"{type(error).__name__}: {reason}".rstrip(": ")
-        raise InputError(f"{_place(error, function, file)}: {reason}") from error
-    return {
-        "family": "python",
-        "circuit": {
-            "parameters": circuit.parameter_bits,
-            "state": circuit.state_bits,
-            "gates": [[kind, *reads] for kind, reads in circuit.gates],
-            "outputs": list(circuit.outputs),
-            "member": circuit.member,
-            "classifier": circuit.classifier,
-            "example": example,
-        },
-    }
+        kind = TooLarge if isinstance(error, TooLarge) else InputError
+        raise kind(f"{_place(error, function)}: {reason}") from error
+    declared = list(inspect.signature(function).parameters.values())[skipped:]
+    defaults = {key.name: key.default for key in declared if type(key.default) in (int, bool, str)}
+    if cls.is_data:  # a built-in class keeps the keys that its own code reads
+        cls.parameters, cls.builder = defaults | keys, builder
+        options = "".join(f",{key}={text(value)[:100]}" for key, value in keys.items())
+        cls.source = f"python:{_name(function)}{options}"
+        about = " ".join((inspect.getdoc(function) or "").split("\n\n")[0].split())
+        cls.captions = dataclasses.replace(
+            cls.captions, name=_name(function), keys=cls.parameters, description=about
+        )
+    return cls
 
 
-def _place(error: BaseException, function: Callable[..., Any], file: str) -> str:
+def _place(error: BaseException, function: Callable[..., Any]) -> str:
     """The last line that the error passed in the user's file, or else the function's own."""
-    code = getattr(function, "__code__", None)
-    line = code.co_firstlineno if code and code.co_filename == file else None
-    for frame, number in traceback.walk_tb(error.__traceback__):
-        line = number if frame.f_code.co_filename == file else line
-    return f"{file}, line {line}" if line else file
+    if not (code := getattr(function, "__code__", None)):
+        return "the class's function"
+    line = code.co_firstlineno
+    for cause in (error, error.__cause__ or error):
+        for frame, number in traceback.walk_tb(cause.__traceback__):
+            line = number if frame.f_code.co_filename == code.co_filename else line
+    return f"{Path(code.co_filename)}, line {line}"
 
 
-def _member(circuit: Circuit) -> list[int]:
-    zeros = [0] * circuit.parameter_bits
-    if circuit.evaluate([circuit.member], zeros, [0] * circuit.state_bits) == [1]:
-        return zeros
+def _name(function: Callable[..., Any]) -> str:
+    return str(getattr(function, "__name__", "class"))
 
-    from shatterproof.engines.solvers.oracle import Oracle
 
-    for member in Oracle(Coding(circuit), lambda: None).members(()):
-        return list(member)
-    raise InputError("no parameters meet all the requirements, so the class has no members")
+def _number(value: Any) -> Any:
+    """numpy's scalars and vectors become Python's."""
+    if getattr(value, "ndim", None) == 1:
+        return value.tolist()
+    return value.item() if getattr(value, "ndim", None) == 0 else value
+
+
+def _is_several(value: Any) -> bool:
+    """A list of anything else, such as a graph's edges, is a single value."""
+    scalars = type(value) is list and value and all(isinstance(v, int | str) for v in value)
+    return isinstance(value, range) or bool(scalars)

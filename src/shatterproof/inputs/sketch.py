@@ -1,15 +1,22 @@
 """What a user's class is written with. docs/python-classes.md is the manual."""
 
+import functools
+import linecache
 import operator
-from collections.abc import Iterable
+import re
+import sys
+from collections.abc import Callable, Iterable
 from numbers import Integral
-from typing import Any
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from shatterproof_model.circuits.circuit import FALSE, MAX_SIZE, Circuit, Gate
 from shatterproof_model.circuits.gates import Gates, needed, renamed
 from shatterproof_model.circuits.symbolic import Bit, Builder, Number, Value
 from shatterproof_model.errors import TooLarge, brief
 from shatterproof_model.keys import MAX_NODES
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 class _WatchedGates(Gates):
@@ -26,6 +33,26 @@ class _WatchedGates(Gates):
         return literal
 
 
+def _declaration(
+    declare: Callable[Concatenate["Sketch", P], T],
+) -> Callable[Concatenate["Sketch", P], T]:
+    """Note the new parameters under the name that the user's line gives them."""
+
+    @functools.wraps(declare)
+    def noted(sketch: "Sketch", /, *arguments: P.args, **keys: P.kwargs) -> T:
+        caller, before = sys._getframe(1), len(sketch._parameters)
+        result = declare(sketch, *arguments, **keys)
+        if caller.f_code.co_filename != __file__ and (bits := len(sketch._parameters) - before):
+            line = linecache.getline(caller.f_code.co_filename, caller.f_lineno)
+            target = re.match(r"\s*([\w, \[\]]+?)\s*=[^=]", line)
+            width, least = sketch._last
+            name = target[1] if target else f"line {caller.f_lineno}"
+            sketch._declared.append((name, bits // width, width, least))
+        return result
+
+    return noted
+
+
 class Sketch:
     """Declares a class's state and parameters, and combines symbolic values."""
 
@@ -35,6 +62,8 @@ class Sketch:
         self._state: list[Bit] = []
         self._parameters: list[Bit] = []
         self._rules: list[Bit] = []
+        self._declared: list[tuple[str, int, int, int]] = []
+        self._last = 1, 0  # the bits and the least value of the newest parameter
         self.all, self.any, self.parity = builder.all, builder.any, builder.parity
         self.sum, self.dot, self.matvec = builder.sum, builder.dot, builder.matvec
         self.choose = builder.choose
@@ -49,16 +78,20 @@ class Sketch:
         self._gates.from_state.update(bit.literal >> 1 for bit in self._state)
         return list(self._state)
 
+    @_declaration
     def bit(self) -> Bit:
         """A new parameter that is 0 or 1."""
         if len(self._parameters) == MAX_SIZE:
             raise TooLarge(f"a class may have at most {MAX_SIZE} parameter bits")
         self._parameters.append(Bit(self._builder, self._gates.input()))
+        self._last = 1, 0
         return self._parameters[-1]
 
+    @_declaration
     def bits(self, count: int) -> list[Bit]:
         return [self.bit() for _ in range(count)]
 
+    @_declaration
     def integer(self, low: int, high: int) -> Number:
         """A new parameter from `low` to `high`, both included."""
         if (span := operator.index(high) - operator.index(low)) < 0:
@@ -67,8 +100,10 @@ class Sketch:
             return self.bit()
         offset = self._builder.integer(self.bits(span.bit_length()))
         self.require(offset <= span)
+        self._last = span.bit_length(), low
         return offset + low
 
+    @_declaration
     def matrix(self, rows: int, columns: int, low: int = 0, high: int = 1) -> list[list[Number]]:
         return [[self.integer(low, high) for _ in range(columns)] for _ in range(rows)]
 

@@ -90,13 +90,14 @@ def maps_structure(counts: Sequence[int], rows: Array) -> dict[str, Json]:
     return _symmetric(counts, holds, most=8)  # each costs the model a pass over the table
 
 
-def independent_nodes(counts: Sequence[int], rows: Array) -> list[Node] | None:
-    """The nodes, if the functions are every combination of one rule for each."""
+def independent_nodes(counts: Sequence[int], rows: Array) -> list[tuple[Node, list[int]]] | None:
+    """The nodes, each with the first row that has each rule, if the rules combine freely."""
     nodes, functions = [], len(set(map(bytes, rows)))
     for i, count in enumerate(counts):
         tables = (rows // math.prod(counts[:i]) % count).astype(np.uint8)
-        nodes.append(Node(range(len(counts)), tables[_distinct(tables)], count))
-        if count > 256 or math.prod(len(node.tables) for node in nodes) > functions:
+        firsts = _distinct(tables)
+        nodes.append((Node(range(len(counts)), tables[firsts], count), firsts))
+        if count > 256 or math.prod(len(firsts) for _, firsts in nodes) > functions:
             return None
     return nodes
 

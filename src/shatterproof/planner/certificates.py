@@ -4,6 +4,7 @@ import json
 import os
 from pathlib import Path
 
+from shatterproof.inputs.names import ClassLike, get_class
 from shatterproof.report.results import Result
 from shatterproof.runtime.output import PathLike
 from shatterproof_model.terms import Json
@@ -28,11 +29,16 @@ def verify(
     certificate: CertificateLike,
     only: str | None = None,
     *,
+    cls: ClassLike | None = None,
     timeout: float | None = None,
     jobs: int | None = None,
 ) -> checker.Verdict:
-    """Check a certificate. The verdict is true only if the whole claim, or side `only`, holds."""
-    watch = checker.Watch(deadline_after(timeout), job_count(jobs))
+    """Check a certificate. The verdict is true only if the whole claim, or side `only`, holds.
+
+    With `cls`, the certificate must also be about that class.
+    """
+    about = None if cls is None else get_class(cls, labels=True)
+    watch = checker.Watch(deadline_after(timeout), job_count(jobs), about=about)
     if isinstance(certificate, str | os.PathLike):
         return checker.check_file(certificate, only, watch)
     return checker.check(certificate_data(certificate), only, watch)

@@ -5,37 +5,44 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from shatterproof_model.circuits.circuit import Circuit
+from shatterproof_model.circuits.members import assignments, columns
 from shatterproof_model.errors import InputError, TooLarge
-from shatterproof_model.spaces import Space, VersionSpaces, mask_of, set_bits
+from shatterproof_model.spaces import Space, VersionSpaces, set_bits
 from shatterproof_model.terms import Function, Poll, State, Vector
 
 CACHED_BITS = 1 << 28
 COMPARED_AT_ONCE = 1 << 22
 MAX_LISTED_PARAMETERS = 22
+MAX_LISTED_MEMBERS = 1 << 20
 MAX_WIRE_BITS = 1 << 33  # every wire holds one bit per assignment
 
 
 class CircuitSpaces(VersionSpaces):
-    """A space is a bit mask over all assignments of the parameters, evaluated side by side."""
+    """A space is a bit mask over assignments of the parameters, evaluated side by side.
+
+    They are all the assignments, or if those are too many the ones that meet the constraint.
+    """
 
     def __init__(self, circuit: Circuit) -> None:
-        bits = circuit.parameter_bits
-        if bits > MAX_LISTED_PARAMETERS:
-            raise TooLarge(f"{bits} parameter bits are past the {MAX_LISTED_PARAMETERS} to list")
-        if (len(circuit.gates) + circuit.state_bits) << bits > MAX_WIRE_BITS:
+        self.circuit, bits = circuit, circuit.parameter_bits
+        self.spellings: Sequence[int] = (  # the assignment in each lane
+            range(1 << bits)
+            if bits <= MAX_LISTED_PARAMETERS
+            else assignments(circuit, [circuit.member], range(bits), MAX_LISTED_MEMBERS)
+        )
+        if (len(circuit.gates) + circuit.state_bits) * len(self.spellings) > MAX_WIRE_BITS:
             raise TooLarge(f"the circuit is too large to list its {bits} parameter bits")
-        self.circuit = circuit
-        self.lanes = 1
-        self.spellings: Sequence[int] = range(1 << bits)  # the assignment in each lane
+        self.lanes = (1 << len(self.spellings)) - 1
         self.parameters: list[int] = []
-        for width in (1 << bit for bit in range(bits)):
+        if bits > MAX_LISTED_PARAMETERS:
+            self.parameters = columns(self.spellings, bits)
+        for width in (1 << bit for bit in range(bits - len(self.parameters))):
             self.parameters = [column | column << width for column in self.parameters]
-            self.parameters.append(self.lanes << width)
-            self.lanes |= self.lanes << width
+            self.parameters.append((1 << width) - 1 << width)
         [self.everything] = self._evaluate([circuit.member], (0,) * circuit.state_bits)
         if not self.everything:
             raise InputError("the class has no members")
-        kept = min(1 << 16, (1 << 30 - bits) // len(circuit.outputs))
+        kept = min(1 << 16, (1 << 30) // len(self.spellings) // len(circuit.outputs))
         self.outputs = lru_cache(kept)(lambda x: self._evaluate(circuit.outputs, x))
 
     def _evaluate(self, literals: Sequence[int], state: Vector) -> list[int]:
@@ -85,8 +92,7 @@ class DistinctSpaces(CircuitSpaces):
         if len(lanes) == len(self.spellings):
             return
         self.spellings = [self.spellings[lane] for lane in lanes]
-        for bit in range(self.circuit.parameter_bits):
-            poll()
-            self.parameters[bit] = mask_of(bool(s >> bit & 1) for s in self.spellings)
+        poll()
+        self.parameters = columns(self.spellings, self.circuit.parameter_bits)
         self.everything = self.lanes = (1 << len(lanes)) - 1
         self.outputs = lru_cache(CACHED_BITS // len(lanes))(self.outputs.__wrapped__)

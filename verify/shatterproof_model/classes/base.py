@@ -1,6 +1,8 @@
 """The interface of a class of functions: what it is, and then what it can offer beyond that."""
 
+import hashlib
 import itertools
+import json
 import math
 import operator
 from abc import ABC, abstractmethod
@@ -8,6 +10,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 from typing import Any, cast
 
+from shatterproof_model.captions import Captions, text
 from shatterproof_model.circuits.circuit import Circuit
 from shatterproof_model.circuits.coding import Coding
 from shatterproof_model.circuits.table import table_coding
@@ -28,6 +31,7 @@ class FunctionClass(ABC):
     file: str | None = None
     builder: Callable[..., "FunctionClass"] | None = None  # makes a user's class from other keys
     reading: str | None = None  # what the file was taken to hold, in words
+    captions = Captions()  # a user's names for the class and its parts
 
     dynamical = True  # images are states; otherwise they are among the `labels`
     labels: Collection[State] = ()
@@ -44,7 +48,9 @@ class FunctionClass(ABC):
     additive = False  # every member is a linear map, though not every linear map a member
     weights: Weights | None = None
     table: Table | None = None
-    circuit: Circuit | None = None  # a function is its parameter bits, and a space a mask of those
+    circuit: Circuit | None = (
+        None  # a function is its parameter bits; without factors, see CircuitSpaces
+    )
 
     @property
     def family(self) -> str:
@@ -60,6 +66,18 @@ class FunctionClass(ABC):
         )
         return self.source or f"{self.family}:{options}".rstrip(":")
 
+    @property
+    def is_data(self) -> bool:
+        """Whether the description holds the class itself, and not just its keys."""
+        return any(type(value) in (list, dict) for value in self.description.values())
+
+    @cached_property
+    def digest(self) -> str:
+        """The SHA-256 of the description, less what only speeds up a proof."""
+        kept = {k: v for k, v in self.description.items() if k not in ("parts", "structure")}
+        spelled = json.dumps(kept, sort_keys=True, separators=(",", ":"))
+        return hashlib.sha256(spelled.encode()).hexdigest()
+
     @cached_property
     def values(self) -> tuple[int | None, ...]:
         """How many values each coordinate takes."""
@@ -73,7 +91,7 @@ class FunctionClass(ABC):
     def state(self, raw: Json) -> State:
         """Read a state, or raise InputError."""
         state = read_vector(raw, "a state", self.n, range(self.base) if self.base else None)
-        if self._is_uneven and any(map(operator.ge, state, self.values)):
+        if self._is_uneven and any(map(operator.ge, state, filter(None, self.values))):
             raise InputError(f"the entries of {brief(raw)} must be below {brief(self.values)}")
         return state
 
@@ -116,7 +134,9 @@ class FunctionClass(ABC):
 
     def show(self, state: State) -> str:
         """A state or label as people read it."""
-        return ",".join(map(str, state)) if type(state) is tuple else str(state)
+        if type(state) is not tuple:
+            return str(state)
+        return ",".join(map(text, self.captions.own(state)))
 
     @abstractmethod
     def function(self, raw: Json) -> Function:

@@ -1,12 +1,14 @@
 """Classes that are known only through their circuit."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 from shatterproof_model.circuits.circuit import Circuit
 from shatterproof_model.circuits.coding import Coding
+from shatterproof_model.circuits.nodes import NodeSpaces
 from shatterproof_model.circuits.spaces import CircuitSpaces, DistinctSpaces
 from shatterproof_model.classes.base import FunctionClass, read_vector
-from shatterproof_model.errors import InputError
+from shatterproof_model.errors import InputError, TooLarge
 from shatterproof_model.spaces import VersionSpaces
 from shatterproof_model.terms import Function, Json, Poll, State, vector
 
@@ -16,10 +18,14 @@ class CircuitClass(FunctionClass):
 
     circuit: Circuit
 
-    def __init__(self, circuit: Circuit) -> None:
+    def __init__(self, circuit: Circuit, parts: Sequence[Sequence[int]] | None = None) -> None:
         self.circuit, self.n, self.base = circuit, circuit.state_bits, 2
         if circuit.classifier:
             self.dynamical, self.labels = False, (0, 1)
+        self.refusal = ""
+        if parts is not None:
+            spaces = NodeSpaces(circuit, parts)
+            self.spaces, self.factors = spaces, spaces.factors
 
     def function(self, raw: Json) -> Function:
         bits = read_vector(raw, "the parameters", self.circuit.parameter_bits, range(2))
@@ -37,10 +43,15 @@ class CircuitClass(FunctionClass):
 
     @cached_property
     def spaces(self) -> VersionSpaces:
-        return CircuitSpaces(self.circuit)
+        try:
+            if not self.refusal:
+                return CircuitSpaces(self.circuit)
+        except TooLarge as error:
+            self.refusal = str(error)  # it may have taken a second, and every method asks
+        raise TooLarge(self.refusal)
 
     def distinct_spaces(self, poll: Poll) -> VersionSpaces:
-        return DistinctSpaces(self.circuit, self.states(), poll)
+        return self.spaces if self.factors else DistinctSpaces(self.circuit, self.states(), poll)
 
     def count(self, poll: Poll) -> int:
         spaces = self.distinct_spaces(poll)

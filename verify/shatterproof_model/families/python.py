@@ -5,10 +5,11 @@ from typing import Any
 from shatterproof_model.circuits.circuit import MAX_SIZE, Circuit, Gate
 from shatterproof_model.circuits.gates import reading
 from shatterproof_model.classes.circuit import CircuitClass
+from shatterproof_model.classes.structure import adopt
 from shatterproof_model.errors import InputError, TooLarge, brief
 from shatterproof_model.keys import MAX_NODES, Key
 
-KEYS = {"circuit": Key(dict, required=True)}
+KEYS = {"circuit": Key(dict, required=True), "parts": Key(list), "structure": Key(dict)}
 FIELDS = {
     "parameters": Key(most=MAX_SIZE),
     "state": Key(least=1, most=MAX_NODES),
@@ -20,7 +21,7 @@ FIELDS = {
 }
 
 
-def build(circuit: dict[str, Any]) -> CircuitClass:
+def build(circuit: dict[str, Any], parts: list[Any] | None, structure: Any) -> CircuitClass:
     if circuit.keys() != FIELDS.keys():
         raise InputError(f"a circuit must have the fields {', '.join(FIELDS)}")
     for name, key in FIELDS.items():
@@ -37,7 +38,13 @@ def build(circuit: dict[str, Any]) -> CircuitClass:
     example = _below(2, circuit["example"], parameters, "the example")
     if built.evaluate([member], example, [0] * n) != [1]:
         raise InputError("a circuit's example must be a member of its class")
-    return CircuitClass(built)
+    for part in parts or ():
+        Key(list).validate("a part", part)
+        _below(parameters, part, len(part), "a part")
+    cls = CircuitClass(built, parts)
+    cls.description = {"family": "python"}  # its name, should the test refuse it
+    adopt(cls, structure)
+    return cls
 
 
 def _gates(rows: list[Any], first_wire: int) -> tuple[Gate, ...]:

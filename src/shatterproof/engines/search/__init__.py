@@ -142,6 +142,6 @@ def _climb(bounds: Bounds, decide: Decide) -> None:
         if not won:
             bounds.cut_upper(need - 1, proof)
         elif proof and problem.start is not None and uses_twins(problem):
-            bounds.raise_lower(need, relabelled(proof, vector(problem.start)))
+            bounds.raise_lower(need, relabelled(proof, vector(problem.start), problem.cls.spaces))
         else:
             bounds.raise_lower(need, proof)

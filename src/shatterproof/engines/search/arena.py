@@ -43,7 +43,7 @@ class Arena:
         self.problem, self.layout = problem, layout_of(problem, poll)
         self.scratch = threading.local()
         cls = problem.cls
-        few = problem.start is not None or cls.interchangeable_nodes
+        few = problem.start is not None or cls.interchangeable_nodes or cls.symmetries
         self.starts = (
             [cls.index(x) for x in starts(problem)] if few else range(cls.state_count or 0)
         )

@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Sequence
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,9 +15,10 @@ from shatterproof.engines.search.rows import BLOCK, FACTS, RowBoard
 from shatterproof.engines.search.tables import TableBoard
 from shatterproof.engines.symmetry import bit_factors
 from shatterproof_model.circuits.circuit import Circuit
+from shatterproof_model.circuits.spaces import CircuitSpaces
 from shatterproof_model.problem import Problem
 from shatterproof_model.spaces import Factor
-from shatterproof_model.terms import Function, Poll, State
+from shatterproof_model.terms import Function, Poll, State, vector
 
 MAX_BOARD_WORDS = 1 << 25
 MAX_SURVEYED_NODES = 18
@@ -57,6 +58,7 @@ class RowLayout:
     def __init__(self, problem: Problem, factors: Sequence[Factor], poll: Poll) -> None:
         cls, self.rows = problem.cls, [factor.rules for factor in factors]
         self.n = self.witness_size = n = cls.n
+        self.spaces = cls.spaces
         self.monotone, self.interchangeable = cls.monotone, cls.interchangeable_nodes
         self.sieves = bool(cls.weights and cls.weights.unrestricted) and n <= sieve.MAX_NODES
         words = 1 + BLOCK * math.ceil((max(map(len, self.rows)) - 64) / (64 * BLOCK))
@@ -64,7 +66,8 @@ class RowLayout:
         counts = np.array([len(rows) for rows in self.rows])
         self.everything = _bit_sets(np.arange(64 * words) < counts[:, None], words)
 
-        surveyed = problem.start is None and not self.interchangeable and n <= MAX_SURVEYED_NODES
+        symmetric = self.interchangeable or cls.symmetries  # then only some starts are played
+        surveyed = problem.start is None and not symmetric and n <= MAX_SURVEYED_NODES
         self.ceilings = np.full(surveyed << n, NO_CEILING)
 
         self.patterns = _zeros((n + 7) // 8, 256, n)
@@ -130,7 +133,7 @@ class RowLayout:
         return tuple([index >> i & 1 for i in range(self.n)])
 
     def function(self, witness: list[int]) -> Function:
-        return tuple([rows[row] for rows, row in zip(self.rows, witness, strict=True)])
+        return self.spaces.witness([1 << row for row in witness])
 
 
 class TableLayout:
@@ -138,12 +141,15 @@ class TableLayout:
 
     def __init__(self, problem: Problem, poll: Poll) -> None:
         cls, self.spaces, self.circuit = problem.cls, problem.cls.spaces, problem.cls.circuit
-        self.states = list(cls.states())
+        self.states, self.factors = list(cls.states()), cls.factors
         self.rounds = len(self.states) + 1
         shape = len(self.states), self.spaces.count(self.spaces.everything)
         self.images = np.zeros(shape, np.uint16 if len(self.states) <= 1 << 16 else np.uint32)
         if self.circuit:
             self._evaluate(self.circuit, poll)
+            return
+        if cls.factors:
+            self._multiply(cls.factors, poll)
             return
         self.functions = list(self.spaces.members(self.spaces.everything))
         index = {state: number for number, state in enumerate(self.states)}
@@ -151,14 +157,26 @@ class TableLayout:
             poll()
             images[:] = [index[cls.apply(function, x)] for function in self.functions]
 
+    def _multiply(self, factors: Sequence[Factor], poll: Poll) -> None:
+        """A function's number spells its rules, and the last node's counts least."""
+        for images, x in zip(self.images, self.states, strict=True):
+            poll()
+            numbers, weight = np.zeros(1, images.dtype), 1
+            for f in factors:
+                values = np.array([weight * f.step(r, vector(x)) for r in f.rules], images.dtype)
+                numbers, weight = np.add.outer(numbers, values).ravel(), weight * f.values
+            images[:] = numbers
+
     def _evaluate(self, circuit: Circuit, poll: Poll) -> None:
         """Run the circuit on many states and on eight functions to a byte."""
-        members = self.spaces.everything.to_bytes(1 + (1 << circuit.parameter_bits) // 8, "little")
-        flags = np.unpackbits(np.frombuffer(members, np.uint8), bitorder="little")
-        self.lanes = np.flatnonzero(flags)
-        parameters: list[Any] = [
-            np.packbits(self.lanes >> bit & 1) for bit in range(circuit.parameter_bits)
-        ]
+        spaces = cast(CircuitSpaces, self.spaces)
+
+        def flags(mask: int) -> NDArray[np.uint8]:
+            data = np.frombuffer(mask.to_bytes(1 + len(spaces.spellings) // 8, "little"), np.uint8)
+            return np.unpackbits(data, bitorder="little")
+
+        self.lanes = np.flatnonzero(flags(spaces.everything))
+        parameters: list[Any] = [np.packbits(flags(ones)[self.lanes]) for ones in spaces.parameters]
         step = max(1, CHUNK_CELLS // len(self.lanes))
         for first in range(0, len(self.states), step):
             poll()
@@ -181,4 +199,7 @@ class TableLayout:
     def function(self, witness: list[int]) -> Function:
         if self.circuit:
             return self.spaces.witness(1 << int(self.lanes[witness[0]]))
+        if self.factors:
+            rules = np.unravel_index(witness[0], [len(factor.rules) for factor in self.factors])
+            return self.spaces.witness([1 << int(rule) for rule in rules])
         return self.functions[witness[0]]

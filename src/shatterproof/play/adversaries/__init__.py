@@ -47,7 +47,7 @@ class Adversary:
 
 def load_adversary(source: CertificateLike) -> Adversary:
     """The adversary of a certificate whose lower side the checker accepts, or Rejected."""
-    certificate = Certificate.from_json(certificate_data(source))
+    certificate = Certificate.from_json(certificate_data(source)).labelled()
     problem = certificate.problem
     if problem.question != "evolution" or "lower" not in certificate.bounds:
         raise InputError("the certificate has no lower bound on Evolution complexity to play")

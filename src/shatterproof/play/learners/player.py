@@ -10,8 +10,10 @@ from typing import Any
 
 from shatterproof.inputs.user_code import describe
 from shatterproof.play.learners import Learner, LearnerClass
+from shatterproof.play.learners.base import BuiltIn
 from shatterproof.play.learners.distributions import ProductDistribution
 from shatterproof.runtime.run import Stop
+from shatterproof_model.captions import Captions
 from shatterproof_model.errors import InputError, TooLarge, brief
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import State
@@ -30,6 +32,8 @@ class Player:
     def __init__(self, problem: Problem, learner: Learner, rounds_played: int = 0) -> None:
         self.problem, self.learner, self.round = problem, learner, rounds_played + 1
         self.exposes_distribution = callable(getattr(learner, "distribution", None))
+        # A user's learner deals in the user's own states.
+        self.captions = Captions() if isinstance(learner, BuiltIn) else problem.cls.captions
         self.prediction: State = 0  # until the first round
         self.distribution: Mapping[State, Loss] = {}
 
@@ -62,7 +66,7 @@ class Player:
 
     def _call(self, method: str, *arguments: State) -> Any:
         try:
-            return getattr(self.learner, method)(*arguments)
+            return getattr(self.learner, method)(*map(self.captions.own, arguments, (False, True)))
         except Stop:
             raise
         except (Exception, SystemExit) as error:
@@ -73,11 +77,11 @@ class Player:
 
     def _read_state(self, raw: Any, source: str) -> State:
         with contextlib.suppress(InputError):
-            return self.problem.cls.label(raw)
+            return self.problem.cls.label(self.captions.plain(raw, answer=True))
         try:
             plain = _plain(raw)
             plain = [_plain(entry) for entry in plain] if isinstance(plain, list | tuple) else plain
-            return self.problem.cls.label(plain)
+            return self.problem.cls.label(self.captions.plain(plain, answer=True))
         except InputError as error:
             wanted = "state" if self.problem.cls.dynamical else "label"
             raise self._error(f"{source} something that is not a {wanted}: {error}") from None

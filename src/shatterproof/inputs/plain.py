@@ -1,0 +1,304 @@
+"""Classes written in ordinary Python. The code runs on every case once, and leaves tables."""
+
+import contextlib
+import itertools
+import math
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from typing import Any
+
+from shatterproof.inputs.user_code import describe
+from shatterproof_model.captions import Captions, text
+from shatterproof_model.classes.base import MAX_LISTED_STATES, FunctionClass
+from shatterproof_model.classes.table import MAX_CELLS
+from shatterproof_model.errors import InputError, TooLarge, brief
+from shatterproof_model.families import load_class, rules
+from shatterproof_model.keys import MAX_NODES
+from shatterproof_model.terms import Json
+
+Values = Sequence[Sequence[Hashable]]
+
+
+def Functions(
+    states: Iterable[Hashable], parameters: Iterable[Any], step: Callable[[Any, Any], Hashable]
+) -> FunctionClass:
+    """The maps x -> step(p, x) on the states, one for each parameter p."""
+    own = _distinct(states, "states")
+    if values := _coordinates(own):
+        own = [x[::-1] for x in itertools.product(*values[::-1])]
+    listed, numbers = _parameters(parameters, len(own), MAX_CELLS), _numbered(own)
+    rows = [_row(step, (p,), own, numbers, "step", "a state") for p in listed]
+    first = _first_of_each(map(tuple, rows))
+    rows, names = [rows[f] for f in first], _names([listed[f] for f in first])
+    if values:
+        return _on_vectors(values, rows, names)
+    columns = _names(own)
+    table = {"states": columns, "names": names, "rows": [[columns[y] for y in r] for r in rows]}
+    return _class({"family": "table", **table}, states=dict(zip(columns, own, strict=True)))
+
+
+def Classifiers(
+    points: Iterable[Hashable], parameters: Iterable[Any], label: Callable[[Any, Any], Hashable]
+) -> FunctionClass:
+    """The functions x -> label(p, x) on the points, one for each parameter p."""
+    own, numbers = _distinct(points, "points"), _Numbering()
+    listed = _parameters(parameters, len(own), MAX_CELLS)
+    rows = [_row(label, (p,), own, numbers, "label", "hashable") for p in listed]
+    first, columns, labels = _first_of_each(map(tuple, rows)), _names(own), _names(list(numbers))
+    table = {
+        "family": "table",
+        "states": columns,
+        "names": _names([listed[f] for f in first]),
+        "rows": [[labels[y] for y in rows[f]] for f in first],
+        "classifier": True,
+    }
+    answers = dict(zip(labels, numbers, strict=True))
+    return _class(table, states=dict(zip(columns, own, strict=True)), answers=answers)
+
+
+def Network(
+    values: Iterable[Iterable[Hashable]],
+    parameters: Callable[[int], Iterable[Any]],
+    step: Callable[[int, Any, Any], Hashable],
+    inputs: Callable[[int], Iterable[int]] | None = None,
+) -> FunctionClass:
+    """Node i takes any p of `parameters(i)`, whatever the others take, and becomes step(i, p, x).
+
+    If `inputs(i)` names the only nodes that node i reads, the states need not be few.
+    """
+    from shatterproof.inputs.structure import Node, network_description
+
+    if not callable(parameters):
+        raise InputError("a network's parameters must be a function of the node: lambda i: ...")
+    own = [
+        _natural(_distinct(node, f"values of node {i}", rules.MAX_VALUES))
+        for i, node in enumerate(_listed(values, "nodes", MAX_NODES))
+    ]
+    plans, room = [], rules.MAX_CELLS
+    for i in range(len(own)):  # nothing is stepped until the whole is known to fit
+        reads = range(len(own)) if inputs is None else _inputs(inputs, i, len(own))
+        if (patterns := math.prod(len(own[j]) for j in reads)) > MAX_LISTED_STATES:
+            raise TooLarge(
+                f"node {i} reads more than {MAX_LISTED_STATES} patterns, too many to list; "
+                "say which nodes it reads with inputs=, or write a circuit"
+            )
+        with _blaming(f"parameters({i})"):
+            listed = _parameters(parameters(i), patterns, room)
+        room -= len(listed) * patterns
+        plans.append((reads, listed))
+    nodes = []
+    for i, (reads, listed) in enumerate(plans):
+        states: list[Any] = [x[::-1] for x in itertools.product(*(own[j] for j in reads[::-1]))]
+        if inputs is not None:
+            states = [_PartOfState(len(own), dict(zip(reads, x, strict=True))) for x in states]
+        numbers, wanted = _numbered(own[i]), f"a value of node {i}"
+        tables = [bytes(_row(step, (i, p), states, numbers, "step", wanted)) for p in listed]
+        nodes.append(Node(reads, tables, len(own[i])))
+    description, kept = network_description(nodes)
+    names = [[text(listed[r]) for r in rows] for (_, listed), rows in zip(plans, kept, strict=True)]
+    return _class(description, values=_unless_numbers(own), rules=names)
+
+
+def is_array(given: object) -> bool:
+    rows = isinstance(given, list | tuple) and given and all(map(_is_row, given))
+    return hasattr(given, "ndim") or bool(rows)
+
+
+def _is_row(given: object) -> bool:
+    return isinstance(given, list | tuple) or getattr(given, "ndim", None) == 1
+
+
+def array_class(array: Any) -> FunctionClass:
+    """A DataFrame, an array or a list of lists, with one function to a row."""
+    rows = array.to_numpy(object) if hasattr(array, "columns") else array
+    rows = rows.tolist() if hasattr(rows, "tolist") else rows
+    if isinstance(rows, list | tuple):
+        rows = [row.tolist() if hasattr(row, "tolist") else row for row in rows]
+    if not isinstance(rows, list) or not all(isinstance(row, list | tuple) for row in rows):
+        raise InputError("a table needs two dimensions: a row of images for each function")
+    if not rows or len(set(map(len, rows))) > 1:
+        raise InputError("a table needs at least one row, and its rows must be equally long")
+    own = _distinct(getattr(array, "columns", range(len(rows[0]))), "columns")
+    try:
+        cells = {cell: _cell(cell) for cell in itertools.chain.from_iterable(rows)}
+    except TypeError:
+        raise InputError("a table's cells must be hashable, such as numbers or text") from None
+    columns = [text(_cell(column)) for column in own]
+    names = {cell: text(value) for cell, value in cells.items()}
+    table = {
+        "family": "table",
+        "states": columns,
+        "names": _names(list(array.index if hasattr(array, "columns") else range(len(rows)))),
+        "rows": [[names[cell] for cell in row] for row in rows],
+    }
+    answers = {} if set(names.values()) <= set(columns) else {text(v): v for v in cells.values()}
+    return _class(table, states=dict(zip(columns, own, strict=True)), answers=answers)
+
+
+def _cell(cell: Any) -> Any:
+    if not isinstance(cell, str) and text(cell) in ("None", "nan", "<NA>", "NaT"):
+        raise InputError("a table may have no empty cell")
+    whole = isinstance(cell, bool) or (isinstance(cell, float) and cell.is_integer())
+    return int(cell) if whole else cell
+
+
+def _class(description: dict[str, Json], **captions: Any) -> FunctionClass:
+    cls = load_class(description)
+    cls.captions, cls.parameters = Captions(**captions), {}
+    return cls
+
+
+def _on_vectors(values: Values, rows: list[list[int]], names: list[str]) -> FunctionClass:
+    import numpy as np
+
+    from shatterproof.inputs import structure
+
+    counts, array, own = list(map(len, values)), np.array(rows), _unless_numbers(values)
+    if len(counts) > 1 and (nodes := structure.independent_nodes(counts, array)):
+        # Each rule is named after the first parameter that has it.
+        owners = [[f"as in {names[f]}" for f in firsts] for _, firsts in nodes]
+        description, _ = structure.network_description([node for node, _ in nodes])
+        return _class(description, values=own, rules=owners)
+    description = {"family": "maps", "values": counts, "rows": rows}
+    if found := structure.maps_structure(counts, array):
+        description["structure"] = found
+    return _class(description, values=own, functions=names)
+
+
+class _Numbering(dict[Hashable, int]):
+    def __missing__(self, value: Hashable) -> int:
+        return self.setdefault(value, len(self))
+
+
+class _PartOfState(Sequence[Hashable]):
+    """A state of which a node may read only its inputs."""
+
+    def __init__(self, n: int, known: dict[int, Hashable]) -> None:
+        self.nodes, self.known = range(n), known
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    def __getitem__(self, place: Any) -> Any:
+        if isinstance(place, slice):
+            return tuple(self[j] for j in self.nodes[place])
+        if (node := self.nodes[place]) not in self.known:
+            raise LookupError(f"node {node} is not among its inputs")
+        return self.known[node]
+
+    def __repr__(self) -> str:
+        return repr(self.known)
+
+
+def _row(
+    step: Callable[..., Hashable],
+    given: tuple[Any, ...],
+    states: Sequence[Any],
+    numbers: dict[Hashable, int],
+    name: str,
+    wanted: str,
+) -> list[int]:
+    """The number of each state's image. `given` is the parameter, after the node if any."""
+    row: list[int] = []
+    try:
+        images = map(step, *map(itertools.repeat, given), states)
+        row.extend(map(numbers.__getitem__, images))
+    except (Exception, SystemExit):
+        pass  # the case is run again below, to say what went wrong
+    if len(row) == len(states):
+        return row
+    x = states[len(row)]
+    call = f"{name} for {f'node {given[0]}, ' * (len(given) - 1)}parameter "
+    call += f"{text(given[-1])[:200]} and {'point' if name == 'label' else 'state'} {brief(x)}"
+    with _blaming(call):
+        image = step(*given, x)
+    with contextlib.suppress(KeyError, TypeError):
+        _ = numbers[image]
+        raise InputError(f"{call} failed once and then worked; it must depend on them alone")
+    hint = "; return a tuple" if isinstance(image, list | Iterator) else ""
+    raise InputError(f"{call} returned {brief(image)}, which is not {wanted}{hint}")
+
+
+@contextlib.contextmanager
+def _blaming(what: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{what} raised {describe(error)}") from error
+
+
+def _listed(items: Iterable[Any], what: str, most: int) -> list[Any]:
+    with _blaming(f"listing the {what}"):
+        listed = list(itertools.islice(items, most + 1))
+    if len(listed) > most:
+        raise TooLarge(f"there are more than {most} {what}, too many to list")
+    if not listed:
+        raise InputError(f"there are no {what}; an iterator is empty once it has been used")
+    return sorted(listed, key=text) if isinstance(items, set | frozenset) else listed
+
+
+def _parameters(parameters: Iterable[Any], states: int, cells: int) -> list[Any]:
+    most = min(cells // states, MAX_LISTED_STATES)
+    try:
+        listed = _listed(parameters, "parameters", most)
+    except TooLarge:
+        raise TooLarge(
+            f"more than {most} parameters on {states} states are too many to list; a Network "
+            "lists each node's parameters alone, and a circuit need not be listed"
+        ) from None
+    # A generator as a parameter would be spent on the first state.
+    if any(isinstance(p, Iterator) for p in listed[:1]):
+        raise InputError("a parameter must not be an iterator; make it a tuple")
+    return listed
+
+
+def _distinct(items: Iterable[Hashable], what: str, most: int = MAX_LISTED_STATES) -> list[Any]:
+    listed = _listed(items, what, most)
+    try:
+        return list(dict.fromkeys(listed))
+    except TypeError:
+        raise InputError(f"the {what} must be hashable: write tuples for lists") from None
+
+
+def _inputs(inputs: Callable[[int], Iterable[int]], i: int, n: int) -> Sequence[int]:
+    with _blaming(f"inputs({i})"):
+        return sorted({range(n)[j] for j in inputs(i)})
+
+
+def _coordinates(states: Sequence[Hashable]) -> Values:
+    """Each coordinate's values, if the states are all the tuples of them."""
+    vectors = [x for x in states if type(x) is tuple]
+    if len(vectors) < len(states) or len(set(map(len, vectors))) > 1:
+        return ()
+    values = [_natural(list(dict.fromkeys(column))) for column in zip(*vectors, strict=True)]
+    return values if math.prod(map(len, values)) == len(states) else ()
+
+
+def _natural(values: list[Any]) -> list[Any]:
+    """The values 0, 1, ... are their own numbers, in whatever order they came."""
+    return sorted(values) if set(values) == set(range(len(values))) else values
+
+
+def _unless_numbers(values: Values) -> Values:
+    plain = all(type(v) is int and v == k for own in values for k, v in enumerate(own))
+    return () if plain else values
+
+
+def _numbered(values: Sequence[Hashable]) -> dict[Hashable, int]:
+    return {value: number for number, value in enumerate(values)}
+
+
+def _first_of_each(items: Iterable[Hashable]) -> list[int]:
+    first: dict[Hashable, int] = {}
+    for number, item in enumerate(items):
+        first.setdefault(item, number)
+    return list(first.values())
+
+
+def _names(values: Sequence[Any]) -> list[str]:
+    """Values that read alike are told apart by their places."""
+    names = list(map(text, values))
+    uses = Counter(names)
+    return [name if uses[name] == 1 else f"{name} #{k}" for k, name in enumerate(names)]
