@@ -132,6 +132,29 @@ SAMPLES = [
         },
         [dict(zip("abc", row, strict=True)) for row in ("bca", "bba", "cab", "caa")],
     ),
+    (
+        {
+            "family": "rules",
+            "nodes": [
+                {"inputs": [1], "values": 2, "rules": ["001", "110"]},
+                {"inputs": [1, 0], "values": 3, "rules": ["012120", "201012", "112200"]},
+            ],
+        },
+        listed(
+            list(product(range(2), range(3))),
+            product(("001", "110"), ("012120", "201012", "112200")),
+            lambda p, x: (int(p[0][x[1]]), int(p[1][x[1] + 3 * x[0]])),
+        ),
+    ),
+    (
+        {
+            "family": "maps",
+            "values": [2, 2],
+            "rows": [[0, 1, 2, 3], [0, 2, 1, 3], [3, 2, 1, 0], [3, 1, 2, 0]],
+            "structure": {"interchangeable": True, "symmetries": [[1, 3]]},
+        },
+        listed(cube(2), cube(2), lambda p, x: (x[p[0]] ^ p[1], x[1 - p[0]] ^ p[1])),
+    ),
     ("signs:set=0+2,window=3", counters(3, product((1, -1), (1,), (1, -1)))),
     ("first-signs:p=2", counters(2, product((1, -1), repeat=2))),
     (

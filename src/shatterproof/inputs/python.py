@@ -19,7 +19,7 @@ from shatterproof_model.captions import text
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, TooLarge, brief
 
-OPTION = re.compile(r"\s*(\w+)\s*=\s*([\w+.-]{1,100})\s*")
+FORMS = {str: ".+", bool: "(?i)true|false"}
 PLAIN = {"Functions", "Network", "Classifiers"}
 
 
@@ -68,25 +68,32 @@ def read(location: str) -> FunctionClass:
     name, *options = (part.strip() for part in call.split(","))
     if not file or not name.isidentifier():
         raise InputError("a Python class is named by its file and function: python:PATH:NAME")
-    keys: dict[str, Any] = {}
-    for option in filter(None, options):
-        if not (match := OPTION.fullmatch(option)) or match[1] in keys:
-            raise InputError(
-                f"expected each key once, as key=integer or a word, not {brief(option)}"
-            )
-        word = {"true": True, "false": False}.get(match[2].lower(), match[2])
-        keys[match[1]] = int(match[2]) if re.fullmatch(ranges.INTEGER, match[2]) else word
     with contextlib.redirect_stdout(sys.stderr):  # standard output is for results
         found = load_object(f"{file}:{name}")
         if callable(found):
-            return python_class(found, **keys)
-    if keys or not (isinstance(found, FunctionClass) or plain.is_array(found)):
+            return python_class(found, **_keys(found, options))
+    if any(options) or not (isinstance(found, FunctionClass) or plain.is_array(found)):
         raise InputError(
-            f"{name} in {file} must be a function" + ", a class or a table" * (not keys)
+            f"{name} in {file} must be a function" + ", a class or a table" * (not options)
         )
     cls = _as_class(found)
     cls.captions = dataclasses.replace(cls.captions, name=name)
     return cls
+
+
+def _keys(function: Callable[..., Any], options: list[str]) -> dict[str, Any]:
+    """A key is an integer, unless its default is text or a truth value."""
+    keys: dict[str, Any] = {}
+    for option in filter(None, options):
+        key, _, value = map(str.strip, option.partition("="))
+        kind = type(getattr(inspect.signature(function).parameters.get(key), "default", 0))
+        if key in keys or not re.fullmatch(FORMS.get(kind, ranges.INTEGER), value):
+            wanted = {str: "word", bool: "true or false"}.get(kind, "integer")
+            raise InputError(f"expected each key once, as key={wanted}, not {brief(option)}")
+        keys[key] = (
+            value if kind is str else value.lower() == "true" if kind is bool else int(value)
+        )
+    return keys
 
 
 def _as_class(returned: Any) -> FunctionClass:

@@ -8,14 +8,16 @@ from typing import Any, Protocol, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from shatterproof.engines.search import sieve
+from shatterproof.engines.search import sieve, sweep
 from shatterproof.engines.search.board import Board
+from shatterproof.engines.search.octets import LANES
 from shatterproof.engines.search.play import Numbers
 from shatterproof.engines.search.rows import BLOCK, FACTS, RowBoard
 from shatterproof.engines.search.tables import TableBoard
 from shatterproof.engines.symmetry import bit_factors
 from shatterproof_model.circuits.circuit import Circuit
 from shatterproof_model.circuits.spaces import CircuitSpaces
+from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.problem import Problem
 from shatterproof_model.spaces import Factor
 from shatterproof_model.terms import Function, Poll, State, vector
@@ -60,7 +62,6 @@ class RowLayout:
         self.n = self.witness_size = n = cls.n
         self.spaces = cls.spaces
         self.monotone, self.interchangeable = cls.monotone, cls.interchangeable_nodes
-        self.sieves = bool(cls.weights and cls.weights.unrestricted) and n <= sieve.MAX_NODES
         words = 1 + BLOCK * math.ceil((max(map(len, self.rows)) - 64) / (64 * BLOCK))
         self.rounds = min((1 << n) + 1, MAX_BOARD_WORDS // (2 * n * words))
         counts = np.array([len(rows) for rows in self.rows])
@@ -83,6 +84,35 @@ class RowLayout:
                 self.patterns[j // 8, :, node] += (np.arange(256) >> j % 8 & 1) << place
         self.patterns *= words
         self.firing = np.concatenate(firing)
+        self.sieves = n <= sieve.MAX_NODES and self._is_all_disjunctions(cls, factors[0])
+        self.swept = None if self.sieves else self._firing_by_state()
+
+    def _is_all_disjunctions(self, cls: FunctionClass, first: Factor) -> bool:
+        """Whether these are the 0/1 threshold networks, however they were written."""
+        if cls.weights:
+            return cls.weights.unrestricted
+        if not self.interchangeable or len(first.rules) != 1 << self.n or self.n > 10:
+            return False
+        states = np.arange(1 << self.n)
+        tables = np.unpackbits(self._firing_of(0).view(np.uint8), axis=1, bitorder="little")
+        disjunctions = (states & states[:, None] > 0).astype(np.uint8)
+        return set(map(bytes, tables.T[: len(states)])) == set(map(bytes, disjunctions))
+
+    def _firing_of(self, node: int) -> Numbers:
+        """[state, word]"""
+        states = np.arange(1 << self.n)
+        offsets = sum(part[states >> 8 * k & 255, node] for k, part in enumerate(self.patterns))
+        return np.asarray(self.firing[offsets // self.firing.shape[1]])
+
+    def _firing_by_state(self) -> Numbers | None:
+        words = math.ceil(max(map(len, self.rows)) / 64)
+        shape = 1 << self.n, math.ceil(self.n / LANES), words, LANES
+        if self.n > sweep.MAX_NODES or math.prod(shape) > sweep.MAX_FIRING_WORDS:
+            return None
+        firing = sweep.aligned(math.prod(shape)).reshape(shape)
+        for node in range(self.n):
+            firing[:, node // LANES, :, node % LANES] = self._firing_of(node)[:, :words]
+        return firing
 
     def _firing(self, factor: Factor, words: int, poll: Poll) -> list[Numbers]:
         """For each pattern of the inputs, the rules that turn the node on."""
@@ -126,7 +156,7 @@ class RowLayout:
             self.ceilings,
             self.monotone,
             self.interchangeable,
-            sieve.new_sieve(n) if self.sieves else None,
+            sieve.new_sieve(n) if self.sieves else sweep.new_sweep(n, self.swept, self.monotone),
         )
 
     def state(self, index: int) -> State:

@@ -1,14 +1,14 @@
 """The board of a network whose rows are chosen independently: one bit set of rows per node."""
 
 import functools
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from numba import types
 from numba.extending import overload
 
 from shatterproof.engines.search.board import NONE
 from shatterproof.engines.search.play import Numbers, Play
 from shatterproof.engines.search.sieve import Sieve, sifts_out
+from shatterproof.engines.search.sweep import Sweep, resumed, sweeps_out
 from shatterproof.runtime.compiling import (
     INLINE,
     inline,
@@ -19,21 +19,35 @@ from shatterproof.runtime.compiling import (
     trailing_zeros,
 )
 
-SURE, OPEN, FAVOURITE, TWINS, HALVINGS = range(5)
+SURE, OPEN, FAVOURITE, TWINS, HALVINGS, FIRST, TRAILED = range(7)
 FACTS = 8
 BLOCK = 3  # a bit set is one word, then blocks of this many, which the compiler unrolls
 
 
-def _sift(sieve: Sieve | None, play: Play, t: int, sure: int, open_: int, twins: int) -> bool:
+def _sift(sieve: Sieve | Sweep, board: "RowBoard", play: Play, t: int) -> bool:
     raise NotImplementedError("only kernels call this")
+
+
+def _sift_by_sieve(sieve: Sieve, board: "RowBoard", play: Play, t: int) -> bool:
+    facts = board.facts[t]
+    return sifts_out(sieve, play, t, facts[SURE], facts[OPEN], facts[TWINS])
+
+
+def _sift_by_sweep(sieve: Sweep, board: "RowBoard", play: Play, t: int) -> bool:
+    facts = board.facts[t]
+    if not board.facts[0, TRAILED]:  # an earlier call's trail would change the count of positions
+        board.facts[0, TRAILED], sieve.trail[0] = True, NONE
+    fresh = resumed(sieve, play, t) == NONE
+    if fresh and sweeps_out(sieve, play, board.parts, board.ceilings, t, facts[TWINS]):
+        return True
+    facts[FIRST] = resumed(sieve, play, t)
+    return False
 
 
 @overload(_sift, jit_options=INLINE, strict=False)  # type: ignore[untyped-decorator]
 @functools.wraps(_sift)
-def _sift_if_there_is_a_sieve(sieve: object, *arguments: object) -> object:
-    if isinstance(sieve, types.NoneType):
-        return lambda sieve, play, t, sure, open_, twins: False
-    return sifts_out.py_func  # type: ignore[attr-defined]
+def _sift_by_kind(sieve: Any, *arguments: object) -> object:
+    return _sift_by_sieve if sieve.instance_class is Sieve else _sift_by_sweep
 
 
 @inline
@@ -66,7 +80,7 @@ class RowBoard(NamedTuple):
     ceilings: Numbers  # per state, if surveyed: at least its value as a start
     monotone: bool
     interchangeable: bool
-    sieve: Sieve | None
+    sieve: Sieve | Sweep
 
     def begin(self, play: Play) -> None:
         x, total = play.stream[0], 0
@@ -79,6 +93,7 @@ class RowBoard(NamedTuple):
             poke(self.sizes, part, size)
             total += _halvings(size)
         poke(self.facts, HALVINGS, total)
+        poke(self.facts, TRAILED, False)
         poke(self.facts, TWINS, ((1 << self.n) - 2) & ~(x ^ x << 1) if self.interchangeable else 0)
 
     def hopeless(self, play: Play, t: int) -> bool:
@@ -125,11 +140,11 @@ class RowBoard(NamedTuple):
         poke(self.facts, t * FACTS + SURE, can_be_on & ~can_be_off)
         poke(self.facts, t * FACTS + OPEN, can_be_on & can_be_off)
         poke(self.facts, t * FACTS + FAVOURITE, favourite)
+        poke(self.facts, t * FACTS + FIRST, NONE)
         return can_be_on & can_be_off != 0
 
     def sifted(self, play: Play, t: int) -> bool:
-        facts = self.facts[t]
-        return _sift(self.sieve, play, t, facts[SURE], facts[OPEN], facts[TWINS])
+        return _sift(self.sieve, self, play, t)
 
     def favourite(self, t: int) -> int:
         return int(peek(self.facts, t * FACTS + FAVOURITE))
@@ -137,6 +152,9 @@ class RowBoard(NamedTuple):
     def next_answer(self, play: Play, t: int, previous: int) -> int:
         sure, open_ = peek(self.facts, t * FACTS + SURE), peek(self.facts, t * FACTS + OPEN)
         twins, y = peek(self.facts, t * FACTS + TWINS), previous
+        first = peek(self.facts, t * FACTS + FIRST)  # the answers before it are known to be lost
+        if y == NONE and first != NONE:
+            return NONE if first == self.favourite(t) else int(first)
         while y != sure | open_:
             if y == NONE:
                 y = sure
