@@ -18,6 +18,7 @@ from shatterproof_model.classes.shapes import Linear, Table, Weights
 from shatterproof_model.errors import InputError, TooLarge, brief
 from shatterproof_model.spaces import Factor, FactorSpaces, ListedSpaces, VersionSpaces
 from shatterproof_model.terms import Function, Json, Poll, State, Vector, vector
+from shatterproof_model.words import MOST_SPELLED, Description, Line
 
 MAX_LISTED_STATES = 1 << 20
 
@@ -30,6 +31,7 @@ class FunctionClass(ABC):
     source: str | None = None  # how the user named a class that is not built in
     file: str | None = None
     builder: Callable[..., "FunctionClass"] | None = None  # makes a user's class from other keys
+    summary = ""  # what its family's module says of itself
     reading: str | None = None  # what the file was taken to hold, in words
     captions = Captions()  # a user's names for the class and its parts
 
@@ -191,6 +193,21 @@ class FunctionClass(ABC):
             poll()
             maps.add(tuple(self.apply(function, x) for x in states))
         return len(maps)
+
+    def describe(self) -> Description:
+        """The class in words, for pictures and explanations. No proof reads them."""
+        keys = ", ".join(f"{k} = {v}" for k, v in self.parameters.items() if type(v) in (int, str))
+        if any(type(value) in (list, dict) for value in self.description.values()):
+            size = f"vectors of length {self.n}" if self.n else f"{self.state_count} states"
+            return Description(f"a class on {size}", "The certificate holds the class as data.")
+        return Description(f"the {self.family} class with {keys}", self.summary)
+
+    def describe_member(self, function: Function) -> list[Line]:
+        """A member in words: what it is called and, if the states are few, each one's image."""
+        few = self.state_count is not None and self.state_count <= 2 * MOST_SPELLED
+        steps = [(x, self.apply(function, x)) for x in (self.states() if few else ())]
+        lines = [f"function {function}", *(f"{self.show(x)} → {self.show(y)}" for x, y in steps)]
+        return list(map(Line, lines))
 
 
 def read_vector(raw: Sequence[Json], what: str, n: int, entries: range | None) -> Vector:

@@ -7,6 +7,7 @@ from shatterproof_model.classes.base import FunctionClass, read_vector
 from shatterproof_model.classes.shapes import Linear, Weights
 from shatterproof_model.errors import InputError, TooLarge
 from shatterproof_model.terms import Function, Json, State, Vector, vector
+from shatterproof_model.words import Description, Line, linear_rows, raised
 
 MAX_LISTED_ROWS, MAX_LISTED_ENTRIES = 1 << 18, 1 << 23
 
@@ -37,6 +38,19 @@ class LinearMaps(Matrices):
     def apply(self, function: Function, state: State) -> State:
         x = vector(state)
         return tuple([self.linear.reduce(sum(map(operator.mul, row, x))) for row in function])
+
+    def describe(self) -> Description:
+        n, q, rank = self.n, self.base, self.linear.rank
+        limit = f" of rank at most {rank}" * (rank < n)
+        return Description(
+            f"linear maps{limit} on {f'GF({q})' if q else 'ℤ'}{raised(n)}",  # noqa: RUF001
+            f"A state is a vector x of length {n}, of integers{f' from 0 to {q - 1}' if q else ''}."
+            f" A member is any {n}-by-{n} matrix W of such numbers{limit}, and the next state is Wx"
+            f"{f', with arithmetic mod {q}' if q else ''}.",
+        )
+
+    def describe_member(self, function: Function) -> list[Line]:
+        return linear_rows(function, f" (mod {self.base})" if self.base else "")
 
 
 class WeightedNetworks(Matrices):
