@@ -22,8 +22,8 @@ def assert_mistake_bound(
 ) -> WorstCase:
     """Fail, with a shortest offending stream, if a realizable stream costs more than `bound`.
 
-    It also fails if the search cannot finish. The options are `horizon`, `start`, `measure` and
-    `timeout`. If the bound holds, the learner's worst case is returned.
+    It also fails if the search cannot finish. The options are `horizon`, `start`, `measure`,
+    `timeout` and those of a game. If the bound holds, the learner's worst case is returned.
     """
     __tracebackhide__ = True
     if not isinstance(bound, numbers.Real) or not 0 <= bound < math.inf:
@@ -31,10 +31,9 @@ def assert_mistake_bound(
     case = search_task(get_task(cls, **options), learner, bound + ROUNDING)
     subject = f"{case.learner} on {setting(case.problem)}"
     if case.mistakes > bound + ROUNDING:
-        unit = "expected mistakes" if case.randomized else "mistakes"
         raise AssertionError(
-            f"{subject} breaks the bound {bound}. {unit.capitalize()} on the shortest offending "
-            f"stream: {show(case.mistakes)}\n{case.stream()}"
+            f"{subject} breaks the bound {bound}. {case.unit.capitalize()} on the shortest "
+            f"offending stream: {show(case.mistakes)}\n{case.stream()}"
         )
     if not case.exact:
         raise AssertionError(f"the bound {bound} is undecided for {subject}: {case.cut_short}")

@@ -87,6 +87,7 @@ class Game(ABC):
     symmetric = False  # the starts are states, and the rules treat all coordinates alike
     realizable = False  # a loss needs a wrong Guess, whose replies divide the suspects
     eliminating = False  # a learner that follows one suspect loses only in a round that clears it
+    skippable = False  # a play with some rounds left out is still a play
     hidden = False  # the learner sees only part of each state
     masked = False  # its version spaces must be bit masks, so that `|` joins two
     stake: int | None = None  # the most that one round can cost
@@ -141,11 +142,12 @@ class Game(ABC):
 
 
 class Variant(Game):
-    """Another game with some rule changed. It has that game's suspects, but not its promises."""
+    """Another game with some rule changed. It has that game's suspects, and may be skipped alike."""
 
     def __init__(self, game: Game) -> None:
         super().__init__(game.cls, game.start, game.poll)
         self.game, self.eliminating, self.most_suspects = game, game.eliminating, None
+        self.skippable = game.skippable
 
     @cached_property
     def answers(self) -> list[State]:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
+from shatterproof_model.captions import Captions, text
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, brief
 from shatterproof_model.families import load_class
@@ -69,6 +70,17 @@ class Problem:
     @property
     def gamma(self) -> Fraction | None:
         return dict(self.options).get("gamma")
+
+    @property
+    def captions(self) -> Captions:
+        """The user's names for what the learner sees."""
+        own, nodes = self.cls.captions, dict(self.options).get("observe")
+        return replace(own, values=[own.values[i] for i in nodes]) if nodes and own.values else own
+
+    def show(self, seen: State) -> str:
+        if "observe" in dict(self.options):
+            return ",".join(map(text, self.captions.own(seen)))
+        return self.cls.show(seen)
 
     @property
     def question(self) -> str:

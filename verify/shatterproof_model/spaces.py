@@ -124,13 +124,12 @@ class FactorSpaces(VersionSpaces):
         self.splits = cache(lambda state: [factor.split(state) for factor in factors])
 
     def successors(self, space: Space, state: State) -> Iterator[tuple[State, Space]]:
-        choices = [
-            [(value, part) for value, rules in enumerate(split) if (part := alive & rules)]
+        nodes = [
+            {value: part for value, rules in enumerate(split) if (part := alive & rules)}
             for alive, split in zip(space, self.splits(state), strict=True)
         ]
-        for choice in itertools.product(*choices):
-            image, parts = zip(*choice, strict=True)
-            yield image, parts
+        parts = itertools.product(*map(dict.values, nodes))
+        return zip(itertools.product(*nodes), parts, strict=True)
 
     def narrow(self, space: Space, state: State, image: State) -> Space | None:
         nodes = zip(space, self.splits(state), vector(image), strict=True)
@@ -145,4 +144,4 @@ class FactorSpaces(VersionSpaces):
         return tuple(f.rules[next(set_bits(m))] for f, m in zip(self.factors, space, strict=True))
 
     def count(self, space: Space) -> int:
-        return math.prod(mask.bit_count() for mask in space)
+        return math.prod(map(int.bit_count, space))

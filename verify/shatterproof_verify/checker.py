@@ -157,5 +157,5 @@ def _check_streams(records: Iterator[Record], only: str | None, watch: Watch) ->
             watch.poll()
             yield record
 
-    tally = check_streams(Certificate.from_json(first["certificate"]), watched())
+    tally = check_streams(Certificate.from_json(first["certificate"]), watched(), watch.poll)
     return replace(verdict, streams=tally)

@@ -16,6 +16,7 @@ Lines = Iterator[tuple[int, bytes]]  # with their numbers
 Record = tuple[str, Json]  # a stream's place in the file, and its fields
 
 COLUMNS = ("path", "states", "witness", "forced", "markov_loss", "flow_loss")
+GAME_COLUMNS = ("path", "inputs", "answers", "witness", "forced", "loss", "probability")
 HEAD_LINES = 20  # a CSV header may have a title above it
 BLANK = b"\xef\xbb\xbf \t\r\n"
 BRACKET = re.compile(rb"[][{}]")  # every stream has one, and a title has none
@@ -77,8 +78,9 @@ def _csv_records(lines: Lines, path: Path) -> Iterator[Record]:
     reader, found = csv.reader(texts, delimiter=delimiter, skipinitialspace=True), False
     try:
         names = [name.strip().lower() for name in next(reader)]
-        if any(names.count(name) != 1 for name in COLUMNS) or names.count("certificate") > 1:
-            raise InputError(f"{path} needs each of these columns once: {', '.join(COLUMNS)}")
+        columns = GAME_COLUMNS if "inputs" in names and "states" not in names else COLUMNS
+        if any(names.count(name) != 1 for name in columns) or names.count("certificate") > 1:
+            raise InputError(f"{path} needs each of these columns once: {', '.join(columns)}")
         for row in reader:
             place = f"line {above - 1 + reader.line_num}"
             if not "".join(row).strip():
@@ -87,7 +89,7 @@ def _csv_records(lines: Lines, path: Path) -> Iterator[Record]:
                 raise InputError(f"{place} of {path} has more cells than the header")
             record: Json = {"path": ""}
             for name, cell in zip(names, map(str.strip, row), strict=False):
-                if cell and name in (*COLUMNS, "certificate"):
+                if cell and name in (*columns, "certificate"):
                     where = f"the {name} cell in {place} of {path}"
                     record[name] = cell if name == "path" else parse_json(cell, where)
             found = True

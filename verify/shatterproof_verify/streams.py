@@ -14,11 +14,13 @@ from functools import partial
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, TooLarge, brief
 from shatterproof_model.problem import Problem
-from shatterproof_model.terms import Function, Json, State, vector
+from shatterproof_model.terms import Function, Json, Poll, State, vector
 from shatterproof_verify.certificate import Certificate
+from shatterproof_verify.lines import Lines, has_lines
+from shatterproof_verify.proofs.strategy import label
 from shatterproof_verify.proofs.template import read_template
 from shatterproof_verify.rules import Rejected, items, require, whole
-from shatterproof_verify.stream_files import COLUMNS, Record
+from shatterproof_verify.stream_files import COLUMNS, GAME_COLUMNS, Record
 
 MAX_ENTRY = 10**4000  # Python refuses to print or read integers much longer
 
@@ -47,22 +49,58 @@ class Tally:
         )
 
 
-def check_streams(certificate: Certificate, records: Iterable[Record]) -> Tally:
+def check_streams(certificate: Certificate, records: Iterable[Record], poll: Poll) -> Tally:
     problem, proof = certificate.problem, certificate.proofs["lower"]
-    playable = problem.question == "evolution" and proof["kind"] in ROUTES
-    require(playable, "proof kind", "streams need a tree, template, chain or zero proof")
-    route, tally, carried = ROUTES[proof["kind"]](problem, proof), Tally(), None
+    columns: Sequence[str] = COLUMNS
+    if has_lines(problem, proof):
+        columns, check = GAME_COLUMNS, partial(_check_line, Lines(certificate, poll))
+    else:
+        playable = problem.easier.question == "evolution" and proof["kind"] in ROUTES
+        require(playable, "proof kind", f"a {proof['kind']} proof has no streams")
+        route = ROUTES[proof["kind"]](problem, proof)
+        check = partial(_check_stream, problem, int(certificate.bounds["lower"]), route)
+    tally, carried = Tally(), None
     for place, record in records:
         try:
-            complete = type(record) is dict and record.keys() >= set(COLUMNS)
-            require(complete, "format", f"a stream needs the fields {', '.join(COLUMNS)}")
+            complete = type(record) is dict and record.keys() >= set(columns)
+            require(complete, "format", f"a stream needs the fields {', '.join(columns)}")
             carried = carried or record["certificate"]
             same = record.get("certificate") in (None, carried)
             require(same, "format", "the certificate differs from the first stream's")
-            _check_stream(problem, int(certificate.bounds["lower"]), route, record, tally)
+            check(record, tally)
         except Rejected as rejection:
             raise Rejected(rejection.rule, f"in {place}, {rejection.detail}") from None
     return tally
+
+
+def _check_line(lines: Lines, record: Json, tally: Tally) -> None:
+    """The stream is the line of play that its path names, and no function beats its witness."""
+    require(type(record["path"]) is str, "path", "the path must be text")
+    game, rule = lines.game, "path"
+    try:
+        line, rule = lines.follow(record["path"]), "membership"
+        witness = game.cls.function(record["witness"])
+    except InputError as error:
+        raise Rejected(rule, str(error)) from None
+    inputs, answers = tuple(e.shown for e in line.examples), line.answers(witness)
+    loss, least = (game.misses(f, line.examples) for f in (witness, line.witness()))
+    require(loss == least, "loss", f"the witness is wrong in {loss} rounds, the best in {least}")
+    odds = str(line.probability) if lines.strategy.randomized else None
+    for name, rule, truth in (
+        ("inputs", "path", inputs),
+        ("answers", "path", answers),
+        ("forced", "forced rounds", line.forced),
+        ("loss", "loss", loss),
+        ("probability", "probability", odds),
+    ):
+        if label(record[name]) != truth:
+            raise Rejected(rule, f"{name} must be {brief(truth)}, not {brief(record[name])}")
+    tally.streams += 1
+    tally.rounds += len(inputs)
+    tally.forced += len(line.forced)
+    if loss:
+        tally.noisy += 1
+        tally.unrealizable += len(set(zip(inputs, answers, strict=True))) > len(set(inputs))
 
 
 def _check_stream(problem: Problem, k: int, route: Route, record: Json, tally: Tally) -> None:

@@ -11,6 +11,7 @@ from shatterproof.cli import options
 from shatterproof_model.errors import InputError
 
 
+@options.with_game_options
 def command(
     source: Annotated[
         str, Argument(metavar="CERTIFICATE", help="With --worst-case, a class will do.")
@@ -30,18 +31,23 @@ def command(
         bool, Option("--worst-case", help="Search every stream; all learners if none is named.")
     ] = False,
     measure: Annotated[
-        str | None, Option(metavar="M", help="littlestone lets the adversary pick the inputs too.")
+        str | None, Option(metavar="M", help="The game of a worst case, as for solve.")
     ] = None,
     horizon: Annotated[int | None, Option(metavar="T", help="Rounds of a worst case.")] = None,
     start: options.Start = None,
     timeout: options.Timeout = None,
     as_json: options.AsJson = False,
+    **game: Any,
 ) -> None:
     """Play a certificate's adversary against a learner, or find a learner's worst case."""
     from shatterproof.play.learners import LEARNERS, nodes
 
     search = {"measure": measure, "horizon": horizon, "start": start, "timeout": timeout}
-    search = {name: value for name, value in search.items() if value is not None}
+    search = {
+        name: value
+        for name, value in (search | game).items()
+        if value is not None and value is not False
+    }
     if worst_case and trials is not None:
         raise InputError("a worst case is exact, so it takes no --trials")
     if not worst_case and search:
@@ -82,11 +88,15 @@ def _worst_cases(source: str, learners: list[Any], search: dict[str, Any], done:
         task = get_task(source, **search)
     else:
         claim = Certificate.from_json(certificate_data(source)).labelled().problem
-        measure = "evolution" if MEASURES[claim.measure].dynamical else "littlestone"
+        rules = MEASURES[claim.measure]
+        measure = "evolution" if rules.dynamical else "littlestone"
+        # M and RL are about the same streams as C and L.
+        own_game = rules.game and (claim.options or rules.needs_horizon or not rules.randomized)
         claimed: dict[str, Any] = {
-            "measure": measure,
+            "measure": claim.measure if own_game else measure,
             "horizon": claim.horizon,
             "start": claim.start,
+            **(dict(claim.options) if own_game else {}),
         }
         task = get_task(claim.cls, **claimed | search)
     try:

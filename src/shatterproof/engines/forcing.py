@@ -1,7 +1,8 @@
 """The plain solver for a deterministic learner. It asks whether the adversary can force a loss k.
 
 Going round a loop for free forces nothing. So a question that is met again while it is open counts
-as failed, and the failures that rest on it are kept only if it does fail.
+as failed, and the failures that rest on it are kept only if it does fail. Where rounds can be
+left out of a play, the learner forgets those that cost it nothing, so they are never searched.
 """
 
 import math
@@ -12,7 +13,7 @@ from shatterproof.engines import minimax
 from shatterproof.engines.minimax import Attack, Positions, Rows, strategy_proof
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
-from shatterproof_model.game import Guess, Label, Position, Round
+from shatterproof_model.game import Choose, Guess, Label, Position, Round
 from shatterproof_model.problem import Problem
 
 
@@ -101,6 +102,10 @@ class Forcing(Positions[Spot]):
                 return answer
 
     def _sizes(self, turn: Round) -> dict[Label, int]:
+        """How hard each reply looks: its suspects, or those that a chosen point can split off."""
+        if isinstance(turn, Choose):
+            splits = {x: self._sizes(self.game.round(p)).values() for x, p in turn.after.items()}
+            return {x: sum(sizes) - max(sizes) for x, sizes in splits.items()}
         suspects = self.game.suspects
         return {y: 0 if p is None else suspects(p) or 1 for y, p in turn.after.items()}
 
@@ -116,17 +121,23 @@ class Forcing(Positions[Spot]):
                 if len(found) == 2:
                     return found
         guess = next(iter(found), largest)
-        return {guess: spot} if (spot := (yield guess, loss)) else (guess,)
+        spot = None if self.game.skippable else (yield guess, loss)
+        return {guess: spot} if spot else (guess,)
+
+    def _replies(self, turn: Round, move: Label) -> list[tuple[Label, int]]:
+        if self.game.skippable and turn.timed:
+            return [reply for reply in turn.replies(move) if reply[1]]
+        return list(turn.replies(move))
 
     def _round(self, turn: Round, loss: int) -> Inquiry:
         """Every move needs a reply. The likeliest moves go first, and the likeliest replies."""
-        replies = {move: list(turn.replies(move)) for move in turn.moves}
+        replies = {move: self._replies(turn, move) for move in turn.moves}
         sizes, found = self._sizes(turn), dict[Label, Spot]()
 
         def threat(reply: tuple[Label, int]) -> int:
             return sizes[reply[0]] << reply[1]
 
-        for move in sorted(replies, key=lambda move: max(map(threat, replies[move]))):
+        for move in sorted(replies, key=lambda move: max(map(threat, replies[move]), default=0)):
             if any(y in found and found[y].least + paid >= loss for y, paid in replies[move]):
                 continue
             for y, paid in sorted(replies[move], key=threat, reverse=True):
@@ -143,7 +154,7 @@ class Forcing(Positions[Spot]):
 
     def defence(self, spot: Spot) -> Rows[Spot]:
         [move], after = spot.move or (None,), spot.turn.after
-        links = {y: self.advised(after[y], spot.left) for y, _ in spot.turn.replies(move)}
+        links = {y: self.advised(after[y], spot.left) for y, _ in self._replies(spot.turn, move)}
         rows = {move: None} | {y: link for y, link in links.items() if link}
         return [(y, int(y == move), link) for y, link in rows.items()]
 

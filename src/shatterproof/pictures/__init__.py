@@ -6,26 +6,30 @@ from pathlib import Path
 from shatterproof.pictures.chain import draw_chain
 from shatterproof.pictures.game import draw_game
 from shatterproof.pictures.page import playable_page
+from shatterproof.pictures.strategy import draw_duel, draw_strategy
 from shatterproof.pictures.template import draw_template
 from shatterproof.pictures.tree import MAX_DEPTH, draw_tree
 from shatterproof.planner.certificates import CertificateLike, certificate_data
-from shatterproof.play.adversaries import Adversary, load_adversary
+from shatterproof.play.adversaries import Adversary, load_any
 from shatterproof.play.learners import LearnerLike
 from shatterproof.play.simulation import simulate
 from shatterproof.runtime.output import PathLike, writable, write_bytes
 from shatterproof_model.errors import InputError
 from shatterproof_model.keys import Key
+from shatterproof_verify.lines import Lines
 
 
 @dataclass(frozen=True)
 class Picture:
     """A notebook shows it as its SVG."""
 
-    adversary: Adversary = field(repr=False)
+    adversary: Adversary | Lines = field(repr=False)
     svg: str = field(repr=False)
 
     def html(self) -> str:
         """One self-contained page, on which the reader plays the learner."""
+        if isinstance(self.adversary, Lines):
+            raise InputError("only a trajectory tree makes a page to play on; draw this as .svg")
         return playable_page(self.adversary, self.svg)
 
     def save(self, path: PathLike) -> None:
@@ -57,8 +61,11 @@ def draw(
         if learner is not None:
             raise InputError("a learner's game has no depth; give one or the other")
     data = certificate_data(certificate)
-    adversary = load_adversary(data)
-    if learner is not None:
+    adversary = load_any(data)
+    if isinstance(adversary, Lines):
+        duel = None if learner is None else simulate(data, learner, seed=seed)
+        canvas = draw_duel(duel) if duel else draw_strategy(adversary, depth)
+    elif learner is not None:
         canvas = draw_game(simulate(data, learner, seed=seed))
     elif depth is None and adversary.proof["kind"] == "template":
         canvas = draw_template(adversary, seed)

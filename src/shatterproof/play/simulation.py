@@ -11,14 +11,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from shatterproof.planner.certificates import CertificateLike
-from shatterproof.play.adversaries import Adversary, Position, load_adversary
+from shatterproof.play.adversaries import Adversary, Position, load_any
+from shatterproof.play.adversaries.strategy import GameStream, duel
 from shatterproof.play.adversaries.walk import Stream, walk
 from shatterproof.play.learners import LearnerClass, LearnerLike, get_learner, learner_name
-from shatterproof.play.learners.game import Played, game_table
+from shatterproof.play.learners.game import Played, game_table, unit
 from shatterproof.play.learners.player import Loss, Player, seeded, show, spell
 from shatterproof_model.errors import InputError
+from shatterproof_model.games import MEASURES
 from shatterproof_model.problem import Problem, statement
-from shatterproof_model.terms import Function, Json, State
+from shatterproof_model.terms import Function, Json, State, Value
+from shatterproof_verify.lines import Lines
 
 DEFAULT_TRIALS = 200
 LEAST_TRIALS = 30  # fewer would not bear out the normal interval
@@ -33,14 +36,19 @@ class Simulation:
     problem: Problem
     learner: str
     mistakes: Loss
-    lower: int  # the certificate's bound
+    lower: Value  # the certificate's bound
     path: str
-    states: tuple[State, ...] = field(repr=False)
+    states: tuple[State, ...] = field(repr=False)  # x_0 on, or else each round's input
     witness: Function = field(repr=False)
     game: tuple[Played, ...] = field(repr=False)
     randomized: bool = False
     interval: tuple[float, float] | None = None  # at 95%
     trials: int | None = None
+    best_loss: int = 0  # the witness's, which no function beats
+
+    @property
+    def regret(self) -> Loss:
+        return self.mistakes - self.best_loss
 
     @property
     def rounds(self) -> int:
@@ -52,7 +60,8 @@ class Simulation:
             "horizon": self.problem.horizon,
             "learner": self.learner,
             "mistakes": spell(self.mistakes),
-            "lower": self.lower,
+            "lower": self.problem.spell(self.lower),
+            "regret": spell(self.regret),
             "rounds": self.rounds,
             "randomized": self.randomized,
             "interval": self.interval,
@@ -62,15 +71,25 @@ class Simulation:
             "game": [played.to_json() for played in self.game],
         }
 
-    def __str__(self) -> str:
-        noun = "expected mistakes" if self.randomized else "mistake" + "s" * (self.mistakes != 1)
+    @property
+    def total(self) -> str:
+        noun = unit(self.problem, self.randomized)
+        noun = noun[:-1] if self.mistakes == 1 and not self.randomized else noun
         total = f"{self.learner}: {show(self.mistakes)} {noun} in {self.rounds} round"
         total += "s" * (self.rounds != 1)
         if self.interval:
             low, high = self.interval
             total += f" (estimate from {self.trials} trials; 95% interval {low:.2f} to {high:.2f})"
+        if MEASURES[self.problem.measure].needs_horizon:
+            total += (
+                f"; the best function makes {self.best_loss}, so the regret is {show(self.regret)}"
+            )
+        return total
+
+    def __str__(self) -> str:
         table = game_table(self.problem, self.game, self.randomized)
-        return "\n".join([*table, total, f"certified: {statement(self.problem, self.lower, None)}"])
+        claim = statement(self.problem, self.lower, None)
+        return "\n".join([*table, self.total, f"certified: {claim}"])
 
 
 def simulate(
@@ -79,34 +98,41 @@ def simulate(
     """Play one game. With `trials`, or if the losses vary between runs, estimate their mean."""
     if trials is not None and trials < LEAST_TRIALS:
         raise InputError(f"an estimate needs at least {LEAST_TRIALS} trials, not {trials}")
-    adversary, learner_class = load_adversary(certificate), get_learner(learner)
+    adversary, learner_class = load_any(certificate), get_learner(learner)
     problem, interval = adversary.problem, None
     with seeded(seed):
         player = Player.start(problem, learner_class)
+        if trials is not None and player.steers:
+            raise InputError("in this game the adversary sees each move, so there are no trials")
         stream, game = _play(adversary, [player])
-        if trials is None and not _repeats(player, learner_class, stream, game):
+        if trials is None and not player.steers and not _repeats(player, learner_class, game):
             trials = DEFAULT_TRIALS
         if trials is not None:
             scouts = [Player.start(problem, learner_class) for _ in range(SCOUTS)]
-            stream, _ = _play(adversary, scouts)
-            game, interval = _estimate(problem, learner_class, stream, trials)
+            stream, game = _play(adversary, scouts)
+            game, interval = _estimate(problem, learner_class, game, trials)
     return Simulation(
         problem,
         learner_name(learner),
         sum(played.loss for played in game),
-        adversary.branchings,
+        adversary.lower,
         stream.path,
-        stream.states,
+        stream.states if isinstance(stream, Stream) else tuple(played.state for played in game),
         stream.witness,
         tuple(game),
         player.exposes_distribution or trials is not None,
         interval,
         trials,
+        stream.loss if isinstance(stream, GameStream) else 0,
     )
 
 
-def _play(adversary: Adversary, players: Sequence[Player]) -> tuple[Stream, list[Played]]:
+def _play(
+    adversary: Adversary | Lines, players: list[Player]
+) -> tuple[Stream | GameStream, list[Played]]:
     """Answer so as to cost the players most in all, and record the first one's game."""
+    if isinstance(adversary, Lines):
+        return duel(adversary, players)
     game: list[Played] = []
 
     def play_round(state: State, answers: Sequence[State]) -> int:
@@ -131,18 +157,17 @@ def _play(adversary: Adversary, players: Sequence[Player]) -> tuple[Stream, list
     return stream, game
 
 
-def _replay(problem: Problem, learner_class: LearnerClass, stream: Stream) -> list[Played]:
-    player, game, forced = Player.start(problem, learner_class), [], set(stream.forced)
-    for t, (state, answer) in enumerate(itertools.pairwise(stream.states), 1):
-        player.predict(state)
-        game.append(Played(t, state, player.prediction, answer, player.loss(answer), t in forced))
-        player.update(state, answer)
+def _replay(problem: Problem, learner_class: LearnerClass, stream: list[Played]) -> list[Played]:
+    player, game = Player.start(problem, learner_class), []
+    for r in stream:
+        player.predict(r.state)
+        loss = player.loss(r.answer)
+        game.append(Played(r.number, r.state, player.prediction, r.answer, loss, r.forced))
+        player.update(r.state, r.answer)
     return game
 
 
-def _repeats(
-    player: Player, learner_class: LearnerClass, stream: Stream, game: list[Played]
-) -> bool:
+def _repeats(player: Player, learner_class: LearnerClass, game: list[Played]) -> bool:
     """Whether fresh copies of the learner play the same game on the same stream."""
     if getattr(player.learner, "repeatable", False) or not game:
         return True
@@ -151,16 +176,16 @@ def _repeats(
         return [r.loss if player.exposes_distribution else r.prediction for r in rounds]
 
     return all(
-        outcomes(_replay(player.problem, learner_class, stream)) == outcomes(game)
+        outcomes(_replay(player.problem, learner_class, game)) == outcomes(game)
         for _ in range(math.ceil(COMPARED_ROUNDS / len(game)))
     )
 
 
 def _estimate(
-    problem: Problem, learner_class: LearnerClass, stream: Stream, trials: int
+    problem: Problem, learner_class: LearnerClass, stream: list[Played], trials: int
 ) -> tuple[list[Played], tuple[float, float]]:
     """Each round's mean loss over fresh runs on one fixed stream, and the interval of their sum."""
-    sums, totals = [0.0] * (len(stream.states) - 1), []
+    sums, totals = [0.0] * len(stream), []
     for _ in range(trials):
         game = _replay(problem, learner_class, stream)
         sums = [total + played.loss for total, played in zip(sums, game, strict=True)]
@@ -168,5 +193,6 @@ def _estimate(
     mean = statistics.fmean(totals)
     # Trials that all agree show no spread, so the rule of three sets the least margin.
     margin = max(1.96 * statistics.stdev(totals) / math.sqrt(trials), 3 / trials)
+    most = float(len(game) * (problem.cls.n if "loss" in dict(problem.options) else 1))
     means = [replace(played, loss=total / trials) for played, total in zip(game, sums, strict=True)]
-    return means, (max(0.0, mean - margin), min(float(len(game)), mean + margin))
+    return means, (max(0.0, mean - margin), min(most, mean + margin))

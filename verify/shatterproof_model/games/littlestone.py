@@ -13,7 +13,7 @@ from shatterproof_model.terms import Json, State
 class Littlestone(Game):
     """A position is the version space, and the point or None before it is picked."""
 
-    realizable, eliminating, stake = True, True, 1
+    realizable, eliminating, skippable, stake = True, True, True, 1
 
     @cached_property
     def points(self) -> list[State]:

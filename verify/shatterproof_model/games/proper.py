@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import chain
 
 from shatterproof_model.game import Example, Game, Label, Option, Position, Round, Variant
 from shatterproof_model.games.littlestone import switch
@@ -15,10 +16,12 @@ class Hypothesis(Round):
         self.rounds, self.labels = rounds, labels
         after = {(x, y): p for x, turn in rounds.items() for y, p in turn.after.items()}
         super().__init__(after, labels, lambda f, r: rounds[r[0]].loss(labels[f][r[0]], r[1]))
+        self.known: dict[tuple[State, State], list[tuple[Label, int]]] = {}
 
     def replies(self, move: Label) -> Iterable[tuple[Label, int]]:
-        given = self.labels[move].items()
-        return [((x, y), loss) for x, label in given for y, loss in self.rounds[x].replies(label)]
+        for x, label in self.labels[move].items() - self.known.keys():
+            self.known[x, label] = [((x, y), loss) for y, loss in self.rounds[x].replies(label)]
+        return chain.from_iterable(map(self.known.__getitem__, self.labels[move].items()))
 
     def example(self, shown: Label, reply: Label) -> Example:
         return self.rounds[reply[0]].example(*reply)

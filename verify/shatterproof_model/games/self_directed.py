@@ -7,6 +7,8 @@ from shatterproof_model.games.littlestone import Littlestone
 class SelfDirected(Littlestone):
     """A point is settled once all the members left agree on it, as they do on those labelled."""
 
+    skippable = False
+
     def round(self, position: Position) -> Round:
         space, point = position
         if point is not None:

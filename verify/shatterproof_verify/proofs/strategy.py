@@ -49,11 +49,19 @@ class Strategy:
         pairs = [items(pair, "a start", 2) for pair in items(starts, "the starts")]
         self.starts = {label(x): link(to, "a start", len(nodes)) for x, to in pairs}
         require(len(self.starts) == len(pairs), "format", "a start is repeated")
+        self.rounds: dict[Choice, Round] = {}
+        self.reached: list[dict[Choice, dict[Label, Visit]]] = [{} for _ in self.odds]
+        self.openings: list[Visit] = []
+        self.values: dict[Visit, Worth] = {}
 
-    def value(self, starts: Iterable[Label], bound: Value) -> Worth:
+    def worth(self, place: Visit) -> Worth:
+        if place is None or place[0] is not None:
+            return self.values.get(place, 0)
+        return ceiling(self.game, self.game.suspects(place[1].position), place[1].left)
+
+    def value(self, starts: Iterable[Label], bound: Worth) -> Worth:
         """The worth of the worst start, or less if that is already above `bound`."""
-        game, rounds = self.game, dict[Choice, Round]()
-        reached: list[dict[Choice, dict[Label, Visit]]] = [{} for _ in self.odds]
+        game, rounds, reached, worth = self.game, self.rounds, self.reached, self.worth
         choice_at, pending = cache(partial(next_choice, game)), list[tuple[int, Choice]]()
 
         def visit(node: int | None, position: object, left: int | None) -> Visit:
@@ -65,20 +73,13 @@ class Strategy:
                 pending.append((node, choice))
             return node, choice
 
-        openings = [visit(self.starts.get(x), game.opening(x), self.horizon) for x in starts]
+        self.openings = [visit(self.starts.get(x), game.opening(x), self.horizon) for x in starts]
         while pending:
             node, choice = pending.pop()
             turn, links = rounds[choice], self.links[node]
             left = choice.left and choice.left - turn.timed
             replies = self._replies(node, turn)
             reached[node][choice] = {y: visit(links.get(y), turn.after[y], left) for y in replies}
-
-        values: dict[Visit, Worth] = {}
-
-        def worth(place: Visit) -> Worth:
-            if place is None or place[0] is not None:
-                return values.get(place, 0)
-            return ceiling(game, game.suspects(place[1].position), place[1].left)
 
         # The worths start at 0 and only rise. Without a loop, one pass in order settles them.
         while True:
@@ -89,8 +90,8 @@ class Strategy:
                     rest = {y: worth(place) for y, place in after.items()}
                     value = self._best_reply(self.odds[node], rounds[choice], rest)
                     if value > worth((node, choice)):
-                        values[node, choice], risen = value, True
-            if (value := max(map(worth, openings))) > bound or not (risen and self.loops):
+                        self.values[node, choice], risen = value, True
+            if (value := max(map(worth, self.openings))) > bound or not (risen and self.loops):
                 return value
 
     def _replies(self, node: int, turn: Round) -> Iterable[Label]:
@@ -106,7 +107,8 @@ class Strategy:
             return odds
         require(1 in odds.values(), "distribution", f"node {node} must make one move for certain")
         move = max(odds, key=odds.__getitem__)
-        return [y for y, _ in turn.replies(move)]
+        forgets = self.game.skippable and turn.timed  # the rounds in which it loses nothing
+        return [y for y, loss in turn.replies(move) if loss or not forgets]
 
     def _best_reply(self, odds: Odds, turn: Round, rest: dict[Label, Worth]) -> Worth:
         if self.randomized and isinstance(turn, Guess):

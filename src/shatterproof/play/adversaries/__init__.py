@@ -10,9 +10,11 @@ from typing import Protocol
 from shatterproof.planner.certificates import CertificateLike, certificate_data
 from shatterproof.play.adversaries import chain, template, tree, zero
 from shatterproof_model.errors import InputError
+from shatterproof_model.games import MEASURES
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Function, Json, State
 from shatterproof_verify.certificate import Certificate
+from shatterproof_verify.lines import Lines, has_lines
 from shatterproof_verify.proofs import check_side
 
 
@@ -44,15 +46,30 @@ class Adversary:
     proof: dict[str, object]
     root: Position
 
+    @property
+    def lower(self) -> int:
+        return self.branchings
 
-def load_adversary(source: CertificateLike) -> Adversary:
+
+def load_any(source: CertificateLike) -> Adversary | Lines:
     """The adversary of a certificate whose lower side the checker accepts, or Rejected."""
     certificate = Certificate.from_json(certificate_data(source)).labelled()
     problem = certificate.problem
-    if problem.question != "evolution" or "lower" not in certificate.bounds:
-        raise InputError("the certificate has no lower bound on Evolution complexity to play")
-    bound, proof = int(certificate.bounds["lower"]), certificate.proofs["lower"]
+    if "lower" not in certificate.bounds:
+        raise InputError("the certificate has no lower bound to play")
+    if MEASURES[problem.measure].game is None:
+        raise InputError(f"{problem.measure} is not the value of a game, so it has no adversary")
+    bound, proof = certificate.bounds["lower"], certificate.proofs["lower"]
     kind = check_side(problem, "lower", bound, proof, lambda: None)
+    if has_lines(problem, proof):
+        return Lines(certificate)
     if kind not in ROOTS:
         raise InputError(f"a {kind} proof cannot be played; solve with another engine")
-    return Adversary(problem, bound, proof, ROOTS[kind](problem, bound, proof))
+    return Adversary(problem, int(bound), proof, ROOTS[kind](problem, int(bound), proof))
+
+
+def load_adversary(source: CertificateLike) -> Adversary:
+    """The same, if it is a trajectory tree."""
+    if isinstance(adversary := load_any(source), Lines):
+        raise InputError("the certificate has no lower bound on Evolution complexity to play")
+    return adversary

@@ -36,6 +36,7 @@ LEARNERS = {
     "winnow": "classifiers.Winnow",
     "decision-list": "classifiers.DecisionList",
     "span": "span.Span",
+    "minimax": "minimax.Minimax",
 }
 
 

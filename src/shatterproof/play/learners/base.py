@@ -9,6 +9,7 @@ from typing import Any
 
 from shatterproof.play.learners.distributions import sample
 from shatterproof_model.errors import InputError
+from shatterproof_model.games import MEASURES
 from shatterproof_model.keys import Key
 from shatterproof_model.problem import MAX_HORIZON, Problem
 from shatterproof_model.terms import Poll, State
@@ -23,7 +24,8 @@ class Task(Problem):
     poll: Poll = lambda: None
 
     def __post_init__(self) -> None:
-        Problem(self.cls, self.measure, None, self.start, self.options)
+        timed = self.measure in MEASURES and MEASURES[self.measure].timed
+        Problem(self.cls, self.measure, self.horizon if timed else None, self.start, self.options)
         if self.horizon is not None:
             Key(most=MAX_HORIZON).validate("horizon", self.horizon)
 
@@ -32,6 +34,7 @@ class BuiltIn(ABC):
     """The constructor raises InputError if the learner does not apply to the problem."""
 
     repeatable = True  # its predictions, or its distributions, depend only on the stream
+    needs_whole_states = True
 
     @abstractmethod
     def __init__(self, problem: Problem) -> None: ...
@@ -68,7 +71,7 @@ class Consistent(BuiltIn):
 
 def on_trajectory(problem: Problem) -> bool:
     """Whether each answer is the next input. Otherwise the adversary picks the inputs too."""
-    return problem.measure != "littlestone"
+    return MEASURES[problem.measure].dynamical
 
 
 def need_trajectory(problem: Problem) -> None:

@@ -32,16 +32,36 @@ class Played:
 
 
 def game_table(problem: Problem, game: Sequence[Played], randomized: bool) -> list[str]:
+    return aligned(game_rows(problem, game, randomized))
+
+
+def game_rows(problem: Problem, game: Sequence[Played], randomized: bool) -> list[list[str]]:
     """A line per round. On a trajectory each answer is the next input, so it is shown once."""
-    name = problem.cls.show
-    rows = [["round", "input", "predicted", "answer", "P(mistake)" if randomized else ""]]
-    if on_trajectory(problem) and game:
+    name, options = problem.show, dict(problem.options)
+    chained = on_trajectory(problem) and "resets" not in options
+    rows = [
+        [
+            "round",
+            "input",
+            "predicted",
+            "answer",
+            "loss" if "loss" in options else "P(mistake)" * randomized,
+        ]
+    ]
+    if chained and game:
         rows.append(["0", "", "", name(game[0].state), ""])
     for played in game:
-        outcome = show(played.loss) if randomized else "mistake" * bool(played.loss)
+        counted = randomized or "loss" in options
+        outcome = show(played.loss) if counted else "mistake" * bool(played.loss)
         states = map(name, (played.state, played.prediction, played.answer))
         rows.append([str(played.number), *states, outcome + " (forced)" * played.forced])
-    return aligned([[row[0], *row[2:]] for row in rows] if on_trajectory(problem) else rows)
+    return [[row[0], *row[2:]] for row in rows] if chained else rows
+
+
+def unit(problem: Problem, randomized: bool) -> str:
+    """What a learner's total counts."""
+    noun = "wrong coordinates" if "loss" in dict(problem.options) else "mistakes"
+    return "expected " * randomized + noun
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> list[str]:

@@ -14,9 +14,11 @@ from shatterproof.play.learners.base import BuiltIn
 from shatterproof.play.learners.distributions import ProductDistribution
 from shatterproof.runtime.run import Stop
 from shatterproof_model.captions import Captions
+from shatterproof_model.classes.base import read_vector
 from shatterproof_model.errors import InputError, TooLarge, brief
+from shatterproof_model.games.hamming import distance
 from shatterproof_model.problem import Problem
-from shatterproof_model.terms import State
+from shatterproof_model.terms import Function, State
 
 Loss = int | Fraction | float
 TOLERANCE = 1e-6  # on the sum of a distribution, which may come from 32-bit floats
@@ -31,9 +33,14 @@ class Player:
 
     def __init__(self, problem: Problem, learner: Learner, rounds_played: int = 0) -> None:
         self.problem, self.learner, self.round = problem, learner, rounds_played + 1
-        self.exposes_distribution = callable(getattr(learner, "distribution", None))
         # A user's learner deals in the user's own states.
-        self.captions = Captions() if isinstance(learner, BuiltIn) else problem.cls.captions
+        self.captions = Captions() if isinstance(learner, BuiltIn) else problem.captions
+        self.rules = dict(problem.options)
+        self.proper, self.bandit = "proper" in self.rules, "bandit" in self.rules
+        # In these games what the learner is shown or told depends on what it does.
+        self.steers = self.proper or self.bandit or problem.measure == "self-directed"
+        self.exposes_distribution = not self.steers and self._has("distribution")
+        self.named: tuple[Function] | None = None
         self.prediction: State = 0  # until the first round
         self.distribution: Mapping[State, Loss] = {}
 
@@ -47,9 +54,41 @@ class Player:
             raise
         except (Exception, SystemExit) as error:
             raise LearnerError(f"before round 1, the learner raised {describe(error)}") from error
-        return Player(problem, learner)
+        player = Player(problem, learner)
+        if "observe" in player.rules and getattr(learner, "needs_whole_states", False):
+            raise InputError("this learner must see whole states; try minimax, or your own")
+        if player.proper and not player._has("member"):
+            raise InputError("a proper learner needs a method member(); try minimax, or your own")
+        return player
+
+    def _has(self, method: str) -> bool:
+        return callable(getattr(self.learner, method, None))
+
+    def member(self) -> Function:
+        """The function that a proper learner names for this round."""
+        if self.named is None:
+            raw = _plain(self._call("member"))
+            try:
+                self.named = (self.problem.cls.function(raw),)
+            except InputError as error:
+                raise self._error(f"member returned no member of the class: {error}") from None
+        return self.named[0]
+
+    def choose(self, points: list[State]) -> State:
+        """The point that a self-directed learner labels next; by default, the first."""
+        if not self._has("choose"):
+            return points[0]
+        offered = [self.captions.own(x) for x in points]
+        point = _plain(self._call("choose", points=list(offered)))
+        if (point := tuple(point) if type(point) is list else point) not in offered:
+            raise self._error(f"choose returned {brief(point)}, which is not an unlabelled point")
+        return points[offered.index(point)]
 
     def predict(self, state: State) -> None:
+        if self.proper:
+            self.prediction = self.problem.cls.apply(self.member(), state)
+            self.distribution = {self.prediction: 1}
+            return
         if self.exposes_distribution:
             self.distribution = self._read_distribution(self._call("distribution", state))
         self.prediction = self._read_state(self._call("predict", state), "predict returned")
@@ -57,16 +96,25 @@ class Player:
             self.distribution = {self.prediction: 1}
 
     def loss(self, answer: State) -> Loss:
-        """The probability that the prediction misses `answer`."""
+        """The probability that the prediction misses `answer`, or its expected Hamming loss."""
+        if "loss" in self.rules:
+            return sum(p * distance(y, answer) for y, p in self.distribution.items())
         return 1 - self.distribution.get(answer, 0)
 
     def update(self, state: State, answer: State) -> None:
-        self._call("update", state, answer)
-        self.round += 1
+        labels = self.problem.cls.labels
+        if not self.bandit or answer == self.prediction:
+            self._call("update", state, answer)
+        elif self._has("wrong"):
+            self._call("wrong", state, self.prediction)
+        elif len(labels) == 2 and self.prediction in labels:
+            self._call("update", state, next(y for y in labels if y != self.prediction))
+        self.round, self.named = self.round + 1, None
 
-    def _call(self, method: str, *arguments: State) -> Any:
+    def _call(self, method: str, *states: State, points: list[Any] | None = None) -> Any:
+        arguments = [points] if points else map(self.captions.own, states, (False, True))
         try:
-            return getattr(self.learner, method)(*map(self.captions.own, arguments, (False, True)))
+            return getattr(self.learner, method)(*arguments)
         except Stop:
             raise
         except (Exception, SystemExit) as error:
@@ -75,13 +123,19 @@ class Player:
     def _error(self, what: str) -> LearnerError:
         return LearnerError(f"in round {self.round}, the learner's {' '.join(what.split())}")
 
+    def _label(self, own: Any) -> State:
+        cls, raw = self.problem.cls, self.captions.plain(own, answer=True)
+        if nodes := self.rules.get("observe"):
+            return read_vector(raw, "what it sees", len(nodes) * cls.order, range(cls.base or 0))
+        return cls.label(raw)
+
     def _read_state(self, raw: Any, source: str) -> State:
         with contextlib.suppress(InputError):
-            return self.problem.cls.label(self.captions.plain(raw, answer=True))
+            return self._label(raw)
         try:
             plain = _plain(raw)
             plain = [_plain(entry) for entry in plain] if isinstance(plain, list | tuple) else plain
-            return self.problem.cls.label(self.captions.plain(plain, answer=True))
+            return self._label(plain)
         except InputError as error:
             wanted = "state" if self.problem.cls.dynamical else "label"
             raise self._error(f"{source} something that is not a {wanted}: {error}") from None

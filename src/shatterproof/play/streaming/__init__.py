@@ -6,32 +6,40 @@ from pathlib import Path
 from typing import Any
 
 from shatterproof.planner.certificates import CertificateLike
-from shatterproof.play.adversaries import Adversary, load_adversary
-from shatterproof.play.adversaries.walk import Stream
+from shatterproof.play.adversaries import Adversary, load_any
+from shatterproof.play.adversaries.strategy import stream_of
 from shatterproof.play.streaming.batches import follow_all
 from shatterproof.play.streaming.noise import noise_source
-from shatterproof.play.streaming.paths import draw_paths, given_paths
+from shatterproof.play.streaming.paths import draw_paths, given_paths, strategy_lines
 from shatterproof.play.streaming.writing import FORMATS
 from shatterproof.runtime.output import PathLike, atomic_file, writable
 from shatterproof_model.errors import InputError, brief
+from shatterproof_verify.lines import Lines
 
 
-def streams(certificate: CertificateLike, **options: Any) -> Iterator[Stream]:
+def streams(certificate: CertificateLike, **options: Any) -> Iterator[Any]:
     """Streams down a certificate's tree, made one by one. The options are `streams_of`'s."""
-    return streams_of(load_adversary(certificate), **options)
+    return streams_of(load_any(certificate), **options)
 
 
 def streams_of(
-    adversary: Adversary,
+    adversary: Adversary | Lines,
     *,
     count: int | None = None,
     seed: int = 0,
     paths: PathLike | Iterable[str] | None = None,
     noise: float = 0,
-) -> Iterator[Stream]:
+) -> Iterator[Any]:
     """`count` distinct seeded streams, or those of `paths`. `noise` is a rate of corruption."""
     if count is not None and paths is not None:
         raise InputError("give a count or paths, not both")
+    if isinstance(adversary, Lines):
+        if noise:
+            raise InputError("only a trajectory tree takes noise; for lies, solve with --errors")
+        lines = strategy_lines(adversary, count, paths, random.Random(f"paths {seed}"))
+        return map(stream_of, lines)
+    if noise and adversary.problem.cls.order > 1:
+        raise InputError("noise needs a system of order 1; for lies, solve with --errors")
     k, rng = adversary.branchings, random.Random(f"paths {seed}")
     chosen = draw_paths(k, count, rng) if paths is None else given_paths(k, paths)
     clean = follow_all(adversary, chosen)
@@ -44,7 +52,7 @@ def stream_lines(certificate: CertificateLike, format: str, **options: Any) -> I
     """The lines of a file of streams."""
     if format.lower() not in FORMATS:
         raise InputError(f"the format must be {' or '.join(FORMATS)}, not {brief(format)}")
-    adversary = load_adversary(certificate)
+    adversary = load_any(certificate)
     return FORMATS[format.lower()](adversary, streams_of(adversary, **options))
 
 

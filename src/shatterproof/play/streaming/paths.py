@@ -1,12 +1,14 @@
-"""Paths: strings of k bits, one for each branching."""
+"""Paths: one choice for each branching."""
 
 import os
 import random
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from shatterproof.play.adversaries.strategy import Paths
 from shatterproof.runtime.output import PathLike
 from shatterproof_model.errors import InputError, brief
+from shatterproof_verify.lines import Line, Lines
 
 DEFAULT_COUNT = 100
 SHUFFLED_BITS = 64  # distinct in these first bits, so memory does not grow with k
@@ -15,26 +17,47 @@ SHUFFLED_BITS = 64  # distinct in these first bits, so memory does not grow with
 def draw_paths(k: int, count: int | None, rng: random.Random) -> Iterator[str]:
     """Distinct, uniformly random paths. A larger count only adds paths at the end."""
     head = min(k, SHUFFLED_BITS)
+    limit = f"a lower bound of {k} has only {1 << head}" if k == head else "the limit is 2^64"
+    heads = _distinct(1 << head, count, rng, limit)
+    return (bin((1 << head | n) << k - head | rng.getrandbits(k - head))[3:] for n in heads)
+
+
+def _distinct(total: int, count: int | None, rng: random.Random, limit: str) -> Iterator[int]:
     if count is None:
-        count = min(DEFAULT_COUNT, 1 << head)
+        count = min(DEFAULT_COUNT, total)
     if count < 1:
         raise InputError(f"the count must be at least 1, not {count}")
-    if count > 1 << head:
-        limit = f"a lower bound of {k} has only {1 << k}" if k == head else "the limit is 2^64"
+    if count > total:
         raise InputError(f"cannot draw {count} distinct paths: {limit}")
 
-    def shuffled() -> Iterator[str]:
+    def shuffled() -> Iterator[int]:
         moved: dict[int, int] = {}  # a Fisher-Yates shuffle that stores only what has moved
         for i in range(count):
-            j = rng.randrange(i, 1 << head)
+            j = rng.randrange(i, total)
             number, moved[j] = moved.get(j, j), moved.pop(i, i)
-            yield bin((1 << head | number) << k - head | rng.getrandbits(k - head))[3:]
+            yield number
 
     return shuffled()
 
 
-def given_paths(k: int, paths: PathLike | Iterable[str]) -> list[str]:
-    """The paths in a file, one to a line, or in a list. All are checked before any is used."""
+def strategy_lines(
+    lines: Lines, count: int | None, paths: PathLike | Iterable[str] | None, rng: random.Random
+) -> Iterable[Line]:
+    if paths is None:
+        every = Paths(lines)
+        numbers = _distinct(every.count, count, rng, f"the strategy has only {every.count}")
+        return map(lines.follow, map(every.numbered, numbers))
+    found = []
+    for place, path in _numbered(paths):
+        try:
+            found.append(lines.follow(str(path)))
+        except InputError as error:
+            raise InputError(f"{place}: {error}") from None
+    return found
+
+
+def _numbered(paths: PathLike | Iterable[str]) -> list[tuple[str, str]]:
+    """The paths in a file, one to a line, or in a list, each with its place."""
     if isinstance(paths, str | os.PathLike):
         try:
             lines = Path(paths).read_text(encoding="utf-8-sig").splitlines()
@@ -47,6 +70,12 @@ def given_paths(k: int, paths: PathLike | Iterable[str]) -> list[str]:
         numbered = [(f"path {i}", path) for i, path in enumerate(paths, 1)]
     if not numbered:
         raise InputError("there are no paths to follow")
+    return numbered
+
+
+def given_paths(k: int, paths: PathLike | Iterable[str]) -> list[str]:
+    """All are checked before any is used."""
+    numbered = _numbered(paths)
     for place, path in numbered:
         if type(path) is not str or path.strip("01"):
             raise InputError(f"{place}: a path is a string of 0s and 1s, not {brief(path)}")

@@ -8,25 +8,31 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 
 from shatterproof.play.adversaries import Adversary
+from shatterproof.play.adversaries.strategy import GameStream
 from shatterproof.play.adversaries.walk import Stream
 from shatterproof_model.terms import Json
 from shatterproof_verify.certificate import Certificate
-from shatterproof_verify.stream_files import COLUMNS
+from shatterproof_verify.lines import Lines
+from shatterproof_verify.stream_files import COLUMNS, GAME_COLUMNS
 
 CACHED_ENTRIES = 1 << 20
 
 compact = json.JSONEncoder(separators=(",", ":")).encode
 
 
-def json_lines(adversary: Adversary, streams: Iterable[Stream]) -> Iterator[str]:
-    line = "{{" + ",".join(f'"{name}":{{}}' for name in COLUMNS) + "{}}}\n"
+def json_lines(
+    adversary: Adversary | Lines, streams: Iterable[Stream | GameStream]
+) -> Iterator[str]:
+    line = "{{" + ",".join(f'"{name}":{{}}' for name in _columns(adversary)) + "{}}}\n"
     ends = itertools.chain([f',"certificate":{_certificate(adversary)}'], itertools.repeat(""))
     for (path, *cells), end in zip(_cells(adversary, streams), ends, strict=False):
         yield line.format(f'"{path}"', *cells, end)
 
 
-def csv_lines(adversary: Adversary, streams: Iterable[Stream]) -> Iterator[str]:
-    yield ",".join([*COLUMNS, "certificate"]) + "\n"
+def csv_lines(
+    adversary: Adversary | Lines, streams: Iterable[Stream | GameStream]
+) -> Iterator[str]:
+    yield ",".join([*_columns(adversary), "certificate"]) + "\n"
     ends = itertools.chain([_certificate(adversary)], itertools.repeat(""))
     for cells, end in zip(_cells(adversary, streams), ends, strict=False):
         row = io.StringIO()
@@ -37,14 +43,18 @@ def csv_lines(adversary: Adversary, streams: Iterable[Stream]) -> Iterator[str]:
 FORMATS = {"jsonl": json_lines, "csv": csv_lines}
 
 
-def _certificate(adversary: Adversary) -> str:
-    lower = Certificate(
-        adversary.problem, {"lower": adversary.branchings}, {"lower": adversary.proof}
-    )
+def _columns(adversary: Adversary | Lines) -> tuple[str, ...]:
+    return GAME_COLUMNS if isinstance(adversary, Lines) else COLUMNS
+
+
+def _certificate(adversary: Adversary | Lines) -> str:
+    lower = Certificate(adversary.problem, {"lower": adversary.lower}, {"lower": adversary.proof})
     return compact(lower.to_json())
 
 
-def _cells(adversary: Adversary, streams: Iterable[Stream]) -> Iterator[tuple[Json, ...]]:
+def _cells(
+    adversary: Adversary | Lines, streams: Iterable[Stream | GameStream]
+) -> Iterator[tuple[Json, ...]]:
     # Streams share most of their states and matrix rows, so each is spelled once.
     spell: Callable[[Json], str]
     spell = functools.lru_cache(CACHED_ENTRIES // max(16, adversary.problem.cls.n))(compact)
@@ -53,5 +63,10 @@ def _cells(adversary: Adversary, streams: Iterable[Stream]) -> Iterator[tuple[Js
         return f"[{','.join(map(spell, items))}]" if type(items) is tuple else spell(items)
 
     for stream in streams:
+        if isinstance(stream, GameStream):
+            cells = map(listed, (stream.inputs, stream.answers, stream.witness, stream.forced))
+            odds = None if stream.probability is None else str(stream.probability)
+            yield stream.path, *cells, stream.loss, spell(odds)
+            continue
         states, witness, forced = listed(stream.states), listed(stream.witness), stream.forced
         yield stream.path, states, witness, listed(forced), stream.markov_loss, stream.flow_loss

@@ -12,8 +12,7 @@ from shatterproof.play.worst_cases.result import SearchInterrupted, WorstCase
 from shatterproof.play.worst_cases.search import Search
 from shatterproof.runtime.run import Run, Stop, deadline_after
 from shatterproof_model.errors import InputError
-
-MEASURES = ("evolution", "littlestone")  # the adversary follows a trajectory, or picks the inputs
+from shatterproof_model.games import MEASURES, measure_named
 
 
 def worst_case(cls: ClassLike, learner: LearnerLike, **options: Any) -> WorstCase:
@@ -28,14 +27,17 @@ def get_task(
     horizon: int | None = None,
     start: Any = None,
     timeout: float | None = None,
+    **game: Any,
 ) -> Task:
-    if measure not in (None, *MEASURES):
-        raise InputError(f"a worst case is played under {' or '.join(MEASURES)}, not {measure}")
-    problem, *others = get_problems(cls, measure, None, start)
+    games = [name for name, rules in MEASURES.items() if rules.game]
+    if (measure := measure and measure_named(measure)) not in (None, *games):
+        raise InputError(f"a worst case is played under {' or '.join(games)}, not {measure}")
+    timed = measure is not None and MEASURES[measure].randomized and MEASURES[measure].timed
+    problem, *others = get_problems(cls, measure, horizon if timed else None, start, **game)
     if others:
         raise InputError(f"{cls} is a range; name a single class here")
     poll = Run(deadline_after(timeout)).poll
-    return Task(problem.cls, problem.measure, horizon, problem.start, poll=poll)
+    return Task(problem.cls, problem.measure, horizon, problem.start, problem.options, poll=poll)
 
 
 def search_task(task: Task, learner: LearnerLike, enough: Loss = math.inf) -> WorstCase:
@@ -49,7 +51,10 @@ def search_task(task: Task, learner: LearnerLike, enough: Loss = math.inf) -> Wo
                 search.run()
             except Stop as stop:
                 cut_short = str(stop) or "the time ran out"
-            if isinstance(learner_class, type) and issubclass(learner_class, BuiltIn):
+            built_in = isinstance(learner_class, type) and issubclass(learner_class, BuiltIn)
+            # The others state bounds for realizable streams of the plain game.
+            plain = not task.options and not MEASURES[task.measure].needs_horizon
+            if built_in and (plain or learner_class is get_learner("minimax")):
                 with contextlib.suppress(Stop):
                     bound = learner_class.bound(task)
         except KeyboardInterrupt:
@@ -60,7 +65,7 @@ def search_task(task: Task, learner: LearnerLike, enough: Loss = math.inf) -> Wo
         learner_name(learner),
         math.inf if search.unbounded else worst.total,
         tuple(worst.game()),
-        task.cls.spaces.witness(search.spaces[worst.position[1]]),
+        search.game.witness(search.places[worst.position[1]][0]),
         search.randomized,
         bound,
         search.positions,

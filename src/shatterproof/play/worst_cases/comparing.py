@@ -7,7 +7,7 @@ from shatterproof.play.learners import LEARNERS, get_learner
 from shatterproof.play.learners.base import Task, on_trajectory
 from shatterproof.play.learners.experts import FlowWeights, MarkovWeights
 from shatterproof.play.learners.game import aligned
-from shatterproof.play.learners.player import show
+from shatterproof.play.learners.player import Player, show
 from shatterproof.play.worst_cases.result import WorstCase, setting
 from shatterproof_model.errors import InputError
 
@@ -17,7 +17,7 @@ def applicable_learners(task: Task) -> Iterator[str]:
     for name in LEARNERS:
         learner = get_learner(name)
         try:
-            learner(task)
+            Player.start(task, learner)
         except InputError:
             continue
         if task.horizon is not None or learner not in (MarkovWeights, FlowWeights):
@@ -27,6 +27,7 @@ def applicable_learners(task: Task) -> Iterator[str]:
 def comparison(cases: Sequence[WorstCase]) -> str:
     problem = cases[0].problem
     optimal = "optimal" if on_trajectory(problem) else "soa"
+    optimal = optimal if problem.question in ("evolution", "littlestone") else "minimax"
     rows = [["learner", "worst case", "its bound", "shortest stream", ""]]
     for case in cases:
         bound = "" if case.bound is None or case.bound == math.inf else show(case.bound)

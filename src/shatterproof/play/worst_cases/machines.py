@@ -33,6 +33,9 @@ class Machine(ABC):
         self.bytes += TRANSITION_BYTES
         return transition
 
+    def choice(self, memory: int, points: list[State], rounds_played: int) -> State:
+        return self._recall(memory, rounds_played).choose(points)
+
     @abstractmethod
     def _recall(self, memory: int, rounds_played: int) -> Player: ...
 

@@ -4,9 +4,10 @@ import math
 from dataclasses import dataclass, field
 
 from shatterproof.play.learners.base import Bound, on_trajectory
-from shatterproof.play.learners.game import Played, game_table
+from shatterproof.play.learners.game import Played, game_table, unit
 from shatterproof.play.learners.player import Loss, show, spell
-from shatterproof_model.problem import Problem
+from shatterproof_model.games import MEASURES
+from shatterproof_model.problem import Problem, option_text
 from shatterproof_model.terms import Function, Json
 
 
@@ -43,6 +44,15 @@ class WorstCase:
             return "unbounded"
         return ("" if self.exact else "at least ") + show(self.mistakes)
 
+    @property
+    def unit(self) -> str:
+        regret = MEASURES[self.problem.measure].needs_horizon
+        return (
+            "expected " * self.randomized + "regret"
+            if regret
+            else unit(self.problem, self.randomized)
+        )
+
     def stream(self) -> str:
         """The stream round by round, and its witness."""
         table = game_table(self.problem, self.game, self.randomized) if self.game else []
@@ -66,9 +76,8 @@ class WorstCase:
         }
 
     def __str__(self) -> str:
-        unit = "expected mistakes" if self.randomized else "mistakes"
         lines = [self.stream(), f"{self.learner} on {setting(self.problem)}"]
-        lines.append(f"  most {unit}: {self.value}")
+        lines.append(f"  most {self.unit}: {self.value}")
         if self.mistakes == math.inf:
             lines.append("  the stream returns to a position, with a mistake on the way round")
         if self.cut_short:
@@ -88,5 +97,9 @@ def setting(problem: Problem) -> str:
     """Such as "threshold:n=3 from 1,0,0, horizon 5"."""
     text = problem.cls.name
     text += "" if problem.start is None else f" from {problem.cls.show(problem.start)}"
-    text += "" if on_trajectory(problem) else ", any inputs"
+    if problem.measure == "self-directed" or MEASURES[problem.measure].needs_horizon:
+        text += f", {problem.measure}"
+    elif not on_trajectory(problem):
+        text += ", any inputs"
+    text += "".join(f", {name}={option_text(value)}" for name, value in problem.options)
     return text + ("" if problem.horizon is None else f", horizon {problem.horizon}")
