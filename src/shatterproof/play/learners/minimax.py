@@ -50,14 +50,13 @@ class Minimax(BuiltIn):
     needs_whole_states = False
 
     def __init__(self, problem: Problem) -> None:
-        if problem.question in ("evolution", "littlestone"):
-            raise InputError("for the plain game, the best learner is optimal or soa")
         if {"observe", "resets"} <= dict(problem.options).keys():
             raise InputError("this learner would have to be told of a reset that it cannot see")
         self.problem, self.left = problem, problem.horizon
+        solver = _solver(problem)
         self.last: State | None = None
         dynamical = MEASURES[problem.measure].dynamical
-        self.position = None if dynamical else _solver(problem).game.opening(None)
+        self.position = None if dynamical else solver.game.opening(None)
         if not MEASURES[problem.measure].randomized:
             self.distribution = None  # type: ignore[assignment,method-assign]
 
