@@ -142,7 +142,7 @@ class Game(ABC):
 
 
 class Variant(Game):
-    """Another game with some rule changed. It has that game's suspects, and may be skipped alike."""
+    """Another game with some rule changed. Of that game's promises it keeps only the weaker."""
 
     def __init__(self, game: Game) -> None:
         super().__init__(game.cls, game.start, game.poll)
