@@ -93,7 +93,7 @@ class Case:
     def standing(self, trust: Trust = "found") -> Standing:
         key = tuple(quantity.limits(trust) for quantity in self.quantities.values())
         if key not in self._standings:
-            self._standings[key] = self._judge(self._known(trust))
+            self._standings[key] = self.judge(self._known(trust))
         return self._standings[key]
 
     def involved(self, trust: Trust = "found") -> list[Quantity]:
@@ -139,7 +139,7 @@ class Case:
         known = {name: between(x, x) for name, x in self.keys.items() if name in self.claim.names}
         return known | {name: between(*q.limits(trust)) for name, q in self.quantities.items()}
 
-    def _judge(self, known: dict[str, Interval]) -> Standing:
+    def judge(self, known: dict[str, Interval]) -> Standing:
         waiting, undefined = [], None
         for link in self.claim.links:
             try:

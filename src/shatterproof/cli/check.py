@@ -17,14 +17,15 @@ def command(
     claim: Annotated[str, typer.Argument(metavar="CLAIM", help='Such as "n <= C <= n^2".')],
     name: options.Class,
     horizon: options.Horizon = None,
-    where: Annotated[
-        str | None, typer.Option(metavar="CONDITION", help="Only the cases that meet this claim.")
-    ] = None,
+    where: options.Where = None,
     start: options.Start = None,
     timeout: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="For all the cases; 60 by default.")
     ] = None,
     jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    checkpoint: options.Checkpoint = None,
+    seed: options.Seed = 0,
     output: Annotated[
         Path | None,
         typer.Option(
@@ -43,7 +44,7 @@ def command(
     from shatterproof.claims.verdicts import CheckInterrupted
     from shatterproof.commands.check import check
 
-    check_printing(as_json, format, plot)
+    check_printing(as_json, format, plot, name)
     unsaved = None
     try:
         with showing_progress() as progress:
@@ -55,6 +56,9 @@ def command(
                 start=start,
                 timeout=timeout,
                 jobs=jobs,
+                scheduler=scheduler,
+                checkpoint=checkpoint,
+                seed=seed,
                 output=output,
                 progress=progress,
                 **game,

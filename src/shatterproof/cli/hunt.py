@@ -1,11 +1,14 @@
+import json
+from collections.abc import Iterable
 from typing import Annotated, Any
 
 from typer import Option
 
 from shatterproof.cli import options
-from shatterproof.cli.printing import Format, Plot, print_results
+from shatterproof.cli.printing import Format, Plot, check_printing, print_results
 from shatterproof.cli.progress import showing_progress
 from shatterproof.inputs.names import is_range
+from shatterproof_model.errors import InputError
 
 
 @options.with_game_options
@@ -13,6 +16,13 @@ def command(
     name: options.Class,
     measure: Annotated[str | None, Option(metavar="M", help="As for solve.")] = None,
     horizon: options.Horizon = None,
+    maximize: Annotated[
+        str | None, Option(metavar="EXPRESSION", help='Over all:, the class with the most "L - C".')
+    ] = None,
+    where: options.Where = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    checkpoint: options.Checkpoint = None,
     timeout: options.Timeout = None,
     budget: Annotated[
         int | None, Option(metavar="STEPS", help="Work per class, so that the result repeats.")
@@ -27,6 +37,31 @@ def command(
     """Find a certified lower bound, at sizes that solve cannot reach."""
     from shatterproof.commands.hunt import hunt_each
 
+    check_printing(as_json, format, plot, name if maximize else "")
+    survey: dict[str, Any] = {
+        "where": where,
+        "jobs": jobs,
+        "scheduler": scheduler,
+        "checkpoint": checkpoint,
+    }
+    if maximize is not None:
+        if measure is not None:
+            raise InputError("--maximize names its own measures, so it takes no --measure")
+        from shatterproof.commands.maximize import maximize_each
+
+        with showing_progress():
+            limits: dict[str, Any] = {
+                "timeout": timeout,
+                "budget": budget,
+                "seed": seed,
+                "output": output,
+            }
+            _print_maxima(
+                maximize_each(name, maximize, horizon, **survey, **limits, **game), as_json, format
+            )
+        return
+    for option in (option for option, value in survey.items() if value is not None):
+        raise InputError(f"hunt takes --{option} only with --maximize")
     with showing_progress() as progress:
         cases = hunt_each(
             name,
@@ -40,3 +75,17 @@ def command(
             **game,
         )
         print_results(cases, is_range(name, horizon), as_json, format, plot)
+
+
+def _print_maxima(maxima: Iterable[Any], as_json: bool, format: str) -> None:
+    from shatterproof.claims.census.maxima import Maxima
+
+    done = Maxima()
+    try:
+        for maximum in maxima:
+            done.append(maximum)
+            if as_json:
+                print(json.dumps(maximum.to_json()), flush=True)
+    finally:  # an error or Ctrl-C must not lose the sizes before it
+        if done and not as_json:
+            print(done.render(format), flush=True)

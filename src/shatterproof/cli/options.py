@@ -23,6 +23,17 @@ Timeout = Annotated[
     float | None, Option("--timeout", metavar="SECONDS", help="Then stop, with the bounds so far.")
 ]
 Jobs = Annotated[int | None, Option("--jobs", metavar="N", help="Cores to use; all by default.")]
+Scheduler = Annotated[
+    str | None,
+    Option("--scheduler", metavar="ADDRESS", help="Spread the search over this Dask cluster."),
+]
+Checkpoint = Annotated[
+    Path | None,
+    Option("--checkpoint", metavar="FILE", help="Save the search here, and resume from it."),
+]
+Where = Annotated[
+    str | None, Option("--where", metavar="CONDITION", help="Only the cases that meet this claim.")
+]
 Seed = Annotated[int, Option("--seed", metavar="S", help="Seed of the random choices.")]
 Output = Annotated[
     Path | None,

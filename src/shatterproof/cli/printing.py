@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from shatterproof.inputs.every import sizes_of
 from shatterproof.report.plots import prepare_plot
 from shatterproof.report.results import Result, Results
 from shatterproof.report.tables import check_format
@@ -19,8 +20,10 @@ Plot = Annotated[
 ]
 
 
-def check_printing(as_json: bool, format: str, plot: Path | None) -> None:
+def check_printing(as_json: bool, format: str, plot: Path | None, surveyed: str = "") -> None:
     """Refuse bad options before any work is at stake."""
+    if plot is not None and sizes_of(surveyed):
+        raise InputError("a survey of all: has no plot; --format csv gives its table")
     check_format(format)
     if as_json and format != "text":
         raise InputError(f"choose either --json or --format {format}")

@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -22,12 +21,8 @@ def command(
     ] = "auto",
     timeout: options.Timeout = None,
     jobs: options.Jobs = None,
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Spread the search over this Dask cluster.")
-    ] = None,
-    checkpoint: Annotated[
-        Path | None, Option(metavar="FILE", help="Save the search here, and resume from it.")
-    ] = None,
+    scheduler: options.Scheduler = None,
+    checkpoint: options.Checkpoint = None,
     proof_limit: Annotated[
         int | None,
         Option(metavar="N", help="Certify an upper bound if that takes at most N positions."),

@@ -18,11 +18,19 @@ from shatterproof.runtime.run import Progress, Run, Stop, deadline_after, readin
 from shatterproof_model.errors import InputError
 
 
-def hunt(cls: ClassLike, *, horizon: HorizonLike = None, **options: Any) -> Any:
+def hunt(
+    cls: ClassLike, *, horizon: HorizonLike = None, maximize: str | None = None, **options: Any
+) -> Any:
     """Hunt in a class and return its `Result`, or in a range and return `Results`.
 
-    The options are those of `hunt_each`.
+    The options are those of `hunt_each`. With an expression to `maximize` they are those of
+    `maximize_each`, and the result is `Maxima`.
     """
+    if maximize is not None:
+        from shatterproof.claims.census.maxima import Maxima  # loads sympy
+        from shatterproof.commands.maximize import maximize_each
+
+        return Maxima(maximize_each(cls, maximize, horizon, **options))
     results = Results(hunt_each(cls, horizon=horizon, **options))
     return results if is_range(cls, horizon) else results[0]
 

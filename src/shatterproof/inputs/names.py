@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from shatterproof.inputs import plain, python, ranges, table, wiring
+from shatterproof.inputs import every, plain, python, ranges, table, wiring
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, brief
 from shatterproof_model.families import family_module, family_names, load_class
@@ -40,6 +40,8 @@ def get_classes(
         return [load_class(dict(name) if isinstance(name, Mapping) else name)]
     family, _, rest = name.strip().partition(":")
     family = family.strip().lower()
+    if family == "all":
+        return every.classes(rest)
     if family in FILE_FAMILIES:
         if not rest:
             raise InputError(f"{family} needs a file, as in {family}:PATH")
@@ -153,6 +155,8 @@ def is_range(name: ClassLike, horizon: HorizonLike) -> bool:
     if isinstance(name, list | tuple) and not plain.is_array(name):
         return True
     family, _, rest = name.lower().partition(":") if isinstance(name, str) else ("", "", "")
+    if every.sizes_of(name):
+        return True
     keys = "" if family.strip() in ("table", "wiring") else rest.rpartition(":")[2]
     keys = keys.partition(",")[2] if family.strip() == "python" else keys
     if isinstance(horizon, str):

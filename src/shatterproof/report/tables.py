@@ -129,7 +129,7 @@ def grid(problems: Sequence[Problem], cells: Sequence[Cell], title: str) -> Tabl
         return None
     (down, rows), (across, columns) = varying.items()
     placed = dict(zip(zip(rows, columns, strict=True), cells, strict=True))
-    if len(placed) < len(cells):
+    if len(placed) < len(cells) or len(set(columns)) == len(cells):
         return None
     first = list(dict.fromkeys(rows))
     body = {

@@ -1,0 +1,1 @@
+"""Claims about every class of some sizes. See docs/all-classes.md."""

@@ -1,0 +1,76 @@
+"""The tallies of a range's batches, in order, from threads, a cluster or a checkpoint."""
+
+import warnings
+from collections import deque
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+
+from shatterproof.claims.census.goal import Goal
+from shatterproof.engines.census.listing import BATCH_CELLS, Batch, batches
+from shatterproof.engines.census.sizes import MAX_LISTED_POINTS, Size, as_rows
+from shatterproof.planner.vectors import Tally, tally
+from shatterproof.runtime.journal import Journal
+from shatterproof.runtime.run import Run, Stop
+from shatterproof_model.errors import InputError
+from shatterproof_model.problem import read_value
+
+PLANNED_BATCH = 1 << 11  # candidates, if each class goes through the planner
+CLUSTER_TASKS = 256  # in flight at least, since an executor does not tell its size
+POLL_SECONDS = 0.05
+
+
+def tallies(
+    goal: Goal, sizes: Sequence[Size], run: Run, journal: Journal
+) -> Generator[tuple[Size, Tally], None, None]:
+    """While waiting it yields empty tallies, so that the caller can do other work or stop."""
+    saved = {
+        Batch(Size(*size), tuple(prefix), first, end): record
+        for size, prefix, first, end, record in journal.records
+    }
+    stop, threads = bytearray(1), ThreadPoolExecutor(run.jobs, "shatterproof")
+    ahead = max(CLUSTER_TASKS, 4 * run.jobs) if run.executor else 3 * run.jobs
+    running: deque[tuple[Batch, Future[Tally]]] = deque()
+
+    def collect(keep: int) -> Iterator[tuple[Size, Tally]]:
+        while len(running) > keep:
+            while wait([running[0][1]], POLL_SECONDS).not_done:
+                yield running[0][0].size, []
+            batch, future = running.popleft()
+            found = future.result()
+            journal.append([*batch, [[list(map(str, v)), count, rows] for v, count, rows in found]])
+            yield batch.size, found
+
+    try:
+        for size in (size for size in sizes if size.points <= MAX_LISTED_POINTS):
+            judge = goal.at(size)
+            if not size.is_tiny:
+                await_kernels(run)
+            for batch in batches(size, BATCH_CELLS if judge.compiled else PLANNED_BATCH):
+                if (record := saved.pop(batch, None)) is not None:
+                    yield from collect(0)
+                    yield size, [(tuple(map(read_value, v)), n, as_rows(r)) for v, n, r in record]
+                else:
+                    future = (run.executor or threads).submit(tally, batch, judge.probes, stop)
+                    running.append((batch, future))
+                    yield from collect(0 if size.is_tiny else ahead)
+        yield from collect(0)
+    except (InputError, Stop):
+        raise
+    except Exception as error:
+        if not run.executor:
+            raise
+        warnings.warn(f"the executor failed, so the listing stops: {error!r}", stacklevel=1)
+        raise Stop from error
+    finally:
+        stop[0] = 1
+        for _, future in running:
+            future.cancel()
+        threads.shutdown(wait=False)
+
+
+def await_kernels(run: Run) -> None:
+    from shatterproof.engines.census.compiled import load, ready  # loads numba
+
+    while wait([ready()], POLL_SECONDS).not_done:
+        run.poll()
+    load()

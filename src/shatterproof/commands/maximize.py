@@ -1,0 +1,101 @@
+"""`hunt --maximize`: for each size of `all:`, the class in which an expression is largest."""
+
+import contextlib
+import math
+import re
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from pathlib import Path
+from typing import Any
+
+from shatterproof.claims.census.goal import Goal
+from shatterproof.claims.census.maxima import Maximum
+from shatterproof.claims.census.survey import Survey
+from shatterproof.claims.census.tallies import await_kernels
+from shatterproof.claims.claim import parse_claim
+from shatterproof.claims.deciding import DEFAULT_TIMEOUT
+from shatterproof.claims.quantities import part_of
+from shatterproof.claims.subjects import Setting
+from shatterproof.commands.check import first_measure
+from shatterproof.commands.every import resources
+from shatterproof.engines.census.sizes import MAX_LISTED_POINTS, class_count
+from shatterproof.inputs.every import sizes_of
+from shatterproof.inputs.names import ClassLike, HorizonLike
+from shatterproof.runtime.output import PathLike, writable
+from shatterproof.runtime.run import Run, Stop, deadline_after, usable_cores
+from shatterproof_model.errors import InputError, brief
+
+# Listing so many classes costs about one step of search, in compiled code and in the planner.
+STEP_CLASSES = {True: 5000, False: 16}
+
+
+def maximize_each(
+    cls: ClassLike,
+    expression: str,
+    horizon: HorizonLike = None,
+    *,
+    where: str | None = None,
+    timeout: float | None = None,
+    budget: int | None = None,
+    seed: int = 0,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+    scheduler: str | None = None,
+    checkpoint: PathLike | None = None,
+    output: PathLike | None = None,
+    **game: Any,
+) -> Iterator[Maximum]:
+    """Yield each size's best class. The sizes share the timeout, and each gets the budget."""
+    if not (sizes := sizes_of(cls)):
+        raise InputError("--maximize needs a range of all:, such as all:states=4,size=1..8")
+    if budget is not None and budget < 0:
+        raise InputError(f"the budget must be a number of steps, not {budget}")
+    goal = _goal(expression := " ".join(expression.split()), where, horizon, game)
+    deadline = deadline_after(DEFAULT_TIMEOUT if timeout is None and budget is None else timeout)
+    run = Run(deadline, usable_cores() if jobs is None else jobs, executor)
+    if output is not None:
+        writable(Path(output, "certificate.json"))
+    gap = None  # the first size that was not listed whole
+    with resources(goal, run, scheduler, checkpoint) as journal:
+        for done, size in enumerate(sizes):
+            share = part_of(run, run.seconds_left / (len(sizes) - done))
+            survey = Survey(goal, [size], share, journal, seed)
+            ending: BaseException | None = None
+            affordable = (
+                math.inf if budget is None else budget * STEP_CLASSES[goal.at(size).compiled]
+            )
+            try:
+                with contextlib.suppress(Stop):
+                    if not size.is_tiny:  # the wait for the compiler is no one size's
+                        await_kernels(run)
+                        share.deadline = part_of(
+                            run, run.seconds_left / (len(sizes) - done)
+                        ).deadline
+                    if budget is None:
+                        survey.work()
+                    elif size.points <= MAX_LISTED_POINTS and class_count(size) <= affordable:
+                        survey.work(searching=False)
+                    else:
+                        survey.search(budget)
+            except KeyboardInterrupt as error:
+                ending = error
+            maximum = Maximum(survey, expression, gap is None or gap[:2] == size[:2])
+            gap = gap or (None if maximum.exhaustive else size)
+            try:
+                if output is not None and maximum.example:
+                    maximum.example.save(output, "all")
+            except InputError as error:
+                ending = error  # the result is not lost with the file
+            yield maximum
+            if ending:
+                raise ending
+
+
+def _goal(expression: str, where: str | None, horizon: HorizonLike, game: dict[str, Any]) -> Goal:
+    if not expression or re.search(r"[<>=≤≥≠]", re.sub(r"\[.*?\]", "", expression)):
+        raise InputError(f'--maximize takes an expression such as "L - C", not {brief(expression)}')
+    claim = parse_claim(f"{expression} <= 0")
+    condition = None if where is None else parse_claim(where)
+    setting = Setting(None, {k: v for k, v in game.items() if v is not None and v is not False})
+    names = [*claim.names, *(condition.names if condition else ())]
+    return Goal(claim, condition, first_measure(names, horizon, setting), horizon, setting, True)

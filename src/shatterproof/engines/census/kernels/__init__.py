@@ -1,0 +1,1 @@
+"""The compiled parts, in a folder of their own: any change in it compiles them anew."""
