@@ -10,15 +10,11 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from shatterproof.engines import lemmas
+from shatterproof.engines import lemmas, sat
 from shatterproof.engines.solvers.oracle import Bits, Oracle, Space, Ties
-from shatterproof.engines.solvers.race import refute
-from shatterproof.engines.solvers.sizes import rounds_that_matter
-from shatterproof.engines.solvers.worker import improve
 from shatterproof.engines.trees import MAX_TREE_ENTRIES, tree_from_streams
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
-from shatterproof_encodings.forks import MAX_CLAUSES, clause_bound
 from shatterproof_model.circuits.coding import Coding, digit_width
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json
@@ -136,10 +132,7 @@ def solve(bounds: Bounds, run: Run) -> None:
         if bounds.exact:
             return
     bounds.cut_upper(bounds.lower)
-    # The checker cannot list such a class, so the proof is a refutation, if one is in reach.
-    size = clause_bound(game.coding.split, int(bounds.lower) + 2, rounds_that_matter(problem))
-    if size <= min(run.proof_limit, MAX_CLAUSES):
-        improve(bounds, run, refute)
+    sat.certify(bounds, run)
 
 
 def _starts(problem: Problem) -> Iterator[Bits]:

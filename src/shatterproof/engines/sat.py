@@ -4,10 +4,11 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
-from shatterproof.engines.solvers.sizes import BRIEF_CONFLICTS, likely_obstacle
+from shatterproof.engines.solvers.sizes import BRIEF_CONFLICTS, likely_obstacle, rounds_that_matter
 from shatterproof.engines.solvers.worker import Finding, improve
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
+from shatterproof_encodings.forks import MAX_CLAUSES, clause_bound
 from shatterproof_model.problem import Problem
 
 
@@ -31,6 +32,16 @@ def solve_briefly(bounds: Bounds, run: Run) -> None:
 def solve_if_able(bounds: Bounds, run: Run) -> None:
     """Another method follows, so a formula that is too large is worth no warning."""
     improve(bounds, run, partial(findings, effort=1 << 62))
+
+
+def certify(bounds: Bounds, run: Run) -> None:
+    """For an exact value whose game the checker cannot play: a refutation, if one is in reach."""
+    problem, forks = bounds.problem, int(bounds.lower) + 1
+    size = clause_bound(problem.cls.coding.split, forks + 1, rounds_that_matter(problem))
+    if bounds.proved.get("upper") != bounds.upper and size <= min(run.proof_limit, MAX_CLAUSES):
+        from shatterproof.engines.solvers.race import refute
+
+        improve(bounds, run, refute)
 
 
 def findings(

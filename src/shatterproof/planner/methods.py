@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable
 from typing import NamedTuple
 
-from shatterproof.engines import forcing, lemmas, linear, minimax, parts, sat, search, smt
+from shatterproof.engines import forcing, lemmas, linear, minimax, parts, sat, search, sifting, smt
 from shatterproof.engines.limits import coding_obstacle, listing_obstacle
 from shatterproof.engines.measures import ds, evolution_dimension, littlestone, natarajan
 from shatterproof.runtime.bounds import Bounds
@@ -17,6 +17,7 @@ from shatterproof_model.problem import Problem
 ENGINES = ("linear", "search", "sat", "smt", "minimax")
 FEW_STARTS = 1 << 8  # past this many, one formula for all the starts beats trying each
 FEW_COMPILED_STARTS = 1 << 12  # and past this many it may beat the compiled search
+FEW_CHECKED_STARTS = 1 << 16  # past this many, the checker is not asked to play from each
 
 
 class Method(NamedTuple):
@@ -73,6 +74,11 @@ def _parts_obstacle(problem: Problem) -> str | None:
     return "it is small enough to search whole" if few else parts.obstacle(problem)
 
 
+def _sifting_obstacle(problem: Problem) -> str | None:
+    few = (problem.cls.state_count or 0) <= FEW_CHECKED_STARTS
+    return "each start can be tried" if few else sifting.obstacle(problem)
+
+
 def _solve_parts(bounds: Bounds, run: Run) -> None:
     parts.solve(bounds, run, _settle_inner)
 
@@ -87,6 +93,7 @@ METHODS = [
     Method("chain", "linear", linear.obstacle, linear.solve, resumable=True),
     Method("recursion", "search", search.tiny_obstacle, search.solve_interpreted),
     Method("SAT", "sat", _brief_sat_obstacle, sat.solve_briefly, final=False, brief=True),
+    Method("sifting of starts", "search", _sifting_obstacle, sifting.solve),
     Method("parts", "search", _parts_obstacle, _solve_parts, final=False),
     Method(
         "compiled search", "search", search.compiled_obstacle, search.solve_compiled, resumable=True

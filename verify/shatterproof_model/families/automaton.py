@@ -24,7 +24,10 @@ def build(n: int) -> CircuitClass:
             for rule, pattern in zip(builder.parameters, patterns, strict=True)
         )
 
-    return Automata(builder.circuit([next_value(cell) for cell in range(n)]))
+    automata = Automata(builder.circuit([next_value(cell) for cell in range(n)]))
+    cells = range(0, 2 * n, 2)  # turn the ring, mirror it, or swap on and off
+    automata.symmetries = [(*cells[1:], 0), tuple(cells[::-1]), tuple(c + 1 for c in cells)]
+    return automata
 
 
 class Automata(CircuitClass):

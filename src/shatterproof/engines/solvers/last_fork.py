@@ -27,19 +27,23 @@ class LastFork(NamedTuple):
         }
 
 
-def find_last_fork(problem: Problem) -> LastFork | None:
+def find_last_fork(problem: Problem, conflicts: int = SLICE) -> LastFork | None:
     """The earliest that a short search proves, if it is before the problem's own last round."""
     coding, most = problem.cls.coding, min(MAX_ROUNDS, rounds_that_matter(problem) - 1)
 
-    def is_late_enough(rounds: int) -> bool:
+    def forks_after(rounds: int) -> bool | None:
         solver = Cadical()
         solver.add(range(0), late_fork(coding, rounds).clauses)
-        return solver.solve(SLICE) is False
+        return solver.solve(conflicts)
 
     least, last = 0, min(most, 8)
     while least <= most and clause_bound(coding.split, 2, last + 1) <= MAX_CLAUSES:
-        if is_late_enough(last):
-            last = bisect.bisect_left(range(last), True, least, key=is_late_enough)
+        if (late := forks_after(last)) is None:
+            break
+        if not late:
+            last = bisect.bisect_left(
+                range(last), True, least, key=lambda t: forks_after(t) is False
+            )
             steps = refutation_steps(late_fork(coding, last).clauses, 4 * SLICE)
             return LastFork(last, steps) if steps else None
         least, last = last + 1, min(most, 2 * last)

@@ -116,7 +116,7 @@ def race(
     effort: float = math.inf,
 ) -> Iterator[Finding]:
     """With a finite effort, give up in silence after about so many conflicts."""
-    if last := find_last_fork(problem):
+    if last := find_last_fork(problem, int(min(SLICE, effort / 16))):
         problem = replace(problem, horizon=last.round)
         yield Finding("upper", last.round, last.extend({"kind": "lemma", "name": "horizon"}))
         upper = min(upper, last.round)
