@@ -26,3 +26,11 @@ def turning(mistakes: int, turns: int) -> Iterator[str]:
     for depth in range(turns, mistakes):
         for ones in itertools.combinations(range(depth), turns):
             yield "".join("01"[place in ones] for place in range(depth))
+
+
+def leftmost_first(mistakes: int, group: int) -> Iterator[str]:
+    """The leftmost path; the last three levels below it; then one turn, two turns, and so on."""
+    if group != 1:
+        return turning(mistakes, max(0, group - 1))
+    stem = max(0, mistakes - 3)
+    return ("0" * stem + fork for fork in whole_tree(mistakes - stem))

@@ -60,6 +60,15 @@ def test_the_refuter_alone_agrees_with_enumeration(game):
         assert_verified(settled(sat, Problem(cls, "evolution", horizon, start)), expected)
 
 
+@settings(max_examples=25)
+@given(games())
+def test_a_glance_at_every_depth_agrees_with_enumeration(game):
+    cls, horizon, start, expected = game
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(race, "GLANCE_DEPTH", 0)
+        assert_verified(settled(sat, Problem(cls, "evolution", horizon, start)), expected)
+
+
 @pytest.mark.parametrize("engine", [sat, smt])
 def test_a_turn_that_runs_out_proves_nothing(engine, monkeypatch):
     monkeypatch.setattr(race, "FIRST_TURN", 1)

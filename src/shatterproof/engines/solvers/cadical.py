@@ -12,12 +12,15 @@ from shatterproof.runtime.bounds import EngineFault
 from shatterproof_encodings.formula import Clause
 
 SLICE = 20_000  # conflicts; between slices, the process notices that its parent has gone
+# Sparse functions first, and few restarts: trees are found in a fraction of the conflicts.
+OPTIONS = {"stabilizeonly": 1, "phase": 0, "chrono": 0, "inprocessing": 0, "lucky": 0, "walk": 0}
 MAX_TRACE_BYTES = 1 << 30
 
 
 class Cadical:
     def __init__(self) -> None:
         self.solver = Cadical195()
+        self.solver.configure(OPTIONS)
 
     def add(self, variables: range, clauses: list[Clause]) -> None:
         for clause in clauses:
@@ -40,8 +43,11 @@ def value_of(model: Callable[[int], bool], literal: int) -> int:
     return (literal > 1 and model(literal >> 1)) ^ literal & 1
 
 
-def refutation_steps(clauses: list[Clause], conflicts: int) -> list[str] | None:
-    """An LRAT proof that the clauses are unsatisfiable, or None if it takes more conflicts."""
+def refutation_steps(clauses: list[Clause], conflicts: int, known: bool = True) -> list[str] | None:
+    """An LRAT proof that the clauses are unsatisfiable, or None if it takes more conflicts.
+
+    Unless they are `known` to be unsatisfiable, a solution gives None too.
+    """
     if [] in clauses:
         return [f"{len(clauses) + 1} 0 {clauses.index([]) + 1} 0"]
     cadical = Cadical()
@@ -51,10 +57,12 @@ def refutation_steps(clauses: list[Clause], conflicts: int) -> list[str] | None:
         stream = pysolvers.cadical195_tracepr(solver.cadical, trace)
         solver.prfile = trace
         cadical.add(range(0), clauses)
-        while (satisfiable := cadical.solve(SLICE)) is None:
+        while (satisfiable := cadical.solve(SLICE if known else conflicts)) is None:
             too_long = os.fstat(trace.fileno()).st_size > MAX_TRACE_BYTES
-            if too_long or cadical.conflicts() > conflicts:
+            if too_long or cadical.conflicts() >= conflicts:
                 return None
+        if satisfiable and not known:
+            return None
         if satisfiable:
             raise EngineFault("two solvers disagree on whether a formula is satisfiable")
         pysolvers.flushpr(stream)

@@ -25,14 +25,14 @@ from shatterproof.engines.solvers.templates import templates
 from shatterproof.engines.solvers.worker import Finding
 from shatterproof_encodings.forks import ENCODING, MAX_CLAUSES, ForkFormula, clause_bound
 from shatterproof_encodings.formula import Clause
-from shatterproof_encodings.shapes import level, turning
+from shatterproof_encodings.shapes import leftmost_first, level
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json
 
-FIRST_TURN = 1000  # conflicts
+FIRST_TURN, GLANCE = 2000, 3000  # conflicts
+GLANCE_DEPTH, GLANCE_CLAUSES = 5, 2_000_000
 POSITIONS_PER_CONFLICT = CLAUSES_PER_CONFLICT = 50  # of about equal cost
-DESCENT_CLAUSES = 2_000_000
 
 
 class Solver(Protocol):
@@ -81,8 +81,13 @@ class Attempt:
             self.satisfied = bool(answer)
         return True
 
+    def refute(self, k: int, turn: int) -> bool | None:
+        """Advance through the tree of k forks on every path, in the refuter's order."""
+        return self.advance(partial(leftmost_first, k), k + 1, turn)
+
     def _add(self, forks: list[str]) -> bool:
-        formula, depth = self.formula, max(self.depth, *map(len, forks))
+        forks = [fork for fork in forks if fork not in self.formula.together]
+        formula, depth = self.formula, max([self.depth, *map(len, forks)])
         lines, rounds = len(formula.lines) + len(forks), depth + 1 + self.slack
         self.too_large = clause_bound(formula.coding.split, lines, rounds) > self.room
         if self.too_large:
@@ -150,6 +155,11 @@ def _climb(
         slack, turn = rounds - k, FIRST_TURN
         if builder.slack > slack:
             builder = attempt(slack, new_solver())
+        # A deep level is slow to write down, and a few of its forks may be enough.
+        glances = k > GLANCE_DEPTH and new_solver is Cadical and proof_limit >= GLANCE
+        if glances and (proof := _glance(problem, k, 2)):
+            yield Finding("upper", lower, proof)
+            return
         refuter = attempt(slack, new_solver())
         while True:
             last, answer = builder, builder.advance(level, k, turn) if builder.fits(k) else None
@@ -159,12 +169,12 @@ def _climb(
             if answer is None:
                 # A conflict takes longer in a larger formula.
                 share = max(1, min(8, builder.variables // max(1, refuter.variables)))
-                last, answer = refuter, refuter.advance(partial(turning, k), k, share * turn)
+                last, answer = refuter, refuter.refute(k, share * turn)
             if answer is not None:
                 break
             spent, turn = spent + 2 * turn, min(2 * turn, SLICE)
             if spent > effort or (refuter.too_large and not builder.fits(k)):
-                yield from _descend(problem, k, upper, proof_limit)
+                yield from _descend(problem, k, upper)
                 if effort < math.inf:
                     return
                 raise TooLarge(f"the formula for {k} mistakes is past {MAX_CLAUSES:,} clauses")
@@ -178,30 +188,40 @@ def _climb(
         return
 
 
-def _descend(problem: Problem, least: int, upper: int, proof_limit: int) -> Iterator[Finding]:
+def _descend(problem: Problem, least: int, upper: int) -> Iterator[Finding]:
     """Where the race has stalled, the leftmost paths may still rule out the deepest trees."""
     for k in range(upper, least, -1):
-        refuter = Attempt(problem, rounds_that_matter(problem) - k, Cadical(), DESCENT_CLAUSES)
-        if refuter.advance(partial(turning, k), 2, FIRST_TURN) is not False:
+        if not (proof := _glance(problem, k, 3)):
             return
-        yield Finding("upper", k - 1, refutation_proof(problem, k - 1, refuter.forks, proof_limit))
+        yield Finding("upper", k - 1, proof)
+
+
+def _glance(problem: Problem, k: int, groups: int) -> Json:
+    """A refutation of k mistakes from the refuter's first groups of forks, if it comes at once."""
+    forks = list(dict.fromkeys(u for group in range(groups) for u in leftmost_first(k, group)))
+    size = clause_bound(problem.cls.coding.split, len(forks) + 1, rounds_that_matter(problem))
+    return (
+        refutation_proof(problem, k - 1, forks, GLANCE, False) if size <= GLANCE_CLAUSES else None
+    )
 
 
 def refute(problem: Problem, lower: int, upper: int, proof_limit: int) -> Iterator[Finding]:
     """A proof of an upper bound that was found another way, if the refuter alone gets one."""
     refuter = Attempt(problem, rounds_that_matter(problem) - upper - 1, Cadical())
     conflicts = proof_limit // POSITIONS_PER_CONFLICT
-    if refuter.advance(partial(turning, upper + 1), upper + 1, conflicts) is False:
+    if refuter.refute(upper + 1, conflicts) is False:
         yield Finding("upper", upper, refutation_proof(problem, upper, refuter.forks, proof_limit))
-    elif refuter.satisfied and refuter.groups > upper:
+    elif refuter.satisfied and refuter.groups > upper + 1:
         yield refuter.tree()  # the bounds will cross, and report the fault
 
 
-def refutation_proof(problem: Problem, bound: int, forks: list[str], conflicts: int) -> Json:
+def refutation_proof(
+    problem: Problem, bound: int, forks: list[str], conflicts: int, known: bool = True
+) -> Json:
     """Solve the formula afresh, so that no long search has to keep a trace."""
     slack = max(0, rounds_that_matter(problem) - bound - 1)
     formula = ForkFormula(problem.cls.coding, slack, standard_start(problem))
     for fork in forks:
         formula.fork(fork)
-    steps = refutation_steps(formula.clauses, conflicts)
+    steps = refutation_steps(formula.clauses, conflicts, known)
     return steps and {"kind": "refutation", "encoding": ENCODING, "forks": forks, "steps": steps}
