@@ -138,15 +138,18 @@ def test_an_open_sink_is_charged_though_the_live_nodes_are_as_predicted(n, state
     assert not favourite_suffices(Arena(problem), stream, most)
 
 
-def test_a_stream_that_outruns_the_shelves_is_left_to_the_exact_recursion(monkeypatch):
-    """Tokens go round cycles of 3, 4 and 5 nodes, so no state comes back for 60 rounds."""
-    [problem] = get_problems("threshold:n=12")
-    cycles = [(size, place) for size in (5, 4, 3) for place in range(size)]
+def test_a_stream_that_outruns_the_shelves_is_left_to_the_exact_recursion():
+    """Tokens go round cycles of 5, 4 and 3 nodes, so no state comes back for 60 rounds. Three
+    more nodes have always been on, and may still turn off."""
+    [problem] = get_problems("threshold:n=15")
+    cycles = [*[(1, 0)] * 3, *((size, place) for size in (5, 4, 3) for place in range(size))]
+    cycles.sort(key=lambda node: node[1])  # the start has its ones first
     stream = [tuple(int(t % size == place) for size, place in cycles) for t in range(60)]
     sieved, exact = Arena(problem), unsieved(problem)
-    for rounds, need in itertools.product((14, sieve.SHELVES - 2, sieve.SHELVES), (3, 5)):
-        expected = outcome(exact, stream[: rounds + 1], need)
-        assert outcome(sieved, stream[: rounds + 1], need)[::2] == expected[::2]
+    for rounds in range(sieve.SHELVES - 3, sieve.SHELVES + 1):
+        won, _, proof = outcome(exact, stream[: rounds + 1], 3)
+        assert won or proof
+        assert outcome(sieved, stream[: rounds + 1], 3)[::2] == (won, proof)
 
 
 PICKING = """
