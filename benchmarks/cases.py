@@ -40,7 +40,14 @@ GROUPS = {
             "threshold:n=9 --jobs 1", 12, baseline="threshold_search.cpp 9", baseline_expect="C=12 "
         ),
         solved("threshold:n=9 --jobs 2", 12),
-        solved("threshold:n=10", 14, long=True),
+        solved(
+            "threshold:n=10 --jobs 1",
+            14,
+            baseline="threshold_search.cpp 10",
+            baseline_expect="C=14 ",
+            long=True,
+        ),
+        solved("threshold:n=10 --jobs 2", 14, long=True),
         solved("threshold:n=5,weights=signed", 11),
         solved("threshold:n=7,degree=2", 9),
         solved("threshold:n=6,symmetric=true", 6),
