@@ -97,15 +97,13 @@ def test_classifiers():
     assert not found.cls.dynamical
 
 
-@pytest.mark.parametrize("silenced", ["STEPS", "CONFLICTS"])
+@pytest.mark.parametrize("silenced", ["STEPS", "MAX_VECTORS"])
 def test_each_search_alone_finds_and_shrinks_what_cannot_be_listed(monkeypatch, silenced):
     monkeypatch.setattr(searching, silenced, 0)
-    if silenced == "CONFLICTS":
-        monkeypatch.setattr(searching, "MAX_VECTORS", 0)
     monkeypatch.setattr(survey, "HEAD_START", 0.01)
     monkeypatch.setattr(survey, "SHRINKING_ROUNDS", 0)
     found = check("L <= C + 1", "all:states=5..6,size=8..10").counterexample
-    assert found.method == {"STEPS": "SAT", "CONFLICTS": "local search"}[silenced]
+    assert found.method == {"STEPS": "SAT", "MAX_VECTORS": "local search"}[silenced]
     assert (found.states, found.size, gap(found.rows), found.certified) == (5, 8, 2, True)
 
 

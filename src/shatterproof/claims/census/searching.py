@@ -21,18 +21,17 @@ from shatterproof.runtime.run import Run
 
 STEPS = 40  # of each climber in a round
 CELLS = 1 << 14  # in all the chains of a climber, at most
-CONFLICTS = 1000  # of the solver in a turn
+CONFLICTS = 300  # of the solver in a turn
 MAX_VECTORS = 2000  # that the solver may be offered
-# A whole-number measure is flat nearly everywhere. Its randomized form shows which way is up.
+# A whole-number measure is flat nearly everywhere. A smoother relative shows which way is up.
 GUIDES = {
     "evolution": "mean randomized",
     "littlestone": "randomized-littlestone",
     "self-directed": "randomized-littlestone",
-    "ds": "randomized-littlestone",
-    "vc": "randomized-littlestone",
-    "natarajan": "randomized-littlestone",
+    "ds": "soft ds",
+    "vc": "soft ds",
+    "natarajan": "soft ds",
 }
-GUIDE_WEIGHT = 0.5
 MAX_GUIDED_CELLS = 256  # in a larger class, a guide costs far more than its measure
 
 
@@ -52,19 +51,23 @@ class Search:
         self.wanted, self.report = wanted, report
         self.rounds = self.tried = 0
         self.climbers: dict[Size, Climber] = {}
-        self.solvers: dict[Size, Iterator[None]] = {}
+        self.solvers: dict[Size, Iterator[None] | None] = {}  # None once it has no model
 
     def turns(self, open_sizes: Callable[[], list[Size]]) -> Iterator[None]:
-        """Go round the sizes for ever. One size a round gets the solver too."""
+        """Go round the sizes for ever. After each, the solver has a turn at some size."""
+        solver_turns = itertools.count(1)
         while True:
             ladder = _ladder(open_sizes())
             for size in ladder:
                 for _ in range(STEPS if size in open_sizes() else 0):
                     self._climber(size).step(partial(self._scores, size))
                     yield
-            if small := [size for size in ladder if self._is_encoded(size)]:
-                size = small[self.rounds % len(small)]
-                next(self.solvers.setdefault(size, self._solving(size)), None)
+                if small := [
+                    s for s in ladder if self.solvers.get(s, True) and self._is_encoded(s)
+                ]:
+                    turn = next(solver_turns)  # half go to the smallest, a quarter to the next, ...
+                    self._solve(small[min((turn & -turn).bit_length(), len(small)) - 1])
+                    yield
             self.rounds += 1
             yield
 
@@ -104,7 +107,7 @@ class Search:
                 ask = GUIDES[probe.measure], probe.horizon
                 guide = compiled.values(classes, size.labels, [ask], stop)[:, 0] / UNIT
                 slopes = np.array([self._slope(size, vector, place) for vector in found])
-                total += GUIDE_WEIGHT * slopes[groups] * guide
+                total += slopes[groups] * guide
         return total
 
     def _slope(self, size: Size, vector: Vector, place: int) -> float:
@@ -122,6 +125,10 @@ class Search:
             and size.functions <= unknown.MAX_FUNCTIONS
             and math.prod(len(unknown.possible_values(size, a)) for a in judge.asks) <= MAX_VECTORS
         )
+
+    def _solve(self, size: Size) -> None:
+        solver = self.solvers.get(size) or self._solving(size)
+        self.solvers[size] = None if next(solver, True) else solver
 
     def _solving(self, size: Size) -> Iterator[None]:
         """It ends when there is no model. No one checks that, so it proves nothing."""
@@ -152,4 +159,4 @@ class Search:
 def _ladder(sizes: list[Size]) -> list[Size]:
     """A chain covers the sizes below its own, so a few numbers of functions will do."""
     most = {(size.points, size.labels): size.functions for size in sizes}
-    return [s for s in sizes if s.functions in (4, 8, 16, 32, most[s.points, s.labels])]
+    return [s for s in sizes if s.functions in (8, 16, 32, most[s.points, s.labels])]

@@ -20,8 +20,8 @@ from shatterproof.runtime.run import Run, Stop
 if TYPE_CHECKING:
     from shatterproof.claims.census.searching import Search
 
-SHRINKING_SECONDS = 15.0  # for the sizes below a counterexample, unless there is a timeout
-SHRINKING_ROUNDS = 4  # of search in a row that find nothing smaller
+SHRINKING_SECONDS = 10.0  # for the sizes below a counterexample, unless there is a timeout
+SHRINKING_ROUNDS = 12  # of search in a row that find nothing smaller
 HEAD_START = 0.5  # seconds of listing, which show its pace
 SOON = 4.0  # seconds; a listing that ends within them needs no search beside it
 # Seconds of search for each second of listing, if that will end in time and if it will not.

@@ -11,6 +11,7 @@ KINDS = (
     "self-directed",
     "ds",
     "natarajan",
+    "soft ds",  # a little less, by how few sets of that size are shattered; also a guide
 )
 UNIT = 2**20 * 3**10 * 5**5 * 7**3  # a value is a whole number of 1/UNIT
 UNKNOWN = -1  # unless it is not, or the search outgrew its memory

@@ -15,7 +15,7 @@ from shatterproof.runtime.compiling import (
     trailing_zeros,
 )
 
-SIZE, K, C, M, MEAN_M, L, RL, SD, DS, N = range(len(KINDS))
+SIZE, K, C, M, MEAN_M, L, RL, SD, DS, N, SOFT_DS = range(len(KINDS))
 SPREAD = 0x1E3779B97F4A7C15
 SPACE, POINT, ROUNDS, CHILDREN, VALUE, OPTIONS = range(6)  # the rows of `work`
 
@@ -154,7 +154,7 @@ def _agreeing(rows: Any, parts: Any, f: int, chosen: int, space: int) -> int:
 
 
 @inline
-def _has_pseudo_cube(rows: Any, parts: Any, space: int, chosen: int) -> bool:
+def _pseudo_cube(rows: Any, parts: Any, space: int, chosen: int) -> int:
     before = 0
     while space != before:
         before = space
@@ -165,7 +165,7 @@ def _has_pseudo_cube(rows: Any, parts: Any, space: int, chosen: int) -> bool:
                 rest &= rest - 1
                 if not _agreeing(rows, parts, f, chosen ^ 1 << x, space & ~parts[x, rows[f, x]]):
                     space, rest = space & ~(1 << f), 0
-    return space != 0
+    return space
 
 
 @inline
@@ -190,18 +190,22 @@ def _has_cube(rows: Any, parts: Any, space: int, chosen: int) -> bool:
 @inline
 def _shattered(rows: Any, parts: Any, space: int, kind: int) -> Any:
     """A subset of a shattered set is shattered, so the first size that fails is the end."""
-    found, chosen = 0, 1
-    while chosen < 1 << rows.shape[1] and 2 << found <= popcount(space):
-        if (
-            _has_cube(rows, parts, space, chosen)
-            if kind == N
-            else _has_pseudo_cube(rows, parts, space, chosen)
-        ):
-            found += 1
-            chosen = (2 << found) - 1
-        else:  # the next mask with as many bits
-            carried = chosen + (chosen & -chosen)
+    found = evidence = 0
+    while 2 << found <= popcount(space):
+        chosen, members = (2 << found) - 1, 0
+        while chosen < 1 << rows.shape[1] and (kind == SOFT_DS or not members):
+            if kind == N:
+                members += _has_cube(rows, parts, space, chosen)
+            else:
+                members += popcount(_pseudo_cube(rows, parts, space, chosen))
+            carried = chosen + (chosen & -chosen)  # on to the next mask with as many bits
             chosen = carried | (chosen ^ carried) >> (trailing_zeros(chosen) + 2)
+        if not members:
+            break
+        found, evidence = found + 1, members
+    if kind == SOFT_DS and found:
+        scale = rows.shape[1] << found
+        return found * UNIT - UNIT // (scale + evidence) * scale
     return found * UNIT
 
 
