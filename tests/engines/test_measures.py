@@ -31,7 +31,6 @@ from shatterproof.engines.minimax import round_value
 from shatterproof.measures import largest_projection, size
 from shatterproof.play.learners.optimal import RandomizedOptimal
 from shatterproof_model.problem import Problem
-from shatterproof_verify.tallies import Tallies
 
 BASELINE = Path(__file__).parents[2] / "benchmarks/baselines/littlestone_recursion.py"
 
@@ -96,18 +95,6 @@ def test_a_hexagon_is_a_pseudo_cube_but_a_path_is_not():
     hexagon = [[0, 0, 0], [0, 1, 0], [1, 1, 0], [1, 2, 0], [2, 2, 0], [2, 0, 0]]
     assert verified(table(hexagon), "ds") == 2
     assert verified(table(hexagon[1:]), "ds") == 1
-
-
-@given(tables(6, 12), st.integers(0, 2), st.data())
-def test_tallies_find_exactly_the_contested_points(cls, power, data):
-    spaces = cls.spaces
-    space = data.draw(st.integers(1, spaces.everything))
-    expected = [
-        x
-        for x in cls.states()
-        if sum(spaces.count(part) >= 2**power for _, part in spaces.successors(space, x)) > 1
-    ]
-    assert Tallies(cls).contested(space, power) in (None, expected)
 
 
 @given(tables(5, 20))
@@ -258,7 +245,8 @@ def test_a_timeout_keeps_verified_bounds(name, options):
 def test_a_search_past_the_limit_of_memory_is_undecided(monkeypatch):
     monkeypatch.setattr(limits, "MAX_BYTES", 200_000)
     result = shatterproof.solve("threshold:n=2", measure="markov-regret", horizon=6)
-    assert (result.lower, result.upper, result.certified) == (1, 6, ["lower", "upper"])
+    assert (result.lower, result.upper) == (Fraction(185, 144), 6)
+    assert result.certified == ["lower", "upper"]
     result = shatterproof.solve("threshold:n=4", measure="littlestone")
     assert result.lower < 11 < result.upper
 

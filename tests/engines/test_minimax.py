@@ -73,8 +73,8 @@ def _drops_too_many(rule):
 @pytest.mark.parametrize(
     ("module", "name", "slip"),
     [
-        (endings, "_contenders", _drops_too_many),
-        (minimax, "_without_stragglers", _drops_too_many),
+        (endings, "contenders", _drops_too_many),
+        (minimax, "contenders", _drops_too_many),
         (minimax, "round_value", lambda rule: lambda costs: rule(sorted(costs)[-2:])),
         (minimax, "starts", lambda rule: lambda game: list(rule(game))[:1]),
     ],

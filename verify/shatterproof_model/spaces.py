@@ -41,6 +41,14 @@ def mask_of(flags: Iterable[int]) -> int:
     return int("0" + "".join("01"[flag] for flag in flags)[::-1], 2)
 
 
+def _mask_at(rising: list[int]) -> int:
+    first = rising[0] >> 3
+    mask = bytearray((rising[-1] >> 3) - first + 1)
+    for position in rising:
+        mask[(position >> 3) - first] |= 1 << (position & 7)
+    return int.from_bytes(mask, "little") << 8 * first
+
+
 def set_bits(mask: int) -> Iterator[int]:
     """The positions of the ones, lowest first."""
     yield (mask & -mask).bit_length() - 1
@@ -59,11 +67,10 @@ class ListedSpaces(VersionSpaces):
         self.partition = cache(self._partition)
 
     def _partition(self, state: State) -> dict[State, int]:
-        size = len(self.functions) // 8 + 1
-        masks: dict[State, bytearray] = defaultdict(lambda: bytearray(size))
+        givers: dict[State, list[int]] = defaultdict(list)
         for position, function in enumerate(self.functions):
-            masks[self.apply(function, state)][position >> 3] |= 1 << (position & 7)
-        return {image: int.from_bytes(mask, "little") for image, mask in masks.items()}
+            givers[self.apply(function, state)].append(position)
+        return {image: _mask_at(positions) for image, positions in givers.items()}
 
     def successors(self, space: int, state: State) -> Iterator[tuple[State, Space]]:
         return ((y, part) for y, mask in self.partition(state).items() if (part := space & mask))

@@ -15,24 +15,39 @@ class Choice(NamedTuple):
     left: int | None
 
 
-def next_choice(game: Game, position: Position, left: int | None) -> tuple[Choice, Round] | None:
-    """Pass the rounds whose answer is certain. None if the learner has nothing more to lose."""
-    passed = set()
+Found = tuple[Choice, Round] | None  # None if the learner has nothing more to lose
+
+
+def next_choice(
+    game: Game,
+    known: dict[tuple[Position, int | None], Found],
+    position: Position,
+    left: int | None,
+) -> Found:
+    """Pass the rounds whose answer is certain. All that are passed go in `known`."""
+    passed: dict[Position, int | None] = {}
+    found: Found = None
     while position is not None and left != 0 and position not in passed:
+        if (position, left) in known:
+            found = known[position, left]
+            break
         game.poll()
-        passed.add(position)
+        passed[position] = left
         if isinstance(game, Regret):
-            position = _contenders(position, left)
+            position = contenders(position, left)
         if game.suspects(position) == 1:
             break
         turn = game.round(position)
         if not isinstance(turn, Guess) or len(turn.after) > 1 or turn.refunded:
-            return Choice(position, left), turn
+            found = Choice(position, left), turn
+            break
         [position], left = turn.after.values(), left and left - 1
-    return None
+    # With a horizon, a round is seldom met again with as many left, so only the first is kept.
+    known.update(dict.fromkeys(list(passed.items())[: None if left is None else 1], found))
+    return found
 
 
-def _contenders(position: Position, left: int | None) -> Position:
+def contenders(position: Position, left: int | None) -> Position:
     """A function that trails by as much as the rounds left can no longer take the lead."""
     standings, predictions = position[0][:left], position[1]
     running = sum(standings)

@@ -34,12 +34,16 @@ class Lines:
             nodes: list[Json] = []
             rows = proof.get("nodes", [])
             root = _unfold(iter(rows), len(rows).bit_length(), nodes)
+            for point, *labels in reversed(proof.get("levels", [])):
+                nodes += [[[y, "1/2", root] for y in labels], [[point, 1, len(nodes)]]]
+                root = len(nodes) - 1
             start = list(start) if type(start) is tuple else start
             proof = {"kind": "strategy", "starts": [[start, root]], "nodes": nodes}
         self.strategy = Strategy(self.problem, "lower", proof, poll)
         self.game = game = self.strategy.game
         if isinstance(game, Littlestone) and self.proof["kind"] == "littlestone-tree":
-            game.points = list({label(row[0]) for row in self.proof["nodes"]})  # no need of others
+            rows = self.proof.get("levels") or self.proof["nodes"]
+            game.points = list({label(row[0]) for row in rows})  # no need of others
         [start] = self.strategy.starts
         self.strategy.value([start], math.inf)
         [visit] = self.strategy.openings

@@ -97,7 +97,7 @@ class Positions(ABC, Generic[N]):
         node: N | None = None
         while position is not None and left != 0:
             if isinstance(self.game, Regret):
-                position = _without_stragglers(position, left)
+                position = contenders(position, left)
             if node := self.nodes.get((position, left)):
                 break
             self.game.poll()
@@ -173,7 +173,7 @@ class Minimax(Positions[Node]):
         return [(y, odds.get(y, 0), links.get(y)) for y in links | odds]
 
 
-def _without_stragglers(position: Position, left: int | None) -> Position:
+def contenders(position: Position, left: int | None) -> Position:
     """Only functions that trail by less than the rounds left can still change the refunds."""
     standings, running = list(position[0][:left]), 0
     while standings[-1] == 0:

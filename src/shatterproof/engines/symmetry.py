@@ -8,6 +8,25 @@ from shatterproof_model.problem import Problem
 from shatterproof_model.spaces import Factor
 from shatterproof_model.terms import State, vector
 
+# For each node, the first that has equalled it in every state so far. Swapping two nodes of one
+# kind changes no value. It is empty if no two nodes are alike.
+Kinds = tuple[int, ...]
+
+
+def all_alike(cls: FunctionClass) -> Kinds:
+    return (0,) * cls.n if cls.interchangeable_nodes else ()
+
+
+def parted(kinds: Kinds, *states: State) -> Kinds:
+    """The kinds once these states have been seen too."""
+    traits = list(zip(kinds, *map(vector, states), strict=True))
+    return tuple(map(traits.index, traits)) if len(set(traits)) < len(traits) else ()
+
+
+def orbit_of(kinds: Kinds, state: State) -> object:
+    """Equal for two states if swaps within the kinds turn one into the other."""
+    return tuple(sorted(zip(kinds, vector(state), strict=True))) if kinds else state
+
 
 def bit_factors(cls: FunctionClass) -> Sequence[Factor] | None:
     """The factors, if every node is a bit."""

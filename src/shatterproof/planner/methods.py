@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from shatterproof.engines import forcing, lemmas, linear, minimax, parts, sat, search, sifting, smt
 from shatterproof.engines.limits import coding_obstacle, listing_obstacle
-from shatterproof.engines.measures import ds, evolution_dimension, littlestone, natarajan
+from shatterproof.engines.measures import ds, evolution_dimension, littlestone, natarajan, regret
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
 from shatterproof_model.errors import InputError, TooLarge, brief
@@ -108,6 +108,8 @@ METHODS = [
     Method("pseudo-cube search", "search", listing_obstacle, ds.solve, "ds"),
     Method("mixture search", "search", listing_obstacle, natarajan.solve, "natarajan"),
     Method("mixture search", "search", listing_obstacle, natarajan.solve, "vc"),
+    Method("induction", "search", minimax.obstacle, regret.solve, "markov-regret"),
+    Method("induction", "search", minimax.obstacle, regret.solve, "flow-regret"),
     DETERMINISTIC,
     RANDOMIZED,
 ]

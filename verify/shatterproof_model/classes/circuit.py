@@ -51,7 +51,11 @@ class CircuitClass(FunctionClass):
         raise TooLarge(self.refusal)
 
     def distinct_spaces(self, poll: Poll) -> VersionSpaces:
-        return self.spaces if self.factors else DistinctSpaces(self.circuit, self.states(), poll)
+        if self.factors:
+            return self.spaces
+        # States with few ones tell most functions apart, which ends the comparison early.
+        states = sorted(self.states(), key=lambda x: sum(vector(x)))
+        return DistinctSpaces(self.circuit, states, poll)
 
     def count(self, poll: Poll) -> int:
         spaces = self.distinct_spaces(poll)

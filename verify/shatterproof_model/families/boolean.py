@@ -13,4 +13,6 @@ def build(n: int) -> CircuitClass:
     labels = builder.parameters
     for x in builder.state:
         labels = [off & ~x | on & x for off, on in zip(labels[::2], labels[1::2], strict=True)]
-    return CircuitClass(builder.circuit(labels, classifier=True))
+    cls = CircuitClass(builder.circuit(labels, classifier=True))
+    cls.interchangeable_nodes = True
+    return cls

@@ -30,6 +30,8 @@ def build(n: int, length: int) -> CircuitClass:
 
 
 class DecisionLists(CircuitClass):
+    interchangeable_nodes = True
+
     def describe(self) -> Description:
         clauses = count(self.parameters["length"], "clause")
         return Description(

@@ -18,6 +18,8 @@ def build(n: int, k: int | None) -> CircuitClass:
 
 
 class Disjunctions(CircuitClass):
+    interchangeable_nodes = True
+
     def describe(self) -> Description:
         limit = "" if (k := self.parameters["k"]) is None else f"at most {k} of "
         return Description(

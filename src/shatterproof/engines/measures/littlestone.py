@@ -2,15 +2,20 @@
 
 It does if some point has two labels whose functions each shatter one level less. A tree of depth d
 needs 2^d functions, so small parts are never searched. The largest part is tried only if another
-has succeeded, so a failure costs about as much as checking its proof.
+has succeeded. A failure counts for all its images under the class's symmetries.
 """
 
-import itertools
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import compress, islice, repeat
+from operator import and_, itemgetter
 from typing import Any
 
 from shatterproof.engines.limits import capacity
-from shatterproof.engines.measures.tallies import Tallies
+from shatterproof.engines.measures.automorphisms import Automorphisms
+from shatterproof.engines.measures.columns import Columns, Splits
+from shatterproof.engines.symmetry import Kinds, all_alike, orbit_of, parted
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
 from shatterproof_model.classes.base import FunctionClass
@@ -18,7 +23,12 @@ from shatterproof_model.errors import TooLarge
 from shatterproof_model.spaces import Space, VersionSpaces
 from shatterproof_model.terms import Json, Poll, State
 
-Example = tuple[State, State]
+MANY_CELLS = 512  # then it pays to hand down only one point for each way to split
+MANY_POINTS = 1 << 12
+FAILURES_BEFORE_SYMMETRY = 100
+IMAGES_PER_POSITION = 400  # a position costs as much as marking this many, and one for each cell
+LONGEST_STRIDE = 3  # from the depth of one tree to that of the next
+
 Tree = tuple[Any, ...]  # () or (point, left label, right label, left tree, right tree)
 
 
@@ -28,13 +38,18 @@ class Littlestone:
     def __init__(
         self, cls: FunctionClass, poll: Poll = lambda: None, spaces: VersionSpaces | None = None
     ) -> None:
-        self.spaces, self.points, self.poll = spaces or cls.spaces, list(cls.states()), poll
+        self.cls, self.spaces, self.poll = cls, spaces or cls.spaces, poll
         self.capacity = capacity(self.spaces.everything)
-        self.tallies = Tallies(cls)
         self.trees: dict[tuple[Space, int], Tree] = {}
-        self.too_deep: dict[Space, int] = {}  # the least depth known to fail
-        self.advice: dict[Space, tuple[Sequence[Example], list[Example]]] = {}
-        self.positions = 0
+        self.too_deep: dict[Space, int] = {}  # a depth that is known to fail
+        self.kept: dict[Space, Splits] = {}
+        self.symmetry = Automorphisms([], poll)
+        self.images: dict[Space, tuple[Space, ...]] = {}
+        self.positions = self.failures = 0
+
+    @cached_property
+    def columns(self) -> Columns:
+        return Columns(self.cls, self.spaces, self.poll)
 
     def dimension(self, space: Space) -> int:
         depth = 0
@@ -53,78 +68,124 @@ class Littlestone:
         return parts[0][0]
 
     def tree(self, space: Space, depth: int) -> Tree | None:
-        """A shattered tree of that depth, or None if there is none."""
-        if self.spaces.count(space) >> depth == 0:
+        """A shattered tree of that depth, at least 1, or None if there is none."""
+        if self.spaces.count(space) >> depth == 0 or self.too_deep.get(space, math.inf) <= depth:
             return None
-        return self._search(space, depth, self.points, ())
+        if depth == 1:
+            return self._stump(space, self.cls.states())
+        if space == self.spaces.everything:
+            return self._search(space, depth, self.columns.whole, (), all_alike(self.cls))
+        return self._search(space, depth, self.columns.whole, None, ())
 
     def _search(
-        self, space: Space, depth: int, points: list[State], examples: tuple[Example, ...]
+        self, space: Space, depth: int, among: Splits, path: tuple[int, ...] | None, kinds: Kinds
     ) -> Tree | None:
-        if depth == 0:
-            return ()
-        if self.too_deep.get(space, depth + 1) <= depth:
-            return None
+        """`path` holds the cells that cut the space out of the class, if they are known."""
         if (space, depth) in self.trees:
             return self.trees[space, depth]
         self.poll()
+        columns, began = self.columns, self.positions
         self.positions += 1
         if depth == 1:
-            return self._stump(space, points)
-        splits, points = self._splits(space, depth, points)
-        exceptions = []
-        for x, labels in splits:
-            parts = dict(self.spaces.successors(space, x))
-            found: tuple[State, Tree] | None = None
-            for y in [*labels[1:], labels[0]]:
-                if found is None and y == labels[0]:
-                    break
-                below = self._search(parts[y], depth - 1, points, (*examples, (x, y)))
-                if below is not None and found is not None:
-                    self.trees[space, depth] = x, found[0], y, found[1], below
-                    return self.trees[space, depth]
-                if below is not None:
-                    found = y, below
-            if found is not None:
-                exceptions.append((x, found[0]))
-        self.too_deep[space] = depth
-        self.advice.pop(space, None)
-        if exceptions:
-            self.advice[space] = examples, exceptions
+            return self._stump(space, map(columns.points.__getitem__, among.points))
+        splits = among if path == () else self.kept.get(space) or self._narrowed(space, among)
+        if path and len(path) == 1 and len(among.points) > MANY_POINTS and len(self.kept) < 4:
+            self.kept[space] = splits  # each deeper tree is likely to begin in the same way
+        parts, least, tried = splits.parts, 1 << depth - 1, set()
+        sizes = list(map(columns.count, parts))
+        for p in self._contested(splits.by_point(sizes), least):
+            span, x = splits.spans[p], columns.points[splits.points[p]]
+            if kinds:
+                if (orbit := orbit_of(kinds, x)) in tried:
+                    continue
+                tried.add(orbit)
+            hopeful = [
+                c
+                for c in range(span.start, span.stop)
+                if sizes[c] >= least and self.too_deep.get(parts[c], depth) >= depth
+            ]
+            hopeful.sort(key=sizes.__getitem__, reverse=True)
+            found: list[tuple[State, Tree]] = []
+            while len(found) < 2 <= len(found) + len(hopeful):
+                c = hopeful.pop()
+                if self.too_deep.get(parts[c], depth) < depth:  # as an image of a sibling
+                    continue
+                cell = columns.whole.spans[splits.points[p]].start + c - span.start
+                y, longer = columns.labels[cell], None if path is None else (*path, cell)
+                finer = kinds and parted(kinds, x, *[y] * self.cls.dynamical)
+                if below := self._search(parts[c], depth - 1, splits, longer, finer):
+                    found.append((y, below))
+            if len(found) == 2:
+                self.trees[space, depth] = x, found[0][0], found[1][0], found[0][1], found[1][1]
+                self._check_memory()
+                return self.trees[space, depth]
+        self._fail(space, depth, path, self.positions - began)
         return None
 
-    def _stump(self, space: Space, points: list[State]) -> Tree | None:
+    def _stump(self, space: Space, points: Iterable[State]) -> Tree | None:
         for x in points:
             self.poll()
-            labels = [y for y, _ in itertools.islice(self.spaces.successors(space, x), 2)]
+            labels = [y for y, _ in islice(self.spaces.successors(space, x), 2)]
             if len(labels) == 2:
                 return x, *labels, (), ()
         return None
 
-    def _splits(
-        self, space: Space, depth: int, points: list[State]
-    ) -> tuple[list[tuple[State, list[State]]], list[State]]:
-        """The points with two large labels, evenest first, each with those labels, largest first.
+    def _narrowed(self, space: Space, among: Splits) -> Splits:
+        parts = tuple(map(self.columns.meet, repeat(space), among.parts))
+        if len(parts) < MANY_CELLS:
+            return Splits(among.points, parts, among.spans)
+        distinct: dict[Any, int] = dict(zip(among.by_point(parts), among.points, strict=True))
+        return Splits.of(list(distinct.values()), distinct)
 
-        Also the points that can matter further down: the first to give each split.
-        """
-        contested, count = self.tallies.contested(space, depth - 1), self.spaces.count
-        splits, disputed, seen = [], [], {frozenset([space])}
-        for x in points if contested is None else contested:
-            self.poll()
-            parts = {part: y for y, part in self.spaces.successors(space, x)}
-            if (split := frozenset(parts)) in seen:
-                continue
-            seen.add(split)
-            disputed.append(x)
-            large = [(n, y) for part, y in parts.items() if (n := count(part)) >> depth - 1]
-            if len(large) > 1:
-                large.sort(reverse=True)
-                splits.append((large[1][0], x, [y for _, y in large]))
-            if len(self.trees) + len(self.too_deep) + 2 * len(seen) > self.capacity:
-                raise TooLarge(f"the search needs more than {self.capacity} version spaces")
-        splits.sort(key=lambda split: -split[0])
-        return [split[1:] for split in splits], disputed if contested is None else points
+    def _contested(self, sizes: Iterator[Sequence[int]], least: int) -> list[int]:
+        """The places of the points with two parts that large, evenest first."""
+        binary = self.columns.binary
+        seconds = list(map(min, sizes) if binary else map(itemgetter(-2), map(sorted, sizes)))
+        places = compress(range(len(seconds)), map(least.__le__, seconds))
+        return sorted(places, key=seconds.__getitem__, reverse=True)
+
+    def _fail(self, space: Space, depth: int, path: tuple[int, ...] | None, cost: int) -> None:
+        self.too_deep[space], columns = depth, self.columns
+        self.failures += 1
+        if self.failures == FAILURES_BEFORE_SYMMETRY and columns.listed:
+            self.symmetry = Automorphisms(columns.whole.by_point(columns.whole.parts), self.poll)
+            self.images = self.symmetry.images()
+        if path and self.images:
+            images: Any
+            images, *others = (self.images[columns.whole.parts[cell]] for cell in path)
+            if cost * (IMAGES_PER_POSITION + len(columns.whole.parts)) >= len(images):
+                for other in others:
+                    images = map(and_, images, other)
+                self.too_deep.update(zip(images, repeat(depth)))
+        self._check_memory()
+
+    def _check_memory(self) -> None:
+        kept = sum(len(splits.parts) for splits in (self.columns.whole, *self.kept.values()))
+        if len(self.trees) + len(self.too_deep) + kept > self.capacity:
+            raise TooLarge(f"the search needs more than {self.capacity} version spaces")
+
+    def symmetries(self) -> Json:
+        """The generators, each as rows [point, label, its new point, its new label]."""
+        if not self.symmetry.generators:
+            return []
+        examples = dict(zip(self.columns.whole.parts, self.columns.examples(), strict=True))
+        names = [examples[part] for part in self.symmetry.parts]
+        return [
+            [[*names[old], *names[new]] for old, new in enumerate(generator) if old != new]
+            for generator in self.symmetry.generators
+        ]
+
+    def cube(self) -> Json:
+        """One row for each level, if all the points are shattered at once. That saves the tree."""
+        columns, size = self.columns, self.spaces.count(self.spaces.everything)
+        if not (columns.listed and columns.binary) or size >> len(columns.points) == 0:
+            return None
+        lanes = self.spaces.everything.bit_length()
+        digits = (f"{part:0{lanes}b}" for part in columns.whole.parts[::2])
+        alive = map(int, f"{self.spaces.everything:b}")
+        if len(set(compress(zip(*digits, strict=True), alive))) >> len(columns.points) == 0:
+            return None
+        return list(zip(columns.points, columns.labels[::2], columns.labels[1::2], strict=True))
 
 
 def preorder(tree: Tree) -> Iterator[Json]:
@@ -139,6 +200,8 @@ def counted_spaces(bounds: Bounds, run: Run) -> VersionSpaces:
     cls, halving = bounds.problem.cls, {"kind": "halving", "advice": []}
     if cls.size_bound is not None:
         bounds.cut_upper(cls.size_bound.bit_length() - 1, halving)
+    if cls.linear:
+        bounds.cut_upper(cls.n, halving)
     spaces = cls.distinct_spaces(run.poll)
     bounds.cut_upper(spaces.count(spaces.everything).bit_length() - 1, halving)
     return spaces
@@ -148,14 +211,16 @@ def solve(bounds: Bounds, run: Run) -> None:
     search = Littlestone(bounds.problem.cls, run.poll, counted_spaces(bounds, run))
     try:
         while not bounds.exact:
-            depth = int(bounds.lower) + 1
-            tree = search.tree(search.spaces.everything, depth)
-            if tree is None:
-                proof = {"kind": "halving", "advice": list(search.advice.values())}
-                affordable = len(search.too_deep) <= run.proof_limit
-                bounds.cut_upper(depth - 1, proof if affordable else None)
-            else:
+            lower, upper = int(bounds.lower), int(bounds.upper or 0)
+            if lower == 1 and len(levels := search.cube() or []) > 1:
+                bounds.raise_lower(len(levels), {"kind": "littlestone-tree", "levels": levels})
+                continue
+            depth = lower + max(1, min(lower, LONGEST_STRIDE, (upper - lower + 1) // 2))
+            if tree := search.tree(search.spaces.everything, depth):
                 nodes = list(preorder(tree))
                 bounds.raise_lower(depth, {"kind": "littlestone-tree", "nodes": nodes})
+            else:
+                proof = {"kind": "halving", "symmetries": search.symmetries()}
+                bounds.cut_upper(depth - 1, proof if search.failures <= run.proof_limit else None)
     finally:
         run.positions += search.positions

@@ -73,7 +73,7 @@ def _cells(problem: Problem) -> int:
 
 def solve_compiled(bounds: Bounds, run: Run) -> None:
     run.poll()
-    if run.repeatable and not (run.checkpoint or run.executor) and _is_small(bounds.problem):
+    if run.repeatable and not (run.checkpoint or run.executor) and is_small(bounds.problem):
         return solve_interpreted(bounds, run)
     require_room_for_kernels()
     from shatterproof.engines.search.compiled import CompiledSearch
@@ -87,7 +87,7 @@ def solve_compiled(bounds: Bounds, run: Run) -> None:
             _climb(bounds, search.decide)
 
 
-def _is_small(problem: Problem) -> bool:
+def is_small(problem: Problem) -> bool:
     """Whether symmetry lets Python finish in about the time that compiled code takes to load."""
     cls = problem.cls
     few = bit_factors(cls) and cls.interchangeable_nodes and cls.monotone and cls.n <= SMALL_NODES

@@ -1,13 +1,13 @@
 """The learners that meet the class's own measures: C_T, M_T and L."""
 
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
 from shatterproof.engines import minimax, symmetry
 from shatterproof.engines.measures.littlestone import Littlestone
-from shatterproof.engines.search.interpreted import Recursion
+from shatterproof.engines.positions import Position, Positions
 from shatterproof.play.learners.base import (
     Bound,
     Consistent,
@@ -20,16 +20,24 @@ from shatterproof.play.learners.span import Span
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.games.evolution import Evolution
 from shatterproof_model.problem import Problem
-from shatterproof_model.spaces import Space
-from shatterproof_model.terms import State, vector
+from shatterproof_model.terms import State
 
-CACHED_VALUES = 1 << 18
+CACHED_PREDICTIONS = 1 << 16
 
 
 # The oracles remember their work, so all the copies of a learner share one.
 @functools.lru_cache(1)
-def _evolution(problem: Problem) -> Callable[[Space, State, int | None], int]:
-    return functools.lru_cache(CACHED_VALUES)(Recursion(problem.cls.spaces, poll_of(problem)).value)
+def _evolution(problem: Problem) -> Positions:
+    return Positions(problem, poll_of(problem))
+
+
+@functools.lru_cache(CACHED_PREDICTIONS)
+def _hardest(problem: Problem, position: Position, kinds: symmetry.Kinds) -> State:
+    space, state, rounds = position
+    options: dict[object, Position] = {}
+    for y, part in problem.cls.spaces.successors(space, state):
+        options.setdefault(symmetry.orbit_of(kinds, y), Position(part, y, rounds and rounds - 1))
+    return _evolution(problem).hardest(options.values(), position).state
 
 
 @functools.lru_cache(1)
@@ -42,8 +50,9 @@ def _littlestone(problem: Problem) -> Littlestone:
     return Littlestone(problem.cls, poll_of(problem))
 
 
-def _openings(problem: Problem) -> Iterator[tuple[Space, State, int | None]]:
-    return ((problem.cls.spaces.everything, x, problem.horizon) for x in symmetry.starts(problem))
+def _openings(problem: Problem) -> Iterator[Position]:
+    everything = problem.cls.spaces.everything
+    return (Position(everything, x, problem.horizon) for x in symmetry.starts(problem))
 
 
 def _is_large_linear(problem: Problem) -> bool:
@@ -78,34 +87,29 @@ class Optimal(_Timed):
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
-        # Nodes of one kind have been equal in every state, so swapping them changes no value.
-        self.kinds = (0,) * problem.cls.n if problem.cls.interchangeable_nodes else ()
+        self.kinds = symmetry.all_alike(problem.cls)
 
     def predict(self, state: State) -> State:
-        options: dict[object, tuple[Space, State]] = {}
-        for y, part in self.problem.cls.spaces.successors(self.space, state):
-            orbit = tuple(sorted(self._traits(state, y))) if self.kinds else y
-            options.setdefault(orbit, (part, y))
-        if len(options) == 1:
-            return options.popitem()[1][1]
-        value, rounds = _evolution(self.problem), self.rounds_left and self.rounds_left - 1
-        return max(options.values(), key=lambda option: value(option[0], option[1], rounds))[1]
+        kinds = self.kinds and symmetry.parted(self.kinds, state)
+        return _hardest(self.problem, Position(self.space, state, self.rounds_left), kinds)
 
     def update(self, state: State, next_state: State) -> None:
+        before = Position(self.space, state, self.rounds_left)
         super().update(state, next_state)
-        if self.kinds:
-            traits = self._traits(state, next_state)
-            self.kinds = tuple(map(traits.index, traits))
-
-    def _traits(self, state: State, image: State) -> list[tuple[int, int, int]]:
-        return list(zip(self.kinds, vector(state), vector(image), strict=True))
+        self.kinds = self.kinds and symmetry.parted(self.kinds, state, next_state)
+        if self.problem.cls.spaces.narrow(before.space, state, next_state):
+            after = Position(self.space, next_state, self.rounds_left)
+            _evolution(self.problem).step(before, after)
 
     @classmethod
     def bound(cls, problem: Problem) -> Bound:
         """C_T."""
         if problem.cls.linear:
             return Span.bound(problem)
-        return max(_evolution(problem)(*opening) for opening in _openings(problem))
+        most = 0
+        for opening in _openings(problem):
+            most = _evolution(problem).value(opening, (opening.state,), most)
+        return most
 
 
 class RandomizedOptimal(_Timed, Randomized):
