@@ -25,6 +25,12 @@ def beside_cadical(family: str, n: int, horizon: int, value: int, long: bool = F
     return solved(options, value, baseline=baseline, baseline_expect="unsat", long=long)
 
 
+def beside_cpp(name: str, value: int, long: bool = False) -> Case:
+    baseline = f"network_search.cpp python:{name}"
+    options = f"python:{name} --jobs 1"
+    return solved(options, value, baseline=baseline, baseline_expect=f"^{value}$", long=long)
+
+
 GROUPS = {
     "Start-up": [
         Case("--help", "Usage"),

@@ -16,6 +16,8 @@ from pathlib import Path
 
 from cases import GROUPS, Case, write_inputs
 
+from shatterproof import get_class
+
 ROOT = Path(__file__).resolve().parents[1]
 PRODUCT = [sys.executable, "-m", "shatterproof"]
 WARM_UP = ["solve threshold:n=5", "solve threshold:n=5,degree=2", "solve automaton:n=8"]
@@ -73,9 +75,21 @@ def measure_baseline(case: Case) -> Measurement:
     if program.endswith(".py"):
         command = [sys.executable, source, *arguments]
         return measure(command, case.baseline_expect, limit=SOLVER_BASELINE_SECONDS)
-    flags = ["-O3", "-march=native", f"-DNODES={arguments[0]}"]
-    subprocess.run(["g++", *flags, source, "-o", "baseline"], check=True)
-    return measure(["./baseline"], case.baseline_expect)
+    tabled = program == "network_search.cpp"
+    size = f"-DWORDS={write_rules(arguments[0])}" if tabled else f"-DNODES={arguments[0]}"
+    subprocess.run(["g++", "-O3", "-march=native", size, source, "-o", "baseline"], check=True)
+    return measure(["sh", "-c", "exec ./baseline" + " < rules.txt" * tabled], case.baseline_expect)
+
+
+def write_rules(name: str) -> int:
+    """A network's distinct rules, as the baseline reads them. Returns the words that they take."""
+    cls = get_class(name)
+    states, lines = list(cls.states()), [f"{cls.n} {int(cls.interchangeable_nodes)}"]
+    for factor in cls.factors:
+        lines.append(str(len(factor.rules)))
+        lines += ["".join(str(factor.step(rule, x)) for x in states) for rule in factor.rules]
+    Path("rules.txt").write_text("\n".join(lines) + "\n")
+    return max(len(factor.rules) + 63 for factor in cls.factors) // 64
 
 
 def print_group(title: str, cases: list[Case]) -> None:
@@ -99,6 +113,7 @@ def main() -> None:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
+        shutil.copy(ROOT / "benchmarks" / "classes.py", ".")
         for name in ("certificates", "examples"):
             shutil.copytree(ROOT / name, name)
         write_inputs(Path(folder))

@@ -222,7 +222,9 @@ def readUpper (spelling : Spelling) (json : Json) : Reader UpperProof :=
 def readCertificate (json : Json) (only : Option String) :
     Reader (Certificate × (Nat → String)) := do
   match json["format"] with
-  | .integer 1 => json.has "a certificate" ["format", "claim", "proofs"]
+  | .integer 1 =>
+    -- The labels and the digest are no part of the claim, so they are passed over.
+    json.has "a certificate" (["format", "claim", "proofs"] ++ ["labels", "digest"].filter json.keys.contains)
   | .integer format => throw (.notCovered s!"format {format}")
   | _ => throw (.unreadable "this is not a certificate: it has no format")
   let claim := json["claim"]

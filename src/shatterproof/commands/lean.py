@@ -50,7 +50,9 @@ def _run(program: str, path: str, only: str | None, watch: Watch) -> Verdict:
     watch.doing = "checking in Lean"
     finished = subprocess.run(
         [program, "-", *(["--only", only] if only else [])],
-        input=json.dumps(raw, separators=(",", ":")),
+        input=json.dumps(
+            {part: raw[part] for part in ("format", "claim", "proofs")}, separators=(",", ":")
+        ),
         capture_output=True,
         encoding="utf-8",
         env=os.environ | {"LEAN_NUM_THREADS": str(watch.jobs)},

@@ -1,0 +1,56 @@
+"""Users' classes for the benchmark, beside those of the gallery."""
+
+import random
+from itertools import permutations, product
+
+from shatterproof import Functions, Network, family
+
+
+def on_subsets(n, rule):
+    subsets = list(product((0, 1), repeat=n))
+    return Network(
+        [(0, 1)] * n, lambda i: subsets, lambda i, s, x: rule(sum(map(min, s, x)), sum(s))
+    )
+
+
+@family
+def nor(n):
+    return on_subsets(n, lambda on, size: on == 0)
+
+
+@family
+def exactly_one(n):
+    return on_subsets(n, lambda on, size: on == 1)
+
+
+@family
+def most(n):
+    return on_subsets(n, lambda on, size: 2 * on > size)
+
+
+@family
+def drawn(n, rules):
+    """Random truth tables, which have no structure to find."""
+    rng = random.Random(0)
+    return Network(
+        [(0, 1)] * n,
+        lambda i: [rng.getrandbits(1 << n) for _ in range(rules)],
+        lambda i, table, x: table >> sum(bit << j for j, bit in enumerate(x)) & 1,
+    )
+
+
+@family
+def shuffles(n):
+    cube = product((0, 1), repeat=n)
+    return Functions(cube, permutations(range(n)), lambda p, x: tuple(x[j] for j in p))
+
+
+def threshold(c, n):
+    return [total > 0 for total in c.matvec(c.matrix(n, n), c.state(n))]
+
+
+def permutation_matrices(c, n):
+    w = c.matrix(n, n)
+    for line in [*w, *zip(*w, strict=True)]:
+        c.require(c.count(line) == 1)
+    return [total > 0 for total in c.matvec(w, c.state(n))]
