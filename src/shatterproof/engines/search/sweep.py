@@ -1,18 +1,22 @@
 """A fast proof that the adversary cannot win from a position of any small network of bits.
 
 Like the sieve, the sweep plays the learner that always predicts the favourite. Each node has a lane
-of a vector, so that one instruction divides the rules of eight nodes.
+of a vector, so that one instruction divides the rules of eight nodes. Positions of one round are
+taken in batches, so that the processor can overlap them. Each has a *frame*, which stays until all
+that follows it is done.
 
-It takes the answers in the order of the exact recursion. So where the learner errs too often, the
-line of play is left as a *trail*, and the recursion skips the answers that came before it.
+The stack keeps the answers in the order of the exact recursion. So where the learner errs too
+often, the first such line of play is left as a *trail*, and the recursion skips all before it.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
+from shatterproof.engines.search import lanes as h
 from shatterproof.engines.search import octets as v
 from shatterproof.engines.search.board import NONE
+from shatterproof.engines.search.lanes import Lanes, Words
 from shatterproof.engines.search.octets import LANES
 from shatterproof.engines.search.play import POSITIONS, WORK, Numbers, Play
 from shatterproof.runtime.compiling import inline, is_raised, peek, poke, popcount
@@ -20,38 +24,46 @@ from shatterproof.runtime.compiling import inline, is_raised, peek, poke, popcou
 MAX_NODES = 16
 MAX_FIRING_WORDS = 1 << 23
 ROUNDS = 128
-FAR = 1 << 20  # more mistakes than any game has
-BETWEEN_POLLS = 1 << 12
+BATCH_WORDS = 1 << 10  # so that the frames of a line of play stay in the cache
+STACK = 1 << 20
+FAR = 1 << 14  # more mistakes than any game has
 
-# For each round, as vectors: the last eight states; and for each of them, the zeros and the ones in
-# all the states that followed it.
-PAST, ZEROS, ONES, HISTORY = (LANES * slot for slot in range(4))
+# A frame's history: the last 32 states; and for each, the zeros and the ones in all that followed.
+PAST, ZEROS, ONES, HISTORY = (h.WIDTH * slot for slot in range(4))
+# A frame's facts. HALVINGS are those that the favourite leaves, and at a COSTLY node the other
+# value leaves fewer. An ENTRY is parent frame << 48 | need << 32 | twins << 16 | state.
+ENTRY, CAN_BE_ON, CAN_BE_OFF, MOSTLY_OFF, HALVINGS, COSTLY = range(6)
+FACTS = 8
+FIELD = 0xFFFF
 
 
 class Sweep(NamedTuple):
     n: int
     rounds: int  # it gives up on a longer line of play; 0 if it is not used at all
+    batch: int  # round t has this many frames, from (t + 1) * batch on
     words: int
     size: int  # of a version space: [eight nodes, word, node]
     monotone: bool
+    history: Words  # [frame, HISTORY]
     firing: Numbers  # [state, size]: the rules that are on
-    halves: Numbers  # [t, 2 * size]: each vector of round t - 1, divided into off and on
-    history: Numbers  # [t, HISTORY], before round t
-    stream: Numbers
+    halves: Numbers  # [frame, 2 * size]: each vector of its version space, as off and on
+    facts: Numbers  # [frame, FACTS]
+    stack: Numbers  # of entries
+    bottoms: Numbers  # per round: where its entries begin
+    stream: Numbers  # the trail, with the mistakes needed in each round
     need: Numbers
-    twins: Numbers  # [t], before round t
-    seen_at: Numbers  # per state: the last round at it, on any line of play
-    stack: Numbers  # the answers to come: need << 32 | round << 16 | state
     trail: Numbers  # its last round, or NONE
 
 
 def new_sweep(n: int, firing: Numbers | None, monotone: bool) -> Sweep:
     """`firing` is [state, eight nodes, word, node]."""
     if firing is None:
-        return Sweep(n, 0, 0, 0, monotone, *np.zeros((9, 1), np.int64))
-    size, rounds = firing[0].size, ROUNDS + 1
-    sizes = 2 * size * rounds, HISTORY * rounds, rounds, rounds, rounds, 1 << n, rounds << n, 1
-    return Sweep(n, ROUNDS, firing.shape[2], size, monotone, firing.ravel(), *map(aligned, sizes))
+        return Sweep(n, 0, 0, 0, 0, monotone, h.aligned(1), *np.zeros((8, 1), np.int64))
+    size, rounds = firing[0].size, ROUNDS + 2
+    batch = max(BATCH_WORDS // size, 4)
+    frames, shape = rounds * batch, (batch, firing.shape[2], size, monotone)
+    arrays = map(aligned, (2 * size * frames, FACTS * frames, STACK, rounds, rounds, rounds, 1))
+    return Sweep(n, ROUNDS, *shape, h.aligned(HISTORY * frames), firing.ravel(), *arrays)
 
 
 def aligned(size: int) -> Numbers:
@@ -61,62 +73,72 @@ def aligned(size: int) -> Numbers:
 
 
 @inline
-def _enter(sweep: Sweep, t: int, x: int) -> None:
-    poke(sweep.stream, t, x)
-    poke(sweep.seen_at, x, t)
+def _remember(sweep: Sweep, parent: int, frame: int, lane: Lanes, x: int) -> None:
+    history, old, new = sweep.history, parent * HISTORY, frame * HISTORY
+    h.store(history, new + PAST, h.without(h.load(history, old + PAST), lane) | h.splat(x) & lane)
     if sweep.monotone:
-        history, at, lane, ones = sweep.history, t * HISTORY, 1 << t % LANES, popcount(x)
-        past = v.choose(lane, v.splat(x), v.load(history, at + PAST))
-        zeros = v.choose(lane, v.splat(0), v.load(history, at + ZEROS) + v.splat(sweep.n - ones))
-        more = v.choose(lane, v.splat(0), v.load(history, at + ONES) + v.splat(ones))
-        v.store(history, at + HISTORY + PAST, past)
-        v.store(history, at + HISTORY + ZEROS, zeros)
-        v.store(history, at + HISTORY + ONES, more)
+        zeros = h.load(history, old + ZEROS) + h.splat(sweep.n - popcount(x))
+        ones = h.load(history, old + ONES) + h.splat(popcount(x))
+        h.store(history, new + ZEROS, h.without(zeros, lane))
+        h.store(history, new + ONES, h.without(ones, lane))
 
 
 @inline
-def _divide(sweep: Sweep, t: int, x: int) -> tuple[int, int, int, int, int]:
-    """The nodes that can be on, those that can be off, and the favourite. Then the halvings that
-    the favourite leaves, and the nodes at which the other value leaves fewer."""
-    firing, halves, size = sweep.firing, sweep.halves, sweep.size
-    can_be_on = can_be_off = favourite = halvings = costly = node = at = 0
+def _lane(t: int) -> Lanes:
+    return h.is_zero(h.lane_numbers() ^ h.splat(t % h.WIDTH))
+
+
+@inline
+def _divide(sweep: Sweep, parent: int, frame: int, x: int, size: int, words: int) -> None:
+    firing, halves, facts = sweep.firing, sweep.halves, frame * FACTS
+    can_be_on = can_be_off = mostly_off = halvings = costly = node = at = 0
     while at < size:
         on = off = v.splat(0)
-        end = at + sweep.words * LANES
-        while at < end:
-            before = 2 * (t * size + at)
-            alive = v.choose(x >> node, v.load(halves, before + LANES), v.load(halves, before))
+        for _ in range(words):
+            old, new = 2 * (parent * size + at), 2 * (frame * size + at)
+            alive = v.choose(x >> node, v.load(halves, old + LANES), v.load(halves, old))
             fired = alive & v.load(firing, x * size + at)
-            v.store(halves, before + 2 * size, alive ^ fired)
-            v.store(halves, before + 2 * size + LANES, fired)
+            v.store(halves, new, alive ^ fired)
+            v.store(halves, new + LANES, fired)
             on, off, at = on + v.ones(fired), off + v.ones(alive ^ fired), at + LANES
         fewer, one = v.below(on, off), v.splat(1)
         can_be_on |= v.below(v.splat(0), on) << node
         can_be_off |= v.below(v.splat(0), off) << node
-        favourite |= (fewer ^ 255) << node
+        mostly_off |= fewer << node
         larger = v.leading_zeros(v.choose(fewer, off, on) | one)
         costly |= v.below(larger, v.leading_zeros(v.choose(fewer, on, off) | one)) << node
         halvings += 63 * LANES - v.total(larger)
         node += LANES
-    return can_be_on, can_be_off, favourite & can_be_on, halvings, costly
+    poke(sweep.facts, facts + CAN_BE_ON, can_be_on)
+    poke(sweep.facts, facts + CAN_BE_OFF, can_be_off)
+    poke(sweep.facts, facts + MOSTLY_OFF, mostly_off)
+    poke(sweep.facts, facts + HALVINGS, halvings)
+    poke(sweep.facts, facts + COSTLY, costly)
 
 
 @inline
-def _goes_on(sweep: Sweep, ceilings: Numbers, t: int, y: int, need: int) -> bool:
-    """Whether `need` mistakes may yet follow the answer y to round t."""
-    s = peek(sweep.seen_at, y)
-    alive = (s > t) | (peek(sweep.stream, s) != y)
-    if len(ceilings):
-        alive &= peek(ceilings, y) >= need
-    if sweep.monotone:
-        history, at, ones, one = sweep.history, (t + 1) * HISTORY, popcount(y), v.splat(1)
-        past = v.load(history, at + PAST)
-        few_zeros = v.below(v.load(history, at + ZEROS), v.splat(need - sweep.n + ones))
-        few_ones = v.below(v.load(history, at + ONES), v.splat(need - ones))
-        grows = v.below(past & v.splat(~y), one) & few_zeros
-        shrinks = v.below((past & v.splat(y)) ^ v.splat(y), one) & few_ones
-        alive &= grows | shrinks == 0
-    return bool(alive)
+def _take(sweep: Sweep, t: int, height: int, count: int, size: int, words: int) -> None:
+    """Give the entries from `height` on the frames of round t."""
+    lane, first = _lane(t), (t + 1) * sweep.batch
+    for place in range(count):
+        entry = peek(sweep.stack, height + place)
+        poke(sweep.facts, (first + place) * FACTS + ENTRY, entry)
+        _remember(sweep, entry >> 48, first + place, lane, entry & FIELD)
+        _divide(sweep, entry >> 48, first + place, entry & FIELD, size, words)
+
+
+@inline
+def _goes_on(sweep: Sweep, frame: int, past: Lanes, y: int, need: int, monotone: bool) -> bool:
+    """Whether y is no repeat, and leaves room for `need` mistakes by the rule on containment."""
+    state = h.splat(y)
+    over = h.is_zero(past ^ state)
+    if monotone:
+        history, at, ones = sweep.history, frame * HISTORY, popcount(y)
+        few_zeros = h.below(h.load(history, at + ZEROS), h.splat(need - sweep.n + ones))
+        few_ones = h.below(h.load(history, at + ONES), h.splat(need - ones))
+        over = over | h.is_zero(h.without(past, state)) & few_zeros
+        over = over | h.is_zero(h.without(state, past)) & few_ones
+    return bool(h.bits(over) == 0)
 
 
 @inline
@@ -129,19 +151,71 @@ def _previous(y: int, open_: int, twins: int) -> int:
 
 
 @inline
+def _answer(
+    sweep: Sweep, ceilings: Numbers, t: int, count: int, height: int, left: int, monotone: bool
+) -> int:
+    """Stack the answers to the frames of round t, and return the new height."""
+    stack, facts, first = sweep.stack, sweep.facts, (t + 1) * sweep.batch
+    for frame in range(first, first + count):
+        entry, y = peek(facts, frame * FACTS + ENTRY), peek(facts, frame * FACTS + CAN_BE_ON)
+        need, open_ = entry >> 32 & FIELD, y & peek(facts, frame * FACTS + CAN_BE_OFF)
+        if ((need == 1) & (open_ != 0)) | (t == sweep.rounds) | (height >= STACK - FIELD - 2):
+            _leave_trail(sweep, t, frame)
+            height = 0  # all that is on the stack comes later
+            continue
+        favourite = y & ~peek(facts, frame * FACTS + MOSTLY_OFF)
+        spare = peek(facts, frame * FACTS + HALVINGS) - need
+        past, twins = h.load(sweep.history, frame * HISTORY + PAST), entry >> 16 & FIELD
+        twins &= ~(entry ^ entry << 1)
+        child = frame << 48 | need << 32 | twins << 16
+        poke(stack, height, child | favourite)
+        alive = (spare >= 0) & (left >= need) & _is_below(need, ceilings, favourite)
+        height += alive & _goes_on(sweep, frame, past, favourite, need, monotone)
+        if (open_ == 0) | (left < need - 1) | (spare < -1):
+            continue
+        child, need, twins, sure = child - (1 << 32), need - 1, twins & open_, y ^ open_
+        costly = peek(facts, frame * FACTS + COSTLY)
+        while True:
+            poke(stack, height, child | y)
+            alive = (y != favourite) & (popcount((y ^ favourite) & costly) <= spare + 1)
+            alive &= _is_below(need, ceilings, y)
+            height += alive & _goes_on(sweep, frame, past, y, need, monotone)
+            if y == sure:
+                break
+            y = _previous(y, open_, twins) if twins else sure | (y ^ sure) - 1 & open_
+    return height
+
+
+@inline
+def _is_below(need: int, ceilings: Numbers, y: int) -> bool:
+    return bool(len(ceilings) == 0 or peek(ceilings, y) >= need)
+
+
+@inline
+def _leave_trail(sweep: Sweep, t: int, frame: int) -> None:
+    sweep.trail[0], sweep.bottoms[t + 1] = t, 0
+    entry = sweep.facts[frame * FACTS + ENTRY]
+    while entry:
+        sweep.stream[t], sweep.need[t], sweep.bottoms[t] = entry & FIELD, entry >> 32 & FIELD, 0
+        entry, t = sweep.facts[(entry >> 48) * FACTS + ENTRY], t - 1
+
+
+@inline
 def _set_up(sweep: Sweep, play: Play, parts: Numbers, root: int, twins: int) -> None:
-    """`parts` is the board's [t, node, bit, word]."""
-    v.store(sweep.history, ZEROS, v.splat(FAR))
-    v.store(sweep.history, ONES, v.splat(FAR))
+    """Give the root a parent frame, with no entry. `parts` is the board's [t, node, bit, word]."""
+    frame, x = root * sweep.batch, play.stream[root]
+    h.store(sweep.history, frame * HISTORY + PAST, h.splat(play.stream[0]))
+    h.store(sweep.history, frame * HISTORY + ZEROS, h.splat(FAR))
+    h.store(sweep.history, frame * HISTORY + ONES, h.splat(FAR))
     for t in range(root):
-        _enter(sweep, t, play.stream[t])
-        sweep.need[t] = 0  # the trail says nothing of these rounds
-    x, sweep.twins[root] = play.stream[root], twins
+        _remember(sweep, frame, frame, _lane(t), play.stream[t])
+        sweep.stream[t], sweep.need[t] = play.stream[t], 0  # the trail says nothing of these rounds
     for i in range(sweep.n):
         for w in range(sweep.words):
-            at = 2 * (root * sweep.size + (i // LANES * sweep.words + w) * LANES) + i % LANES
+            at = 2 * (frame * sweep.size + (i // LANES * sweep.words + w) * LANES) + i % LANES
             sweep.halves[at + LANES * (x >> i & 1)] = parts[root, i, x >> i & 1, w]
-    sweep.stack[0] = play.need[root] << 32 | root << 16 | x
+    sweep.facts[frame * FACTS + ENTRY], sweep.bottoms[root], sweep.trail[0] = 0, 0, NONE
+    sweep.stack[0] = frame << 48 | play.need[root] << 32 | twins << 16 | x
 
 
 @inline
@@ -160,36 +234,30 @@ def sweeps_out(
     """True only if the fork at round `root` cannot yield the mistakes needed."""
     if root >= sweep.rounds or play.need[root] < 2:
         return False
-    sweep.trail[0] = NONE
     _set_up(sweep, play, parts, root, twins)
-    stack, height, positions, horizon = sweep.stack, 1, 0, play.horizon
-    work = 2 + sweep.size // (2 * LANES)
-    while height and (positions % BETWEEN_POLLS or not is_raised(play.stop)):
-        height, positions = height - 1, positions + 1
-        entry = peek(stack, height)
-        need, t, x = entry >> 32, entry >> 16 & 0xFFFF, entry & 0xFFFF
-        if t == sweep.rounds or play.counts[WORK] + work * positions > play.budget:
-            height = NONE
-            break
-        _enter(sweep, t, x)
-        poke(sweep.need, t, need)
-        can_be_on, can_be_off, favourite, halvings, costly = _divide(sweep, t, x)
-        open_, left = can_be_on & can_be_off, horizon - t - 1
-        if (need == 1) & (open_ != 0):
-            sweep.trail[0], height = t, NONE
-            break
-        twins = peek(sweep.twins, t) & ~(x ^ x << 1)
-        poke(sweep.twins, t + 1, twins)
-        poke(stack, height, need << 32 | t + 1 << 16 | favourite)
-        height += (min(halvings, left) >= need) & _goes_on(sweep, ceilings, t, favourite, need)
-        y, need, twins = can_be_on, need - 1, twins & open_
-        while open_ and left >= need:
-            poke(stack, height, need << 32 | t + 1 << 16 | y)
-            roomy = (y != favourite) & (halvings - popcount((y ^ favourite) & costly) >= need)
-            height += roomy & _goes_on(sweep, ceilings, t, y, need)
-            if not y & open_:
-                break
-            y = _previous(y, open_, twins) if twins else y & ~open_ | (y & open_) - 1 & open_
-    play.counts[POSITIONS] += positions
-    play.counts[WORK] += work * positions
-    return height == 0
+    t, height, counts = root, 1, play.counts
+    while height:
+        if counts[WORK] > play.budget or is_raised(play.stop):
+            sweep.trail[0] = NONE
+            return False
+        while peek(sweep.bottoms, t) == height:
+            t -= 1
+        count = min(height - peek(sweep.bottoms, t), sweep.batch)
+        height -= count
+        # Each call is compiled apart, so the usual cases pay for nothing that they do not use.
+        if sweep.size == LANES:
+            _take(sweep, t, height, count, LANES, 1)
+        elif sweep.n <= LANES and sweep.words == 2:
+            _take(sweep, t, height, count, 2 * LANES, 2)
+        else:
+            _take(sweep, t, height, count, sweep.size, sweep.words)
+        poke(sweep.bottoms, t + 1, height)
+        left = play.horizon - t - 1
+        if sweep.monotone or len(ceilings):
+            height = _answer(sweep, ceilings, t, count, height, left, sweep.monotone)
+        else:
+            height = _answer(sweep, ceilings[:0], t, count, height, left, False)
+        counts[POSITIONS] += count
+        counts[WORK] += count * (1 + sweep.size // (2 * LANES))
+        t += 1
+    return bool(sweep.trail[0] == NONE)
