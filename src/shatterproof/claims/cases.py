@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from shatterproof.claims.claim import COUNTS, Claim, Link, is_quantity, plain
+from shatterproof.claims.claim import COUNTS, Claim, Link, is_quantity, learner_of, plain
 from shatterproof.claims.grammar import Expression
 from shatterproof.claims.intervals import Interval, Undefined, Unsure, between
 from shatterproof.claims.quantities import Count, Measured, Quantity, Trust
 from shatterproof.claims.subjects import Setting, subject
+from shatterproof.claims.worst import Worst
 from shatterproof.inputs.names import numeric_keys
 from shatterproof.report.results import Result
 from shatterproof_model.classes.base import FunctionClass
@@ -53,10 +54,8 @@ class Case:
         for name in claim.names:
             if is_quantity(name) and not (name in self.keys and name in OUTRANKED_BY_KEYS):
                 about = subject(name, cls, horizon, setting, shared)
-                if (key := (plain(name), about)) not in shared:
-                    shared[key] = (
-                        Measured(about) if isinstance(about, Problem) else Count(plain(name), about)
-                    )
+                if (key := (plain(name), about, learner_of(name))) not in shared:
+                    shared[key] = _quantity(*key)
                 self.quantities[name] = shared[key]
             elif name not in self.keys:
                 symbols = [m.symbol + f"({m.scale})" * bool(m.scale) for m in MEASURES.values()]
@@ -156,6 +155,12 @@ class Case:
         return undefined or Standing("holds", list(self.claim.links))
 
 
+def _quantity(name: str, about: Problem | FunctionClass, learner: str | None) -> Quantity:
+    if not isinstance(about, Problem):
+        return Count(name, about)
+    return Measured(about) if learner is None else Worst(learner, about)
+
+
 def _describe(quantity: Quantity) -> dict[str, Json]:
     result, (lower, upper) = quantity.result, quantity.limits()
     spell = quantity.bounds.problem.spell if isinstance(quantity, Measured) else _spell_count
@@ -172,4 +177,6 @@ def _spell_count(count: float | Fraction | None) -> int | str | None:
     """JSON readers refuse very long numbers."""
     if count is None or count == math.inf:
         return None if count is None else "infinity"
+    if count % 1:  # a randomized learner's worst case
+        return str(count)
     return int(count) if count < 1 << 4096 else f"about 2^{math.log2(count):.2f}"

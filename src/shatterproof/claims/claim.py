@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -27,6 +28,12 @@ def measure_of(name: str) -> tuple[str, Fraction | None] | None:
     """The measure and the scale that a name such as `C[T=3]` or `E(1/2)` stands for, if any."""
     symbol, _, gamma = plain(name).removesuffix(")").partition("(")
     return (SYMBOLS[symbol], Fraction(gamma) if gamma else None) if symbol in SYMBOLS else None
+
+
+def learner_of(name: str) -> str | None:
+    """The learner whose worst case a name such as `C[learner=halving]` stands for, if any."""
+    found = re.search(r"[\[,]learner=([^,\]]*)", name)
+    return found[1].lower() if found and measure_of(name) else None
 
 
 def is_quantity(name: str) -> bool:
@@ -115,4 +122,4 @@ def parse_claim(text: "str | Claim") -> Claim:
 
 def _is_whole(name: str) -> bool:
     measure = measure_of(name)
-    return measure is None or not MEASURES[measure[0]].randomized
+    return measure is None or not (MEASURES[measure[0]].randomized or learner_of(name) is not None)

@@ -31,6 +31,8 @@ def subject(
     keys, game = {}, {k: v for k, v in setting.game.items() if measure in OPTIONS[k].measures}
     for key, parts in _changes(name).items():
         text = ",".join(parts)
+        if key == "learner" and measure and len(parts) == 1:
+            continue  # it changes who plays, and not the game
         if key in cls.parameters:
             kind = int if cls.parameters[key] is None else type(cls.parameters[key])
             if ".." in text:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from shatterproof.claims.cases import Case
-from shatterproof.claims.claim import COUNTS, Claim, is_quantity, plain
+from shatterproof.claims.claim import COUNTS, Claim, is_quantity, learner_of, plain
 from shatterproof.claims.intervals import Exact, Interval
 from shatterproof.report import plots as plotting
 from shatterproof.report.results import Printer
@@ -191,7 +191,9 @@ class Check:
             lines += [f"  {name}: {reason}" for reason, name in reversed(reasons.items())][:3]
         if self.verdict == "undecided":
             return lines
-        if not self.certified:
+        if not self.certified and any(map(learner_of, self.claim.names)):
+            lines.append("  not certified: a learner's worst case has no certificate")
+        elif not self.certified:
             lines.append("  not certified: it rests on a bound that the checker has not accepted")
         elif not all(plain(name) in COUNTS for name in self.cases[0].quantities):
             lines.append("  verified: the checker accepted every bound that this rests on")
@@ -219,6 +221,8 @@ def _heights(value: Interval | None) -> tuple[float, float | None]:
 def _cell(value: Interval) -> Cell:
     lower, upper = _number(value.lower), _number(value.upper)
     if isinstance(lower, Fraction) and not isinstance(upper, float):
+        if upper is not None and 0 < upper - lower < 1e-8:  # a float, give or take its rounding
+            return float((lower + upper) / 2)
         return Between(lower, upper)
     if isinstance(lower, float) and lower == upper and abs(lower) < 1e15:
         return lower

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from shatterproof.claims.cases import Case
-from shatterproof.claims.claim import Claim, Link
+from shatterproof.claims.claim import Claim, Link, learner_of
 from shatterproof.claims.intervals import Interval, Undefined, Unsure, between, subtract
 from shatterproof.claims.quantities import Count, Quantity
 from shatterproof.claims.subjects import Setting
@@ -59,6 +59,10 @@ class Goal:
         for name in (*self.claim.names, *(self.condition.names if self.condition else ())):
             if re.search(rf"[\[,]({'|'.join(KEYS)})=", name):
                 raise InputError(f"over all:, {name} can change only the horizon or an option")
+            if learner_of(name) is not None:
+                raise InputError(
+                    f"all: lists classes up to renaming their states, which may change {name}"
+                )
 
     def at(self, size: Size) -> "Judge":
         if size not in self._judges:

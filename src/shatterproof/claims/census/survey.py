@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from shatterproof.claims.census.goal import Goal, Reading, Specimen
 from shatterproof.claims.census.tallies import await_kernels, tallies
 from shatterproof.engines.census.sizes import MAX_LISTED_POINTS, Size, class_count
-from shatterproof.planner.vectors import Tally
+from shatterproof.planner.vectors import Tally, Vector
 from shatterproof.runtime.bounds import EngineFault
 from shatterproof.runtime.journal import Journal
 from shatterproof.runtime.run import Run, Stop
@@ -38,6 +38,7 @@ class Survey:
             goal.at(size)  # a bad claim is refused before any work
         self.listed: Counter[Size] = Counter()
         self.met: Counter[Size] = Counter()  # of those, the classes that meet the condition
+        self.kinds: dict[tuple[Size, Vector], Specimen] = {}  # the first listed with those values
         self.tightest: dict[Size, Specimen] = {}
         self.found: Specimen | None = None  # the smallest counterexample so far
         self.open: Specimen | None = None  # the first class in which the claim has no verdict
@@ -104,6 +105,7 @@ class Survey:
         self._listing_seconds += 0 if size.is_tiny else min(time.monotonic() - began, 0.1)
         for vector, count, rows in tally:
             specimen = Specimen(size, rows, vector, self.goal.at(size).read(vector))
+            self.kinds.setdefault((size, vector), specimen)
             self.listed[size] += count
             self.met[size] += count * (specimen.reading.verdict != "excluded")
             self._work += count * size.points * size.functions
