@@ -29,7 +29,9 @@ def certificates():
     fixed = [[0, 0, 1], [1, 0, 1], [2, 0, 1 - big]]
     template = {"kind": "template", "start": [1, 0, 0], "fixed": fixed, "free": [[2, 2, 1, big]]}
     mirrored = {"kind": "template", "start": [0, 1, 0], "fixed": [], "free": [[1, 0, 1, 1]]}
+    lights = shatterproof.Network([("red", "<b>")] * 2, lambda i: range(2), lambda i, p, x: x[p])
     return {
+        "own values": shatterproof.solve(lights).certificate,
         "tree": shatterproof.solve("threshold:n=3").certificate,
         "circuit": shatterproof.solve("automaton:n=3").certificate,
         "table": shatterproof.solve(table).certificate,

@@ -12,6 +12,7 @@ _EXPORTS = {
     "shatterproof.commands.encode": ["encode"],
     "shatterproof.commands.hunt": ["hunt", "hunt_each"],
     "shatterproof.commands.solve": ["solve", "solve_each"],
+    "shatterproof.explaining": ["explain"],
     "shatterproof.inputs.names": ["get_class"],
     "shatterproof.inputs.plain": ["Classifiers", "Functions", "Network"],
     "shatterproof.inputs.python": ["family", "python_class"],

@@ -154,4 +154,5 @@ def test_streams_and_pictures(cls, tmp_path):
         shatterproof.draw(result, tmp_path / "figure.svg", **options)
         assert ElementTree.parse(tmp_path / "figure.svg").getroot().tag.endswith("svg")
     shatterproof.draw(result, tmp_path / "page.html")
-    assert "<script" in (tmp_path / "page.html").read_text()
+    assert "<script" in (tmp_path / "page.html").read_text("utf-8")
+    assert f"= {result.value} for {cls.describe().title}" in shatterproof.explain(result).title

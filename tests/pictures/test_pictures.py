@@ -1,5 +1,7 @@
 import copy
+import itertools
 import json
+import math
 import re
 from pathlib import Path
 from xml.etree import ElementTree
@@ -12,6 +14,7 @@ from shatterproof.commands.hunt import hunt
 from shatterproof.pictures import draw
 from shatterproof.pictures.canvas import FORK, FORK_TINT
 
+PUBLISHED = Path(__file__).parents[2] / "certificates"
 SHAPES = {"svg", "title", "g", "rect", "circle", "path", "text"}
 
 
@@ -77,7 +80,9 @@ def test_the_command_writes_what_the_library_returns(cli):
     Path("c.json").write_text(json.dumps(certificates()["counter"]))
     assert cli("draw", "c.json", "-o", "c.svg", "--seed", 3).code == 0
     assert cli("draw", "c.json", "-o", "c.html", "--seed", 3).code == 0
+    assert cli("draw", "c.json", "-o", "c.tex", "--seed", 3).code == 0
     picture = draw("c.json", seed=3)
+    assert Path("c.tex").read_text("utf-8") == picture.tikz()
     assert Path("c.svg").read_text("utf-8") == picture._repr_svg_() != draw("c.json").svg
     assert Path("c.html").read_text("utf-8") == picture.html()
 
@@ -88,3 +93,40 @@ def test_a_forged_certificate_is_not_drawn(cli):
     Path("c.json").write_text(json.dumps(forged))
     assert cli("draw", "c.json", "-o", "c.svg").code == 1
     assert not Path("c.svg").exists()
+
+
+def test_titles_are_words_and_a_chain_does_not_call_its_last_state_independent():
+    words = " ".join(texts(draw(certificates()["chain"])))
+    assert words.startswith("Evolution complexity ≥ 9 for linear maps on GF(3)⁹, from 2,1,0")
+    assert "Each state but the last is linearly independent" in words
+
+
+@pytest.mark.parametrize("stem", ["x" * 28, "long " * 99, "\0"])
+def test_the_two_answers_of_a_fork_never_look_alike(stem):
+    a, b = stem + "\1", stem + "\2"
+    table = {"family": "table", "states": ["s", a, b], "names": ["f", "g"]}
+    table["rows"] = [[a, "s", "s"], [b, "s", "s"]]
+    lines = texts(draw(shatterproof.solve(table), caption=False))
+    names = [line for line in lines if line not in ("s", "x₀", "x₁")]
+    assert names[: len(names) // 2] != names[len(names) // 2 :]
+
+
+def test_a_name_of_some_length_is_whole():
+    a, b = (f"the state in which the valve to the {side} is open" for side in ("east", "west"))
+    table = {"family": "table", "states": [a, b], "names": ["f", "g"], "rows": [[a, a], [b, a]]}
+    assert b in " ".join(texts(draw(shatterproof.solve(table))))
+
+
+@pytest.mark.parametrize("n", [11, 16])
+def test_no_two_arrowheads_touch(n):
+    picture = draw(PUBLISHED / f"threshold-n{n}-template.json")
+    heads = [e for e in elements(picture, "path") if e.get("fill") == e.get("stroke")]
+    tips = [tuple(map(float, e.get("d").split("L")[1].split(","))) for e in heads]
+    assert len(tips) > 2 * n
+    assert min(itertools.starmap(math.dist, itertools.combinations(tips, 2))) > 5
+
+
+@pytest.mark.parametrize("name", ["n12-signed", "n32"])
+def test_a_crowded_network_is_a_matrix_with_axes(name):
+    labels = texts(draw(PUBLISHED / f"threshold-{name}-template.json"))
+    assert {"to node", "from node", "node", "round"} <= set(labels)

@@ -220,7 +220,7 @@ def test_forged_streams_are_rejected(game, tmp_path):
 def test_pictures(game):
     for options in ({}, {"depth": 1}, {"learner": best(game)}):
         svg = ElementTree.fromstring(shatterproof.draw(solved(game), **options).svg)
-        assert solved(game).problem.symbol in svg[0].text
+        assert f"≥ {solved(game).lower} for " in svg[0].text
 
 
 def test_a_hunted_tree_plays_in_a_harder_game(tmp_path):

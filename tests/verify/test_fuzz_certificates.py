@@ -23,6 +23,7 @@ from enumeration import (
 )
 from fuzzing import capped, mutate_json, mutated_text
 from shatterproof.commands.hunt import hunt
+from shatterproof.explaining import explain
 from shatterproof.pictures import draw
 from shatterproof_model.problem import Problem
 from shatterproof_verify.checker import Watch, check
@@ -159,6 +160,7 @@ def fuzz(seed, count, pictures=True):
                     judged += 1
                 if judged % 10 == 9 and value is not None and pictures:
                     draw(certificate).html()
+                    explain(certificate).latex()
     return judged
 
 

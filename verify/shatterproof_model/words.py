@@ -9,6 +9,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from shatterproof_model.captions import text
 from shatterproof_model.spaces import Factor
 
 MOST_PATTERNS, MOST_SPELLED = 1 << 10, 16
@@ -64,7 +65,13 @@ def linear_rows(matrix: Sequence[Sequence[int]], ending: str) -> list[Line]:
     ]
 
 
-def rule_of(factors: Sequence[Factor], i: int, rule: int, names: Sequence[str] | None) -> str:
+def rule_of(
+    factors: Sequence[Factor],
+    i: int,
+    rule: int,
+    names: Sequence[str] | None,
+    values: Sequence[Sequence[object]] = (),
+) -> str:
     """A node's rule by its effect: a short formula if it is Boolean, or a short table."""
     node, factor = node_name(names, i), factors[i]
     if math.prod(factors[j].values for j in factor.inputs) > MOST_PATTERNS:
@@ -74,10 +81,14 @@ def rule_of(factors: Sequence[Factor], i: int, rule: int, names: Sequence[str] |
         for j, value in zip(factor.inputs, pattern, strict=True):
             state[j] = value
         table[pattern] = factor.step(rule, tuple(state))
+
+    def show(j: int, value: int) -> str:
+        return text(values[j][value] if values else int(value))
+
     if len(set(table.values())) == 1:
-        return f"{node} becomes {int(table.popitem()[1])}"
+        return f"{node} becomes {show(i, table.popitem()[1])}"
     inputs = [node_name(names, j) for j in factor.inputs]
-    if all(factors[j].values == 2 for j in (i, *factor.inputs)):
+    if not values and all(factors[j].values == 2 for j in (i, *factor.inputs)):
         cases = _cases(table)
         if len(cases) <= MOST_SPELLED:
             parts = [[f"{'not ' * (not v)}{inputs[k]}" for k, v in case] for case in cases]
@@ -85,7 +96,9 @@ def rule_of(factors: Sequence[Factor], i: int, rule: int, names: Sequence[str] |
             texts = (frame.format(" and ".join(p)) if p[1:] else p[0] for p in parts)
             return f"{node} becomes {' or '.join(texts)}"
     elif len(table) <= MOST_SPELLED:
-        steps = (f"{','.join(map(str, x))} → {y}" for x, y in table.items())
+        steps = (
+            f"{','.join(map(show, factor.inputs, x))} → {show(i, y)}" for x, y in table.items()
+        )
         return f"{node} reads {', '.join(inputs)}: {'; '.join(steps)}"
     return f"{node} follows its rule number {rule}"
 

@@ -26,6 +26,7 @@ COMMANDS = (
     "streams",
     "simulate",
     "draw",
+    "explain",
     "list",
 )
 

@@ -11,13 +11,14 @@ from shatterproof.cli import options
 def command(
     certificate: options.CertificateFile,
     output: Annotated[
-        Path, Option("--output", "-o", metavar="FILE", help="A figure, .svg, or a game, .html.")
+        Path,
+        Option("--output", "-o", metavar="FILE", help="A figure, .svg or .tex; a game, .html."),
     ],
     learner: Annotated[
         str | None, Option(metavar="NAME|PATH.py:CLASS", help="Draw this learner's game.")
     ] = None,
     depth: Annotated[
-        int | None, Option(metavar="K", help="Draw the tree, down to K branchings.")
+        int | None, Option(metavar="K", help="Draw the tree, down to K forks.")
     ] = None,
     seed: options.Seed = 0,
     caption: Annotated[bool, Option(help="Put a title above and notes below.")] = True,

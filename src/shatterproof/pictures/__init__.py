@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from shatterproof.pictures.canvas import Canvas
 from shatterproof.pictures.chain import draw_chain
 from shatterproof.pictures.game import draw_game
 from shatterproof.pictures.page import playable_page
@@ -13,10 +14,13 @@ from shatterproof.planner.certificates import CertificateLike, certificate_data
 from shatterproof.play.adversaries import Adversary, load_any
 from shatterproof.play.learners import LearnerLike
 from shatterproof.play.simulation import simulate
+from shatterproof.play.titles import about
 from shatterproof.runtime.output import PathLike, writable, write_bytes
 from shatterproof_model.errors import InputError
 from shatterproof_model.keys import Key
 from shatterproof_verify.lines import Lines
+
+FORMATS = {".svg": "svg", ".tex": "tikz", ".tikz": "tikz", ".html": "html", ".htm": "html"}
 
 
 @dataclass(frozen=True)
@@ -24,7 +28,15 @@ class Picture:
     """A notebook shows it as its SVG."""
 
     adversary: Adversary | Lines = field(repr=False)
-    svg: str = field(repr=False)
+    canvas: Canvas = field(repr=False)
+
+    @property
+    def svg(self) -> str:
+        return self.canvas.svg()
+
+    def tikz(self) -> str:
+        """For `\\input` in a paper that loads the package tikz."""
+        return self.canvas.tikz()
 
     def html(self) -> str:
         """One self-contained page, on which the reader plays the learner."""
@@ -33,7 +45,8 @@ class Picture:
         return playable_page(self.adversary, self.svg)
 
     def save(self, path: PathLike) -> None:
-        write_bytes(path, (self.html() if _is_page(path) else self.svg).encode())
+        writers = {"svg": self.canvas.svg, "tikz": self.tikz, "html": self.html}
+        write_bytes(path, writers[_format(path)]().encode())
 
     def _repr_svg_(self) -> str:
         return self.svg
@@ -50,12 +63,12 @@ def draw(
 ) -> Picture:
     """Check the lower bound and draw its proof or, given a learner, that learner's game.
 
-    With `depth`, any proof is drawn as a trajectory tree, folded after that many branchings.
+    With `depth`, any proof is drawn as a trajectory tree, folded after that many forks.
     `caption=False` leaves out the title and the notes, for a paper that has its own.
     """
     if output is not None:
-        _is_page(output)
-        writable(output)
+        _format(output)
+        writable(output, certificate)
     if depth is not None:
         Key(most=MAX_DEPTH).validate("depth", depth)
         if learner is not None:
@@ -73,14 +86,14 @@ def draw(
         canvas = draw_chain(adversary)
     else:
         canvas = draw_tree(adversary, depth)
-    picture = Picture(adversary, (canvas.captioned() if caption else canvas).svg())
+    canvas.caption.insert(0, about(adversary.problem.cls))
+    picture = Picture(adversary, canvas.captioned() if caption else canvas)
     if output is not None:
         picture.save(output)
     return picture
 
 
-def _is_page(path: PathLike) -> bool:
-    suffix = Path(path).suffix.lower()
-    if suffix not in (".svg", ".html", ".htm"):
-        raise InputError(f"the name of a picture must end in .svg or .html, not {path}")
-    return suffix != ".svg"
+def _format(path: PathLike) -> str:
+    if (suffix := Path(path).suffix.lower()) not in FORMATS:
+        raise InputError(f"the name of a picture must end in .svg, .tex or .html, not {path}")
+    return FORMATS[suffix]

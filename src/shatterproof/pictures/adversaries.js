@@ -1,8 +1,12 @@
 "use strict";
-// The positions of shatterproof.adversaries, for the browser: {state, children(), witness()}.
-// A state is a table's name for it, or an array of BigInt.
+// The positions of shatterproof.play.adversaries, for the browser: {state, children(), words()}.
+// A state is a table's name for it, or an array of BigInt. words() spells the witness.
 
 const zeros = (n) => Array(n).fill(0n);
+
+// A `Line` of shatterproof_model.words, with these terms in place of its own.
+const spell = ([text, , [before, between, after]], terms) =>
+  terms.length ? before + terms.join(between) + after : text;
 
 function treeRoot(game) {
   const at = (node, step) => ({
@@ -11,7 +15,7 @@ function treeRoot(game) {
       step + 1 < node.states.length
         ? [at(node, step + 1)]
         : (node.children ?? []).map((child) => at(child, 0)),
-    witness: () => node.witness,
+    words: () => node.witness.map((number) => game.lines[number]),
   });
   return at(game.proof.root, 0);
 }
@@ -20,7 +24,7 @@ function chainRoot(game) {
   const sparse = (vector) => vector.map(([i, entry]) => [i, BigInt(entry)]);
   const basis = game.proof.basis.map(sparse);
   const scale = BigInt(game.proof.scale);
-  const q = BigInt(game.base ?? 0);
+  const q = BigInt(game.values[0] ?? 0);
   const reduce = (number) => (q ? ((number % q) + q) % q : number);
 
   function unscaled(path, t) {
@@ -29,16 +33,18 @@ function chainRoot(game) {
     return bit ? [...basis[t], ...basis[0]] : basis[t];
   }
 
-  function witness(path) {
-    const matrix = Array.from({ length: game.n }, () => zeros(game.n));
+  function words(path) {
+    const rows = game.lines.map(() => ({}));
     const minusFirst = unscaled(path, 1).map(([i, entry]) => [i, -entry]);
     game.proof.duals.map(sparse).forEach((dual, t) => {
       const image = [...unscaled(path, t + 1), ...(path[t - 1] === "1" ? minusFirst : [])];
       for (const [i, entry] of image) {
-        for (const [j, weight] of dual) matrix[i][j] = reduce(matrix[i][j] + entry * weight);
+        for (const [j, weight] of dual) rows[i][j] = reduce((rows[i][j] ?? 0n) + entry * weight);
       }
     });
-    return matrix;
+    const times = (entry) => (entry === 1n ? "" : entry < 0n ? `(${entry})·` : `${entry}·`);
+    const term = ([j, entry]) => (entry ? [times(entry) + game.lines[j][1][j]] : []);
+    return rows.map((row, i) => spell(game.lines[i], Object.entries(row).flatMap(term)));
   }
 
   function at(path) {
@@ -47,7 +53,7 @@ function chainRoot(game) {
       state[i] = reduce(state[i] + scale * entry);
     }
     const children = () => (path.length < basis.length ? [at(path + "0"), at(path + "1")] : []);
-    return { state, children, witness: () => witness(path) };
+    return { state, children, words: () => words(path) };
   }
   return at("");
 }
@@ -73,10 +79,10 @@ function templateRoot(game) {
     return inputs.map((total) => (total > 0n ? 1n : 0n));
   }
 
-  function witness(columns) {
-    const matrix = Array.from({ length: game.n }, () => zeros(game.n));
-    columns.forEach((column, j) => column.forEach(([i, weight]) => (matrix[i][j] = weight)));
-    return matrix;
+  function words(columns) {
+    const terms = game.lines.map(() => []);
+    columns.forEach((column, j) => column.forEach(([i]) => terms[i].push(game.lines[i][1][j])));
+    return game.lines.map((line, i) => spell(line, terms[i]));
   }
 
   function at(state, columns, round, forks) {
@@ -86,7 +92,7 @@ function templateRoot(game) {
       const choices = entry ? [columns, withEntries(columns, [entry])] : [columns];
       return choices.map((next) => at(step(next, state), next, round + 1, forks + (entry ? 1 : 0)));
     }
-    return { state, children, witness: () => witness(columns) };
+    return { state, children, words: () => words(columns) };
   }
   const fixed = withEntries(Array(game.n).fill([]), game.proof.fixed);
   return at(game.proof.start.map(BigInt), fixed, 0, 0);

@@ -1,12 +1,10 @@
 """A linear class's chain: two choices a round, whatever came before, so the tree is a ladder."""
 
-from typing import cast
-
-from shatterproof.pictures.canvas import FORK, MUTED, PAPER, Canvas, Point, count, shorten
-from shatterproof.pictures.states import heading, indexed, vector_sum
+from shatterproof.pictures.canvas import FORK, MUTED, PAPER, Canvas, shorten
+from shatterproof.pictures.shapes import Point
 from shatterproof.play.adversaries import Adversary
-from shatterproof_model.classes.shapes import Linear
-from shatterproof_model.terms import Json
+from shatterproof.play.titles import chain_vector, indexed, title
+from shatterproof_model.words import count
 
 WIDTH, HEIGHT, STEP = 66, 22, 108
 UPPER, LOWER = 36, 90
@@ -14,12 +12,11 @@ MOST_ROUNDS = 6  # drawn; a longer chain shows its two ends
 
 
 def draw_chain(adversary: Adversary) -> Canvas:
-    maps, length = cast(Linear, adversary.problem.cls.linear), adversary.branchings
-    proof: Json = adversary.proof
+    cls, proof, length = adversary.problem.cls, adversary.proof, adversary.branchings
     rounds: list[int | None] = [0, 1, 2, 3, None, length - 1, length]
     if length <= MOST_ROUNDS:
         rounds = list(range(length + 1))
-    canvas = Canvas(heading(adversary.problem, length))
+    canvas = Canvas(title(adversary.problem, length))
     forks: list[Point] = []
     for column, t in enumerate(rounds):
         x, heights = column * STEP, [(UPPER + LOWER) / 2] if t == 0 else [UPPER, LOWER]
@@ -34,18 +31,15 @@ def draw_chain(adversary: Adversary) -> Canvas:
             if t is not None:
                 canvas.rect(x, y - HEIGHT / 2, WIDTH, HEIGHT, rx=4, fill=PAPER, stroke=MUTED)
             canvas.text(x + WIDTH / 2, y, label, "middle")
-    vectors = []
-    for t in rounds[:-1]:
-        if t is None:
-            vectors.append("…")
-        else:
-            entries = [(i, maps.reduce(entry * proof["scale"])) for i, entry in proof["basis"][t]]
-            vectors.append(f"{indexed('v', t)} = {shorten(vector_sum(entries), 60)}")
+    vectors = [
+        "…" if t is None else f"{indexed('v', t)} = {shorten(chain_vector(cls, proof, t), 60)}"
+        for t in rounds[:-1]
+    ]
     listed = ", ".join(vectors)
     canvas.caption = [
-        "Each state is independent of those before it, so the adversary has two answers in each "
-        f"of {count(length, 'round')}, and shows the one that the learner did not predict. "
-        "In terms of the unit vectors:",
+        "Each state but the last is linearly independent of those before it, so the past does not "
+        f"fix its image. The adversary has two answers in each of {count(length, 'round')}, and "
+        "shows one that the learner did not predict. In terms of the unit vectors:",
         *([listed] if len(listed) <= 70 else vectors),
     ]
     return canvas

@@ -3,10 +3,12 @@
 import itertools
 from collections.abc import Sequence
 
-from shatterproof.pictures.canvas import BLUE, FAINT, FORK, MUTED, Canvas, count, shorten
-from shatterproof.pictures.states import Glyphs, heading
+from shatterproof.pictures.canvas import BLUE, FAINT, FORK, MUTED, Canvas, shorten
+from shatterproof.pictures.states import Glyphs
 from shatterproof.play.learners.player import Loss, show
 from shatterproof.play.simulation import Simulation
+from shatterproof.play.titles import title
+from shatterproof_model.words import count
 
 FIRST_ROUNDS, LAST_ROUNDS = 20, 4  # of a long game
 CHART_WIDTH, CHART_HEIGHT, CHART_POINTS = 230, 150, 400
@@ -14,7 +16,9 @@ CHART_WIDTH, CHART_HEIGHT, CHART_POINTS = 230, 150, 400
 
 def draw_game(simulation: Simulation) -> Canvas:
     learner = shorten(simulation.learner, 40)
-    canvas = Canvas(f"{learner} against {heading(simulation.problem, simulation.lower)}")
+    canvas = Canvas(
+        f"{title(simulation.problem, simulation.lower)}: the game of the learner “{learner}”"
+    )
     rounds, key = _rounds(simulation)
     canvas.place(rounds, 0, 0)
     if simulation.game:
@@ -29,7 +33,7 @@ def draw_game(simulation: Simulation) -> Canvas:
         low, high = simulation.interval
         total += f" (estimated; 95% interval {low:.2f} to {high:.2f})"
     canvas.caption = [
-        f"{total}. An orange dot is a branching, where the adversary had two answers. "
+        f"{total}. An orange dot is a fork, where the adversary had two answers. "
         + ("The predictions are one sample. " if simulation.randomized else "")
         + "Errors are marked in orange. "
         + key
@@ -48,7 +52,7 @@ def _rounds(simulation: Simulation) -> tuple[Canvas, str]:
     headings = {0.0: "round", predicted: "predicted", answered: "answer"}
     for x, text in (headings | ({judged: "P(mistake)"} if simulation.randomized else {})).items():
         canvas.text(x, 6, text, size=11, fill=MUTED)
-    y = 26.0
+    y = 20.5 + glyphs.height / 2
     canvas.text(28, y, "0", "end", 11, MUTED)
     glyphs.draw(canvas, answered, y, simulation.states[0])
     for played in shown:
@@ -93,5 +97,5 @@ def _chart(simulation: Simulation) -> Canvas:
     forks = [int(played.forced) for played in simulation.game]
     label = "expected mistakes so far" if simulation.randomized else "mistakes so far"
     curve(label, 6, losses, stroke=BLUE, stroke_width=4, stroke_opacity=0.45)
-    curve("branchings so far", 21, forks, stroke=FORK, stroke_width=1.5, stroke_dasharray="4 3")
+    curve("forks so far", 21, forks, stroke=FORK, stroke_width=1.5, stroke_dasharray="4 3")
     return canvas

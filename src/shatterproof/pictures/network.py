@@ -1,12 +1,16 @@
 """A template's network: a diagram if it is small, and otherwise its matrix."""
 
 import math
+from collections import Counter
 
-from shatterproof.pictures.canvas import BLUE, FAINT, FORK, INK, MUTED, PAPER, Canvas, Point
+from shatterproof.pictures.axes import CELL, label_axes, rule_grid
+from shatterproof.pictures.canvas import BLUE, FORK, INK, MUTED, PAPER, PINK, Canvas
+from shatterproof.pictures.shapes import Point
 from shatterproof_verify.proofs.template import Template
 
-MOST_NODES = 20  # in a diagram
-RADIUS, SPACING, BORDER, TOP, MATRIX_SIDE = 10, 38, 34, 22, 320
+MOST_NODES, MOST_INPUTS = 20, 5  # in a diagram; a counter's outputs may have more inputs
+RADIUS, SPACING, BORDER, TOP, MATRIX_SIDE = 11, 42, 46, 30, 320
+PORT_GAP = 0.42  # radians between two arrowheads at one node
 
 Edge = tuple[int, int, int, bool]  # source, target, weight, whether it is free
 
@@ -20,24 +24,27 @@ def draw_network(template: Template) -> tuple[Canvas, str]:
         for i, j in sorted(template.cells(entry))
     ]
     negative = any(weight < 0 for _, _, weight, _ in edges)
-    if template.weights.n > MOST_NODES:
-        key = "Row i of the matrix is what node i reads: black entries are fixed, orange ones free."
-        return _matrix(
-            template.weights.n, edges
-        ), key + " Blue ones are fixed and negative." * negative
-    key = "Solid edges are fixed, and each dashed edge is a free bit. Filled nodes start on."
-    return _diagram(template, edges), key + " An edge that ends in a bar is negative." * negative
+    n, inputs = template.weights.n, Counter(target for _, target, _, _ in edges)
+    crowded = max(inputs.values(), default=0) > MOST_INPUTS
+    if n > MOST_NODES or (crowded and not _counter_columns(n, edges)):
+        key = "Each cell is an edge: black ones are fixed, and the adversary may keep or drop each "
+        key += "orange one." + " Negative edges are blue if fixed, and pink if free." * negative
+        return _matrix(n, edges), key
+    key = "Solid edges are fixed. Dashed ones are free: the adversary may keep or drop each. "
+    key += "Filled nodes start on." + " An edge that ends in a bar is negative." * negative
+    return _diagram(template, edges), key
 
 
 def _matrix(n: int, edges: list[Edge]) -> Canvas:
     canvas, layers = Canvas(), dict[str, list[tuple[int, int]]]()
     for source, target, weight, free in edges:
-        layers.setdefault(FORK if free else INK if weight > 0 else BLUE, []).append(
-            (target, source)
-        )
+        colour = (FORK if free else INK) if weight > 0 else PINK if free else BLUE
+        layers.setdefault(colour, []).append((target, source))
+    side = min(CELL, MATRIX_SIDE / n)
+    left = label_axes(canvas, (side, side), list(map(str, range(n))), n, "to node", "from node")
     for colour, cells in layers.items():
-        canvas.cells((0, 0), (MATRIX_SIDE / n, MATRIX_SIDE / n), cells, colour)
-    canvas.rect(0, 0, MATRIX_SIDE, MATRIX_SIDE, fill="none", stroke=FAINT)
+        canvas.cells((left, 0), (side, side), cells, colour)
+    rule_grid(canvas, left, (side, side), n, n)
     return canvas
 
 
@@ -45,24 +52,22 @@ def _diagram(template: Template, edges: list[Edge]) -> Canvas:
     canvas, n = Canvas(), template.weights.n
     columns = _counter_columns(n, edges)
     places = _in_columns(columns) if columns else _on_circle(n)
-    pairs = {(source, target) for source, target, _, _ in edges}
-    for source, target, weight, free in edges:
-        style: dict[str, str | float] = {"stroke": INK, "stroke_width": 1.2}
+    leaving = [_direction(places, bool(columns), a, b, True) for a, b, _, _ in edges]
+    arriving = [_direction(places, bool(columns), a, b, False) for a, b, _, _ in edges]
+    for node in places:
+        ends = [k for k, edge in enumerate(edges) if edge[1] == node]
+        for k, angle in zip(ends, _spread([arriving[k] for k in ends]), strict=True):
+            arriving[k] = angle
+    for (source, target, weight, free), out, into in zip(edges, leaving, arriving, strict=True):
+        style: dict[str, str | float] = {"stroke": INK, "stroke_width": 1.1}
         if free:
             style = {"stroke": FORK, "stroke_width": 0.9, "stroke_dasharray": "3.5 2.5"}
-        (x0, y0), (x1, y1) = start, end = places[source], places[target]
-        if source == target:
-            bends = [(x0 - 18, y0 - 32), (x0 + 18, y0 - 32)]
-        elif columns and x0 == x1 and y1 < y0:  # a cycle closes on its outer side
-            outside = x0 + (-42 if x0 == BORDER else 42)
-            bends = [(outside, y0), (outside, y1)]
-        else:
-            bow = 15 / math.dist(start, end) if (target, source) in pairs and not columns else 0
-            bends = [((x0 + x1) / 2 + bow * (y1 - y0), (y0 + y1) / 2 - bow * (x1 - x0))]
-        tip = _rim(end, bends[-1], RADIUS + (4 if weight < 0 else 2))
-        points = [_rim(start, bends[0], RADIUS), *bends, tip]
-        canvas.path("MQ " if len(bends) == 1 else "MC  ", points, **style)
-        canvas.arrowhead(bends[-1], tip, str(style["stroke"]), bar=weight < 0)
+        start, end = places[source], places[target]
+        run = 36.0 if source == target else min(60.0, max(math.dist(start, end) / 2.5, 22.0))
+        tip, bend = _towards(end, into, RADIUS + (5 if weight < 0 else 3)), _towards(end, into, run)
+        points = [_towards(start, out, RADIUS), _towards(start, out, run), bend, tip]
+        canvas.path("MC  ", points, **style)
+        canvas.arrowhead(bend, tip, str(style["stroke"]), bar=weight < 0)
     for node, (x, y) in places.items():
         on = template.start[node]
         canvas.circle(x, y, RADIUS, fill=INK if on else PAPER, stroke=INK if on else MUTED)
@@ -70,9 +75,34 @@ def _diagram(template: Template, edges: list[Edge]) -> Canvas:
     return canvas
 
 
-def _rim(centre: Point, towards: Point, radius: float) -> Point:
-    (x, y), share = centre, radius / math.dist(centre, towards)
-    return x + share * (towards[0] - x), y + share * (towards[1] - y)
+def _direction(
+    places: dict[int, Point], in_columns: bool, source: int, target: int, leaving: bool
+) -> float:
+    """The angle at which an edge would best leave its source, or meet its target."""
+    (x0, y0), (x1, y1), turn = places[source], places[target], -1 if leaving else 1
+    if source == target:  # a loop points away from the other nodes
+        x, y = (sum(axis) / len(places) for axis in zip(*places.values(), strict=True))
+        return (-math.pi / 2 if in_columns else math.atan2(y0 - y, x0 - x)) + turn * 0.5
+    if in_columns and x0 == x1 and y1 < y0:  # a cycle closes on its outer side
+        return math.pi if x0 == BORDER else 0
+    angle = math.atan2(y1 - y0, x1 - x0) if leaving else math.atan2(y0 - y1, x0 - x1)
+    return angle if in_columns else angle + turn * 0.15  # so that an edge and its reverse part
+
+
+def _spread(angles: list[float]) -> list[float]:
+    """Nearby angles in the same cyclic order, far enough apart that no two arrowheads touch."""
+    order = sorted(range(len(angles)), key=lambda k: angles[k] % math.tau)
+    spread, gap = [angle % math.tau for angle in angles], min(PORT_GAP, 6 / (len(angles) or 1))
+    for _ in range(10 * len(angles) if angles[1:] else 0):
+        for a, b in zip(order, order[1:] + order[:1], strict=True):
+            lack = max(0, gap - (spread[b] - spread[a] + math.tau * (b == order[0])))
+            spread[a] -= lack / 2
+            spread[b] += lack / 2
+    return spread
+
+
+def _towards(centre: Point, angle: float, distance: float) -> Point:
+    return centre[0] + distance * math.cos(angle), centre[1] + distance * math.sin(angle)
 
 
 def _counter_columns(n: int, edges: list[Edge]) -> list[list[int]]:
@@ -101,13 +131,14 @@ def _rings(n: int, edges: list[Edge]) -> list[list[int]]:
 
 
 def _in_columns(columns: list[list[int]]) -> dict[int, Point]:
-    height = SPACING * (max(map(len, columns)) - 1)
+    # The outputs need room for the arrowheads between them.
+    height = SPACING * max(max(map(len, columns)) - 1, 1.35 * (len(columns[1]) - 1))
     places: dict[int, Point] = {}
     for number, column in enumerate(columns):
         step = min(1.6 * SPACING, height / max(1, len(column) - 1))
         top = TOP + (height - step * (len(column) - 1)) / 2
         for i, node in enumerate(column):
-            places[node] = BORDER + 3 * SPACING * number, top + step * i
+            places[node] = BORDER + 3.4 * SPACING * number, top + step * i
     return places
 
 

@@ -1,165 +1,141 @@
 
-// The game's controls. Names reach the page only through textContent, so they stay text.
+// The game.
 
-const HISTORY_ROWS = 200;
-const ROUNDS_PER_FRAME = 200;
-const LARGEST_OPEN_MATRIX = 32;
-const LARGEST_PRINTED_MATRIX = 256;
+const HISTORY_PAGE = 50;
+const FIRST_DELAY = 600; // in milliseconds. "Play on" speeds up, so that a long game ends too
+const LEAST_DELAY = 100;
+const MOST_ROUNDS_AT_ONCE = 500;
 
-const byId = (id) => document.getElementById(id);
-const game = JSON.parse(byId("game").textContent);
 const same = (a, b) => String(a) === String(b);
-const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
-
-function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
-// Each kind of input has set(state), and get(), which throws if it holds no state.
-function bitsInput() {
-  const isOn = (button) => button.getAttribute("aria-pressed") === "true";
-  const buttons = Array.from({ length: game.n }, (_, i) => {
-    const button = element("button", { type: "button" }, game.nodes?.[i] ?? String(i));
-    button.onclick = () => button.setAttribute("aria-pressed", !isOn(button));
-    return button;
-  });
-  byId("guess").append(...buttons);
-  return {
-    question: "Which nodes are on next? Click a node to switch it; dark ones are on.",
-    set: (state) => buttons.forEach((b, i) => b.setAttribute("aria-pressed", state[i] === 1n)),
-    get: () => buttons.map((button) => (isOn(button) ? 1n : 0n)),
-  };
-}
-
-function nameInput() {
-  const select = element("select", { ariaLabel: "next state" });
-  for (const name of game.states) select.append(new Option(name));
-  byId("guess").append(select);
-  return {
-    question: "Which state is next?",
-    set: (state) => (select.selectedIndex = game.states.indexOf(state)),
-    get: () => game.states[select.selectedIndex],
-  };
-}
-
-function numbersInput() {
-  const field = element("input", { ariaLabel: "next state", autocomplete: "off" });
-  const form = count(game.n, "integer") + (game.base ? ` from 0 to ${game.base - 1}` : "");
-  const fits = (part) => /^-?\d+$/.test(part) && (!game.base || (part >= 0 && part < game.base));
-  byId("guess").append(field);
-  return {
-    question: `Which state is next? Type ${form}.`,
-    set: (state) => (field.value = state.join(", ")),
-    get() {
-      const parts = field.value.split(/[\s,()[\]]+/).filter(Boolean);
-      if (parts.length !== game.n || !parts.every(fits)) throw new Error(`A state is ${form}.`);
-      return parts.map(BigInt);
-    },
-  };
-}
-
-function showState(state) {
-  if (game.states) return state;
-  if (game.nodes) return `{${game.nodes.filter((_, i) => state[i]).join(", ")}}`;
-  if (game.base !== 2) return state.join(", ");
-  const cell = Math.max(1, Math.min(16, Math.floor(320 / game.n)));
-  const strip = element("canvas", { width: cell * game.n, height: 16, title: state.join("") });
-  const pen = strip.getContext("2d");
-  state.forEach((bit, i) => {
-    pen.fillStyle = bit ? "#1f2937" : "#f0f1f3";
-    pen.fillRect(i * cell, 0, cell - (cell > 3 && i < game.n - 1 ? 1 : 0), 16);
-  });
-  return strip;
-}
-
-function showWitness(witness) {
-  if (!Array.isArray(witness)) return witness ?? "Any function in the class.";
-  if (!Array.isArray(witness[0])) return `parameter bits ${witness.join("")}`;
-  const texts = witness.map((row) => row.map(String));
-  const width = texts.flat().reduce((most, text) => Math.max(most, text.length), 1);
-  const name = (i) => (game.nodes ? `   ${game.nodes[i]}` : "");
-  return texts.map((row, i) => row.map((x) => x.padStart(width)).join(" ") + name(i)).join("\n");
-}
-
-const input = game.states ? nameInput() : game.base === 2 ? bitsInput() : numbersInput();
-let position, answers, round, mistakes, forks, timer;
-
-function record(prediction, outcome) {
-  const shown = [prediction === null ? "" : showState(prediction), showState(position.state)];
-  const cells = [String(round), ...shown, outcome].map((content) => element("td", {}, content));
-  const className = outcome.startsWith("mistake") ? "mistake" : "";
-  byId("history").prepend(element("tr", { className }, ...cells));
-  byId("history").children[HISTORY_ROWS]?.remove();
-}
-
-function refresh(message) {
-  const over = answers.length === 0;
-  byId("score").textContent =
-    `${count(mistakes, "mistake")} in ${count(round, "round")}; ` +
-    `${forks} of ${count(game.branchings, "branching")} used`;
-  byId("message").textContent = over
-    ? `The game is over. You made ${count(mistakes, "mistake")}; ` +
-      `no learner makes fewer than ${game.branchings}.`
-    : message;
-  for (const id of ["predict", "hint", "finish"]) byId(id).disabled = over;
-  byId("question").hidden = byId("guess").hidden = over;
-  byId("ending").hidden = !over;
-  byId("ending").open = (game.n ?? 0) <= LARGEST_OPEN_MATRIX;
-  if (over) {
-    byId("witness").textContent =
-      game.n > LARGEST_PRINTED_MATRIX
-        ? "It is too large to print here. `shatterproof streams` writes it out."
-        : showWitness(position.witness());
-  }
-  input.set(position.state);
-}
+const input = makeInput();
+let position, answers, rounds, mistakes, forks, listed, timer;
 
 function play(prediction) {
-  const forked = answers.length > 1;
+  const offered = answers.map((answer) => answer.state);
   position = answers.find((answer) => !same(answer.state, prediction)) ?? answers[0];
   answers = position.children();
-  const wrong = !same(position.state, prediction);
-  round += 1;
-  mistakes += wrong ? 1 : 0;
-  forks += forked ? 1 : 0;
-  record(prediction, forked ? "mistake (branching)" : wrong ? "mistake" : "right");
-  if (forked) return "Wrong. The adversary had two answers, so any prediction would have been.";
-  return wrong ? "Wrong, though the adversary had only one answer here." : "Right.";
+  const [answer, wrong] = [position.state, !same(position.state, prediction)];
+  mistakes += Number(wrong);
+  forks += offered.length - 1;
+  const other = offered.find((state) => !same(state, answer));
+  rounds.push({ prediction, answer, wrong, other, forked: offered.length > 1 });
+}
+
+function details({ prediction, answer, other }) {
+  const row = (name, ...x) => [element("dt", {}, name), element("dd", {}, ...showState(...x))];
+  if (prediction === undefined) return row("first state", answer);
+  const rows = [...row("you predicted", prediction, answer), ...row("answer shown", answer)];
+  return other === undefined ? rows : [...rows, ...row("other answer", other)];
+}
+
+function verdict({ prediction, answer, wrong, other }) {
+  if (prediction === undefined) return "Your prediction starts out as a copy of the current state.";
+  if (!wrong) return "Right.";
+  const cells = game.states ? [] : wrongCells(prediction, answer).map(nodeName);
+  const named = cells.slice(0, 12).join(", ") + (cells.length > 12 ? ", …" : "");
+  const nouns = game.nodes ? ["", ""] : game.bits ? ["node ", "nodes "] : ["entry ", "entries "];
+  const where = cells.length ? `Wrong at ${nouns[Number(cells.length > 1)]}${named}.` : "Wrong.";
+  return other === undefined
+    ? `${where} This was no fork: the adversary's plan had only one answer.`
+    : `${where} This was a fork: both answers below fit, so any prediction would have been wrong.`;
+}
+
+function historyItem(number) {
+  const round = rounds[number];
+  const outcome = (round.wrong ? "mistake" : "right") + (round.forked ? " at a fork" : "");
+  const heading = element("span", {}, number ? `Round ${number}: ${outcome}` : "Start");
+  return element("li", { value: number }, heading, element("dl", {}, ...details(round)));
+}
+
+// The list holds a run of rounds, latest first. Only its two ends change.
+function showHistory() {
+  const [list, first] = [byId("history"), Math.max(0, rounds.length - listed)];
+  while (list.lastChild?.value < first) list.lastChild.remove();
+  for (let t = (list.firstChild?.value ?? first - 1) + 1; t < rounds.length; t++) {
+    list.prepend(historyItem(t));
+  }
+  for (let t = list.lastChild.value - 1; t >= first; t--) list.append(historyItem(t));
+  byId("earlier").hidden = first === 0;
+  byId("omitted").textContent = `Not shown: the start and ${count(first - 1, "earlier round")}.`;
+}
+
+function refresh() {
+  const over = answers.length === 0;
+  byId("score").textContent =
+    `${count(mistakes, "mistake")} in ${count(rounds.length - 1, "round")}; ` +
+    `${forks} of ${count(game.forks, "fork")} used`;
+  byId("fault").textContent = "";
+  byId("message").textContent = timer && !over ? "Playing on." : verdict(rounds.at(-1));
+  if (over) byId("message").prepend("The game is over. ");
+  byId("last").replaceChildren(...details(rounds.at(-1)));
+  for (const id of ["predict", "hint", "finish"]) byId(id).setAttribute("aria-disabled", over);
+  input.set(position.state);
+  showHistory();
+  byId("ending").hidden = !over;
+  if (!over) return;
+  byId("result").textContent =
+    `You made ${count(mistakes, "mistake")}. No learner makes fewer than ${game.forks}.`;
+  byId("witness").replaceChildren(...position.words().map((line) => element("li", {}, line)));
+  if (rounds.length > 1) byId("result").focus({ preventScroll: true });
 }
 
 const suggestion = () => answers[Math.floor(Math.random() * answers.length)].state;
 
-function playOn() {
-  clearTimeout(timer);
-  for (let i = 0; i < ROUNDS_PER_FRAME && answers.length; i++) play(suggestion());
-  refresh("Playing on.");
-  if (answers.length) timer = setTimeout(playOn);
+function pause() {
+  timer = clearTimeout(timer);
+  byId("finish").textContent = "Play on";
+}
+
+function playOn(ticks) {
+  const speed = 1.15 ** ticks / FIRST_DELAY; // in rounds per millisecond
+  const batch = Math.min(MOST_ROUNDS_AT_ONCE, Math.ceil(speed * LEAST_DELAY));
+  for (let i = 0; i < batch && answers.length; i++) play(suggestion());
+  pause();
+  if (answers.length) {
+    timer = setTimeout(() => playOn(ticks + 1), Math.max(LEAST_DELAY, 1 / speed));
+    byId("finish").textContent = "Pause";
+  }
+  refresh();
 }
 
 function restart() {
-  clearTimeout(timer);
+  pause();
   position = ROOTS[game.proof.kind](game);
   answers = position.children();
-  round = mistakes = forks = 0;
+  [rounds, mistakes, forks, listed] = [[{ answer: position.state }], 0, 0, HISTORY_PAGE];
   byId("history").replaceChildren();
-  record(null, "start");
-  refresh("Your prediction starts out as the current state.");
+  refresh();
 }
 
 byId("round").onsubmit = (event) => {
   event.preventDefault();
+  if (!answers.length) return;
+  pause();
   try {
-    if (answers.length) refresh(play(input.get()));
+    play(input.get());
+    refresh();
   } catch (error) {
-    byId("message").textContent = error.message;
+    byId("fault").textContent = error.message;
   }
 };
-byId("hint").onclick = () => input.set(suggestion());
-byId("finish").onclick = playOn;
-byId("restart").onclick = restart;
+byId("round").oninput = () => (byId("fault").textContent = "");
+byId("hint").onclick = () => {
+  if (answers.length) input.set(suggestion());
+  byId("fault").textContent = "";
+};
+byId("finish").onclick = () => {
+  if (!timer) return answers.length && playOn(0);
+  pause();
+  refresh();
+};
+byId("more").onclick = () => {
+  listed *= 2;
+  showHistory();
+  if (byId("earlier").hidden) document.querySelector("#earlier + details summary").focus();
+};
+byId("restart").onclick = () => {
+  restart();
+  byId("predict").focus();
+};
 byId("question").textContent = input.question;
-byId("promise").textContent =
-  `Whatever you predict, it forces at least ${count(game.branchings, "mistake")}.`;
 restart();

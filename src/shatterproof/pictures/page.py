@@ -5,56 +5,92 @@ import json
 from importlib import resources
 from string import Template
 
-from shatterproof.pictures.states import heading, node_names
+from shatterproof.pictures.states import is_binary
 from shatterproof.play.adversaries import Adversary
+from shatterproof.play.titles import about, title
 from shatterproof.report.tables import Table, printable
+from shatterproof_model.captions import text
 from shatterproof_model.classes.base import FunctionClass
-from shatterproof_model.terms import Json
+from shatterproof_model.terms import Function, Json
+from shatterproof_model.words import count
+from shatterproof_verify.proofs.template import read_template
 
 LARGEST_EXACT = 1 << 53  # JavaScript rounds larger numbers, so those travel as strings
-MOST_LISTED_CELLS = 3000
+MOST_LISTED_CELLS, MOST_OPEN_CELLS = 3000, 60
+SCRIPTS = ("adversaries.js", "states.js", "page.js")
 
 
 def playable_page(adversary: Adversary, svg: str) -> str:
-    cls, proof = adversary.problem.cls, adversary.proof
-    if proof["kind"] == "zero":
-        proof = {"kind": "tree", "root": {"states": [adversary.root.state]}}
-    game = {
-        "proof": proof,
-        "branchings": adversary.branchings,
-        "symmetric": bool(cls.weights and cls.weights.symmetric),
-        "nodes": node_names(cls),
-    }
+    cls, forks = adversary.problem.cls, adversary.branchings
+    game = {"forks": forks, "nodes": cls.nodes, **_proof_and_words(adversary)}
     if cls.n:
-        game |= {"n": cls.n, "base": cls.base}
+        game |= {"n": cls.n, "values": cls.values, "bits": is_binary(cls)}
+        game["names"] = [list(map(text, values)) for values in cls.captions.values] or None
     else:
         game["states"] = list(cls.states())
     files = resources.files(__package__)
     return Template((files / "page.html").read_text("utf-8")).substitute(
-        title=html.escape(printable(heading(adversary.problem, adversary.branchings))),
+        title=html.escape(printable(title(adversary.problem, forks))),
+        meaning=html.escape(printable(about(cls))),
+        mistakes=count(forks, "mistake"),
         listing=_listing(cls),
         figure=svg,
         game=json.dumps(_exact(game), separators=(",", ":")).replace("<", "\\u003c"),
-        script="".join((files / name).read_text("utf-8") for name in ("adversaries.js", "page.js")),
+        script="".join((files / name).read_text("utf-8") for name in SCRIPTS),
     )
 
 
+def _proof_and_words(adversary: Adversary) -> dict[str, Json]:
+    """A tree's witnesses are put into words here.
+
+    A template or a chain has too many. The page gets the lines of one matrix that has every term,
+    and keeps those terms that its own witness has.
+    """
+    cls, proof = adversary.problem.cls, dict[str, Json](adversary.proof)
+    if proof["kind"] == "template":
+        template = read_template(adversary.problem, proof)
+        lines = cls.describe_member(template.matrix(list(template.free.values())))
+        return {"proof": proof, "lines": lines, "symmetric": template.weights.symmetric}
+    if proof["kind"] == "chain":
+        identity = ((0,) * i + (1,) for i in range(cls.n))
+        return {"proof": proof, "lines": cls.describe_member(identity)}
+    numbers: dict[str, int] = {}
+
+    def spell(witness: Function) -> list[int]:
+        return [numbers.setdefault(str(x), len(numbers)) for x in cls.describe_member(witness)]
+
+    def spelled(node: Json) -> Json:
+        if "children" in node:
+            return node | {"children": list(map(spelled, node["children"]))}
+        return node | {"witness": spell(cls.function(node["witness"]))}
+
+    if proof["kind"] == "zero":
+        root = {"states": [adversary.root.state], "witness": spell(adversary.root.witness())}
+    else:
+        root = spelled(proof["root"])
+    return {"proof": {"kind": "tree", "root": root}, "lines": list(numbers)}
+
+
 def _listing(cls: FunctionClass) -> str:
-    """The reader cannot tell a table's functions or a wiring's edges from the class's name."""
+    """The reader cannot tell a table's functions or a wiring's edges from its description."""
     if cls.table:
         headings = ["function", *(f"after {state}" for state in cls.table.states)]
         rows = [[name, *row] for name, row in zip(cls.table.names, cls.table.rows, strict=True)]
     else:
-        headings, rows = ["source", "target", "weight"], cls.parameters.get("edges", [])
-    if not 0 < len(headings) * len(rows) <= MOST_LISTED_CELLS:
+        headings, rows = ["from", "to", "weight"], cls.description.get("edges", [])
+    if not 0 < (cells := len(headings) * len(rows)) <= MOST_LISTED_CELLS:
         return ""
     table = Table(dict(zip(headings, zip(*rows, strict=True), strict=True))).html()
-    return f'<details><summary>The class</summary><div class="wide">{table}</div></details>'
+    return (
+        f"<details{' open' * (cells <= MOST_OPEN_CELLS)}>"
+        f"<summary>The {'table' if cls.table else 'edges'}</summary>"
+        f'<div class="wide" tabindex="0">{table}</div></details>'
+    )
 
 
 def _exact(data: Json) -> Json:
-    if type(data) is dict:
+    if isinstance(data, dict):
         return {key: _exact(value) for key, value in data.items()}
-    if type(data) in (list, tuple):
+    if isinstance(data, list | tuple):
         return list(map(_exact, data))
     return str(data) if type(data) is int and abs(data) >= LARGEST_EXACT else data

@@ -1,72 +1,65 @@
 """How a state looks: a strip of cells if it is made of bits, and otherwise its name."""
 
-import re
+import textwrap
+from collections import Counter
 from collections.abc import Iterable
 
 from shatterproof.pictures.canvas import FAINT, FORK, INK, MUTED, PAPER, Canvas, shorten, text_width
+from shatterproof.play.titles import vector_sum
+from shatterproof.report.tables import printable
 from shatterproof_model.classes.base import FunctionClass
-from shatterproof_model.problem import Problem, statement
-from shatterproof_model.terms import State, Value, vector
+from shatterproof_model.terms import State, vector
 
-MOST_CHARACTERS = 28
-MINUS = "\N{MINUS SIGN}"
-SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-
-
-def heading(problem: Problem, lower: Value) -> str:
-    text = statement(problem, lower, None).replace(">=", "≥", 1)
-    return re.sub(r"^(\S+ ≥ \S+ for) (table|wiring)\b(?!:)", r"\1 a \2", text)
+LINE_LENGTH, MOST_LINES, LINE_HEIGHT = 28, 4, 13  # of a name
 
 
 def is_binary(cls: FunctionClass) -> bool:
-    return cls.base == 2
+    return cls.base == 2 and not cls.captions.values
 
 
-def node_names(cls: FunctionClass) -> list[str] | None:
-    return list(cls.nodes) if cls.nodes else None
+def names_of(cls: FunctionClass, states: Iterable[State]) -> dict[State, list[str]]:
+    """Each state's name, in lines. Those that would still look alike are numbered."""
 
+    def lines(state: State) -> list[str]:
+        sparse = cls.linear and (cls.n > 6 or max(map(abs, vector(state))) >> 200)
+        name = printable(vector_sum(enumerate(vector(state))) if sparse else cls.show(state))
+        return textwrap.wrap(shorten(name, LINE_LENGTH * MOST_LINES), LINE_LENGTH) or [""]
 
-def indexed(letter: str, index: int) -> str:
-    return letter + str(index).translate(SUBSCRIPTS)
+    def look(name: list[str]) -> str:
+        return "".join("".join(name).split())
 
-
-def vector_sum(entries: Iterable[tuple[int, int]]) -> str:
-    """A sparse vector in terms of the unit vectors, which are numbered from 0."""
-    terms = [
-        f"{'+' if entry > 0 else MINUS} {_factor(abs(entry))}{indexed('e', i)}"
-        for i, entry in sorted(entries)
-        if entry
-    ]
-    text = " ".join(terms).removeprefix("+ ")
-    return MINUS + text[2:] if text.startswith(MINUS) else text or "0"
-
-
-def _factor(number: int) -> str:
-    return "" if number == 1 else f"({number.bit_length()} bits)" if number >> 200 else str(number)
+    names = {state: lines(state) for state in states}
+    uses, seen = Counter(map(look, names.values())), Counter[str]()
+    for name in names.values():
+        if uses[key := look(name)] > 1:
+            seen[key] += 1
+            name[-1] += f" (#{seen[key]})"
+    return names
 
 
 class Glyphs:
-    """Draws states of one class, all as wide as the widest of `states`."""
+    """Draws these states of one class, all as large as the largest."""
 
     def __init__(self, cls: FunctionClass, states: Iterable[State], widest_strip: float) -> None:
-        self.cls, states = cls, list(states)
-        self.cell = min(11.0, widest_strip / cls.n) if is_binary(cls) else 0.0
-        if self.cell:
-            self.width = self.cell * cls.n
-            self.height = 11.0
-        else:
-            self.width = max(text_width(self._name(state), 11) for state in states) + 12
-            self.height = 17.0
+        self.cls, self.cell = cls, min(11.0, widest_strip / cls.n) if is_binary(cls) else 0.0
+        self.width, self.height = self.cell * cls.n, 11.0
+        if not self.cell:
+            self.names = names_of(cls, states)
+            lines = [line for name in self.names.values() for line in name]
+            self.width = max(text_width(line, 11) for line in lines) + 12
+            self.height = 4 + LINE_HEIGHT * max(map(len, self.names.values()))
 
     @property
     def key(self) -> str:
         """A sentence on how to read the states."""
         if not self.cell:
             return ""
-        if names := node_names(self.cls):
+        if names := self.cls.nodes:
             listed = shorten(", ".join(names), 1500)
             return f"A filled cell is a node that is on. In order, the nodes are {listed}."
-        return "A filled cell is a 1."
+        return (
+            "A state is a row of cells, numbered from 0 at the left. A filled cell is a 1, or on."
+        )
 
     def draw(
         self, canvas: Canvas, x: float, y: float, state: State, truth: State | None = None
@@ -76,7 +69,9 @@ class Glyphs:
         if not self.cell:
             outline = FORK if wrong else MUTED
             canvas.rect(x, top, self.width, self.height, rx=4, fill=PAPER, stroke=outline)
-            canvas.text(x + self.width / 2, y, self._name(state), "middle", 11)
+            for i, line in enumerate(lines := self.names[state]):
+                offset = LINE_HEIGHT * (i - (len(lines) - 1) / 2)
+                canvas.text(x + self.width / 2, y + offset, line, "middle", 11)
             return
         size, state = (self.cell, self.height), vector(state)
         canvas.rect(x, top, self.width, self.height, fill=PAPER)
@@ -89,8 +84,3 @@ class Glyphs:
         if wrong:
             errors = ((0, i) for i, bit in enumerate(state) if bit != vector(truth)[i])
             canvas.cells((x, top + self.height + 1), (self.cell, 3), errors, FORK)
-
-    def _name(self, state: State) -> str:
-        if type(state) is tuple and (len(state) > 6 or max(map(abs, state)) >> 200):
-            return shorten(vector_sum(enumerate(state)), MOST_CHARACTERS)
-        return shorten(self.cls.show(state), MOST_CHARACTERS)

@@ -1,10 +1,11 @@
 """The adversary of any game as a tree of its lines of play, or one learner's game against it."""
 
-from shatterproof.pictures.canvas import BLUE, FORK, INK, MUTED, Canvas, count, shorten, text_width
+from shatterproof.pictures.canvas import BLUE, FORK, INK, MUTED, Canvas, shorten, text_width
 from shatterproof.play.learners.game import game_rows
 from shatterproof.play.simulation import Simulation
+from shatterproof.play.titles import title
 from shatterproof_model.game import Choose, Label
-from shatterproof_model.problem import statement
+from shatterproof_model.words import count
 from shatterproof_verify.lines import Line, Lines
 
 DEFAULT_LEAVES, MOST_LEAVES, LONGEST_RUN, MOST_ROUNDS = 32, 1024, 4, 40
@@ -13,7 +14,7 @@ ROW, GAP = 20, 30
 
 def draw_strategy(lines: Lines, depth: int | None) -> Canvas:
     """Left to right, folded after `depth` forks, or sooner if it would not fit."""
-    canvas, rows = Canvas(statement(lines.problem, lines.lower, None)), 0
+    canvas, rows = Canvas(title(lines.problem, lines.lower)), 0
     depth = _fitting_depth(lines.root, depth)
 
     def draw(line: Line, words: list[str], x: float, forks: int) -> float:
@@ -73,7 +74,7 @@ def _fitting_depth(root: Line, wanted: int | None) -> int:
 
 
 def _show(line: Line, label: Label) -> str:
-    return shorten(line.lines.problem.show(label), 40)
+    return line.lines.problem.show(label)
 
 
 def _words(line: Line, reply: Label) -> list[str]:
@@ -86,8 +87,8 @@ def _words(line: Line, reply: Label) -> list[str]:
 
 
 def draw_duel(simulation: Simulation) -> Canvas:
-    claim = statement(simulation.problem, simulation.lower, None)
-    canvas = Canvas(f"{shorten(simulation.learner, 40)} against {claim}")
+    claim = title(simulation.problem, simulation.lower)
+    canvas = Canvas(f"{claim}: the game of the learner “{shorten(simulation.learner, 40)}”")
     rows = game_rows(simulation.problem, simulation.game[:MOST_ROUNDS], simulation.randomized)
     x = 0.0
     for column in zip(*rows, strict=True):

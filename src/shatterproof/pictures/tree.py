@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from shatterproof.pictures.canvas import FORK, FORK_TINT, MUTED, PAPER, Canvas, count, text_width
-from shatterproof.pictures.states import Glyphs, heading, indexed
+from shatterproof.pictures.canvas import FORK, FORK_TINT, MUTED, PAPER, Canvas, text_width
+from shatterproof.pictures.states import Glyphs
 from shatterproof.play.adversaries import Adversary, Position
+from shatterproof.play.titles import indexed, title
 from shatterproof_model.terms import State
+from shatterproof_model.words import count
 
 MAX_DEPTH = 8
 WHOLE_DEPTH, FOLDED_DEPTH = 5, 4  # a tree is drawn whole up to the first, else down to the second
@@ -36,17 +38,18 @@ def draw_tree(adversary: Adversary, depth: int | None) -> Canvas:
     root = _unfold(adversary.root, depth)
     states = [state for run in root.runs() for state in run.states]
     glyphs = Glyphs(adversary.problem.cls, states, widest_strip=120)
-    canvas = Canvas(heading(adversary.problem, forks))
+    canvas = Canvas(title(adversary.problem, forks))
     skips = any(run.skipped for run in root.runs())
-    layout = Layout(canvas, glyphs, hidden, top=8 if skips else 28)
+    layout = Layout(canvas, glyphs, hidden, top=glyphs.height / 2 + (2 if skips else 22))
     layout.draw(root, 0)
     for column in range(0 if skips else layout.columns):
         canvas.text(layout.left(column) + glyphs.width / 2, 6, indexed("x", column), "middle")
     notes = [
-        "At an orange dot the adversary shows the state that the learner did not predict.",
-        f"Each path has {count(forks, 'such branching')}, and a witness in the class.",
-        "A triangle folds the branchings below it." * bool(hidden),
-        "A dotted line skips states at which the tree does not branch." * skips,
+        "Time runs to the right. At a fork (an orange dot) the adversary shows a state that the "
+        "learner did not predict.",
+        f"Each path has {count(forks, 'fork')}, and some member of the class produces it.",
+        "A triangle folds the forks below it." * bool(hidden),
+        "A dotted line skips states at which the tree does not fork." * skips,
         glyphs.key,
     ]
     canvas.caption = [" ".join(filter(None, notes))]

@@ -8,23 +8,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
+from shatterproof.report.latex import latex_text
 from shatterproof_model.errors import InputError, brief
 from shatterproof_model.problem import Problem, option_text
 from shatterproof_model.terms import Value
 
 FORMATS = ("text", "csv", "latex")
-LATEX_ESCAPES = str.maketrans(
-    {character: f"\\{character}" for character in "#$%&_{}"}
-    | {character: f"{{{character}}}" for character in "[]*"}  # else \\ would take them as options
-    | {
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-    }
-)
 
 
 @dataclass(frozen=True)
@@ -178,7 +167,7 @@ def _csv(cell: Cell) -> str:
 
 def _latex(cell: Cell) -> str:
     if cell is None or isinstance(cell, str | bool):
-        return _text(cell).translate(LATEX_ESCAPES)
+        return latex_text(_text(cell))
     if isinstance(cell, Between) and cell.lower != cell.upper:
         return rf"$\geq {cell.lower}$" if cell.upper is None else f"$[{cell.lower}, {cell.upper}]$"
     return f"${_text(cell)}$"

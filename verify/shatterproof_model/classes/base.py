@@ -197,17 +197,23 @@ class FunctionClass(ABC):
     def describe(self) -> Description:
         """The class in words, for pictures and explanations. No proof reads them."""
         keys = ", ".join(f"{k} = {v}" for k, v in self.parameters.items() if type(v) in (int, str))
-        if any(type(value) in (list, dict) for value in self.description.values()):
+        if self.is_data:
             size = f"vectors of length {self.n}" if self.n else f"{self.state_count} states"
-            return Description(f"a class on {size}", "The certificate holds the class as data.")
+            given = (
+                "a Boolean circuit of the state and of its parameter bits"
+                if self.circuit
+                else "a row of a table"
+            )
+            return Description(f"a class of functions on {size}", f"Each member is {given}.")
         return Description(f"the {self.family} class with {keys}", self.summary)
 
     def describe_member(self, function: Function) -> list[Line]:
         """A member in words: what it is called and, if the states are few, each one's image."""
         few = self.state_count is not None and self.state_count <= 2 * MOST_SPELLED
         steps = [(x, self.apply(function, x)) for x in (self.states() if few else ())]
-        lines = [f"function {function}", *(f"{self.show(x)} → {self.show(y)}" for x, y in steps)]
-        return list(map(Line, lines))
+        names = self.captions.member(function)
+        names = names if self.captions.bits else [f"the member {names[0]}"]
+        return list(map(Line, names + [f"{self.show(x)} → {self.show(y)}" for x, y in steps]))
 
 
 def read_vector(raw: Sequence[Json], what: str, n: int, entries: range | None) -> Vector:

@@ -64,7 +64,7 @@ class HigherOrder(Matrices):
     def describe(self) -> Description:
         title, meaning = self.wide.describe()
         return Description(
-            f"the systems of order {self.order} among {title}",
+            f"systems of order {self.order} and size {self.width}, written as {title}",
             f"{meaning} Here that state is a window of the last {self.order} states of a system of "
             f"size {self.width}, oldest first. So each coordinate but the last {self.width} must "
             f"copy the one {self.width} further on.",

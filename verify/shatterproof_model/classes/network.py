@@ -42,4 +42,8 @@ class Network(FunctionClass):
         )
 
     def describe_member(self, function: Function) -> list[Line]:
-        return [Line(rule_of(self.factors, i, r, self.nodes)) for i, r in enumerate(function)]
+        own, lines = self.captions, []
+        for i, rule in enumerate(function):
+            parameter = f" [parameter {own.rules[i][rule]}]" if own.rules else ""
+            lines.append(Line(rule_of(self.factors, i, rule, self.nodes, own.values) + parameter))
+        return lines

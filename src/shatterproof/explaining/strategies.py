@@ -1,0 +1,114 @@
+"""Either player's strategy in any game, as numbered steps. A step is a node at one position."""
+
+from collections.abc import Iterator
+
+from shatterproof.explaining.document import Blocks, listed
+from shatterproof_model.game import Choose, Label, Round
+from shatterproof_model.problem import Problem
+from shatterproof_model.terms import Json, Value
+from shatterproof_model.words import count
+from shatterproof_verify.endings import Choice, starts_to_try
+from shatterproof_verify.proofs.strategy import Strategy, Visit
+
+Step = tuple[int, Choice]
+
+
+def show(problem: Problem, value: Label) -> str:
+    """A state, a point or a label."""
+    if type(value) is not tuple:
+        return str(value)
+    return text if (text := problem.show(value)).startswith("{") else f"({text})"
+
+
+class Plan:
+    def __init__(self, problem: Problem, side: str, bound: Value, proof: Json) -> None:
+        self.problem, self.strategy = problem, Strategy(problem, side, proof, lambda: None)
+        strategy, self.steps, self.numbers = self.strategy, list[Step](), dict[Step, int]()
+        starts = list(strategy.starts if strategy.attacks else ())
+        if not strategy.attacks and proof["nodes"]:
+            starts = list(starts_to_try(strategy.game))
+        if starts:
+            strategy.value(starts, bound)
+        self.size = sum(map(len, strategy.reached))
+        self.openings = [
+            ("begin with" if x is None else f"from {show(problem, x)}, begin with")
+            + f" step {step}"
+            for x, visit in zip(starts, strategy.openings, strict=True)
+            if (step := self._number(visit))
+        ]
+
+    def _number(self, visit: Visit) -> int | None:
+        """Steps are numbered as they are first named, so the opening comes first."""
+        if visit is None or visit[0] is None:
+            return None
+        if (step := (visit[0], visit[1])) not in self.numbers:
+            self.steps.append(step)
+            self.numbers[step] = len(self.steps)
+        return self.numbers[step]
+
+    def lines(self) -> Iterator[str]:
+        for number, (node, choice) in enumerate(self.steps, 1):
+            turn, odds = self.strategy.rounds[choice], self.strategy.odds[node]
+            after = {y: self._number(to) for y, to in self.strategy.reached[node][choice].items()}
+            if self.strategy.attacks:
+                parts = [
+                    self._reply(turn, y) + self._odds(odds[y]) + f", then step {to}" * bool(to)
+                    for y, to in after.items()
+                ]
+                yield f"step {number}: {'; or '.join(parts)}"
+            else:
+                moves = " or ".join(
+                    self._move(turn, y) + self._odds(p) for y, p in odds.items() if p
+                )
+                parts = [f"if {self._reply(turn, y)}, step {to}" for y, to in after.items() if to]
+                if isinstance(turn, Choose):
+                    parts = [f"then step {to}" for to in after.values() if to]
+                yield f"step {number}: {'; '.join([moves, *parts])}"
+
+    def _odds(self, probability: Value) -> str:
+        drawn = self.strategy.randomized and probability != 1
+        return f" with probability {probability}" * drawn
+
+    def _move(self, turn: Round, move: Label) -> str:
+        if not turn.timed:
+            return f"pick {show(self.problem, move)}" if isinstance(turn, Choose) else "wait"
+        if "proper" in dict(self.problem.options):
+            return f"name “{'; '.join(map(str, self.problem.cls.describe_member(move)))}”"
+        return f"predict {show(self.problem, move)}"
+
+    def _reply(self, turn: Round, reply: Label) -> str:
+        if not turn.timed:
+            who = "the learner picks" if isinstance(turn, Choose) else "the adversary shows"
+            return f"{who} {'nothing new' if reply is None else show(self.problem, reply)}"
+        example = turn.example(None, reply)
+        at = "" if example.shown is None else f" at {show(self.problem, example.shown)}"
+        return f"the answer{at} is {'not ' * example.denied}{show(self.problem, example.answer)}"
+
+
+def adversary(problem: Problem, bound: Value, proof: Json) -> Blocks:
+    plan = Plan(problem, "lower", bound, proof)
+    how = "draws one as shown" if plan.strategy.randomized else "takes the costliest"
+    yield (
+        f"The adversary follows a plan of {count(plan.size, 'step')}. Where a step gives it "
+        f"several ways to go on, it {how}. A round that leaves no choice uses no step. Against "
+        f"this plan every learner pays at least {bound}."
+    )
+    yield plan.openings + listed(plan.lines(), plan.size)
+
+
+def learner(problem: Problem, bound: Value, proof: Json) -> Blocks:
+    plan = Plan(problem, "upper", bound, proof)
+    counting = "a count of the rounds that are left, or of the members that still fit, is enough. "
+    yield (
+        (
+            f"The learner follows a plan of {count(plan.size, 'step')}. "
+            + "It forgets each round that costs it nothing. " * plan.strategy.game.skippable
+            + f"Where the plan names no step, {counting}"
+            if plan.size
+            else f"The learner needs no plan: {counting}"
+        )
+        + "One start may stand for others that are the same up to symmetry. "
+        * (len(plan.openings) > 0 and plan.strategy.game.symmetric and problem.start is None)
+        + f"No adversary makes it pay more than {bound}."
+    )
+    yield listed(plan.openings, len(plan.openings)) + listed(plan.lines(), plan.size)
