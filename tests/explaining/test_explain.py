@@ -89,6 +89,16 @@ def test_a_strategy_tells_points_from_answers():
     assert re.search(r"step 2: the answer is not [01], then step 3", text)
 
 
+@pytest.mark.parametrize(
+    ("field", "rows"), [("levels", [0, 1]), ("nodes", [0, 1, 1])], ids=["levels", "nodes"]
+)
+def test_both_forms_of_a_littlestone_tree(field, rows):
+    proof = {"kind": "littlestone-tree", field: [[[1 - i, i], 0, 1] for i in rows]}
+    certificate = lower_bound({"family": "disjunction", "n": 2}, 2, proof)
+    certificate["claim"]["measure"] = "littlestone"
+    assert re.search(r"\(1,0\): 0 or 1 .*\(0,1\): 0 or 1", words(certificate))
+
+
 def test_a_template_lists_each_free_edge_with_its_round():
     text = words(certificate := certificates()["counter"])
     for t, i, j, _ in certificate["proofs"]["lower"]["free"]:

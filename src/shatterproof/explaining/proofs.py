@@ -79,12 +79,17 @@ def _learner(problem: Problem, bound: Value, proof: Json) -> Blocks:
 
 
 def _halving(problem: Problem, bound: Value, proof: Json) -> Blocks:
-    advice = proof.get("advice", ())
+    advice, cls = proof.get("advice"), problem.cls
+    if cls.linear and cls.n <= bound and not (advice or proof.get("symmetries")):
+        label = "the label that they share, which they do in the span of the earlier points"
+    elif advice is None:
+        label = "the label after which the most mistakes could still be forced"
+    else:
+        but = f", but for the certificate's {count(len(advice), 'row')} of exceptions"
+        label = "the label that most of them give" + but * bool(advice)
     yield (
         "An online learner is shown any points. It keeps the members that fit the labels so far, "
-        "and predicts the label that most of them give"
-        + f", but for exceptions that the certificate lists in {count(len(advice), 'row')}"
-        * bool(advice)
+        f"and predicts {label}"
         + f". It makes at most {count(int(bound), 'mistake')}."
         + " That bounds the Littlestone dimension, which is at least this one."
         * (problem.measure != "littlestone")
@@ -92,6 +97,10 @@ def _halving(problem: Problem, bound: Value, proof: Json) -> Blocks:
 
 
 def _littlestone_tree(problem: Problem, bound: Value, proof: Json) -> Blocks:
+    if "levels" in proof:
+        yield "The adversary shows the points below in turn, and gives a label not predicted."
+        yield from _mixtures(problem, bound, {"points": proof["levels"]})
+        return
     yield (
         f"The adversary walks down a complete binary tree of depth {bound}. Each node has a point "
         "and two labels. It shows the point, gives a label that the learner did not predict, and "
@@ -213,7 +222,8 @@ KINDS = {
     ),
     ("halving", "upper"): Kind(
         _halving,
-        "played the learner against every point and label, until halving the members was enough",
+        "followed every point and label until a count of the members, or the dimension of a linear "
+        "class, was enough, and skipped those that a symmetry settles",
     ),
     ("mixtures", "upper"): Kind(_saying(NO_LARGER_SET), "searched all the larger sets of points"),
     ("peeling", "upper"): Kind(
