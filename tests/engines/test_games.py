@@ -181,6 +181,8 @@ def test_shattering_matches_its_definition(cls):
         ("gf:n=2,order=2,rank=1", {}, "needs order 1"),
         ("gf:n=2,order=2", {"measure": "RM", "horizon": 2}, "order 1"),
         ("threshold:n=2,order=2,symmetric=true", {}, "not square"),
+        ("gf:n=40,order=2", {}, "gf:n=40,order=2 has more than"),
+        ("threshold:n=4", {"errors": 900}, "past the limit"),
         ("threshold:n=5", {"observe": "0"}, "functions to list"),
     ],
 )
@@ -268,3 +270,7 @@ def test_a_hunt_takes_the_options_of_a_game(cli):
     assert "lower" in small["certified"]
     assert shatterproof.hunt(SINGLETONS, measure="L", proper=True).lower == 4
     assert shatterproof.hunt("threshold:n=3", observe=[0], budget=0).lower == 0
+
+
+def test_a_table_over_a_range_names_its_game(cli):
+    assert "observe" in cli("solve", "threshold:n=1..2", "--observe", 0).out

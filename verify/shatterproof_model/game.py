@@ -147,7 +147,7 @@ class Variant(Game):
     def __init__(self, game: Game) -> None:
         super().__init__(game.cls, game.start, game.poll)
         self.game, self.eliminating, self.most_suspects = game, game.eliminating, None
-        self.skippable = game.skippable
+        self.skippable, self.hidden = game.skippable, game.hidden
 
     @cached_property
     def answers(self) -> list[State]:

@@ -13,8 +13,11 @@ from shatterproof.engines import minimax
 from shatterproof.engines.minimax import Attack, Positions, Rows, strategy_proof
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
+from shatterproof_model.errors import TooLarge
 from shatterproof_model.game import Choose, Guess, Label, Position, Round
 from shatterproof_model.problem import Problem
+
+MANY_PAIRS, MAX_PAIRS = 1 << 12, 1 << 20
 
 
 @dataclass(eq=False, slots=True)
@@ -131,7 +134,13 @@ class Forcing(Positions[Spot]):
 
     def _round(self, turn: Round, loss: int) -> Inquiry:
         """Every move needs a reply. The likeliest moves go first, and the likeliest replies."""
-        replies = {move: self._replies(turn, move) for move in turn.moves}
+        replies, pairs = {}, 0
+        for move in turn.moves:
+            replies[move] = self._replies(turn, move)
+            if (pairs := pairs + len(replies[move])) > MANY_PAIRS:
+                self.game.poll()
+            if pairs > MAX_PAIRS:
+                raise TooLarge(f"a round has more than {MAX_PAIRS} pairs of a move and a reply")
         sizes, found = self._sizes(turn), dict[Label, Spot]()
 
         def threat(reply: tuple[Label, int]) -> int:

@@ -84,8 +84,15 @@ class Positions(ABC, Generic[N]):
     end: N
 
     def __init__(self, game: Game) -> None:
-        self.game, lean = game, game.realizable and not game.hidden
-        self.room = capacity(game.spaces.everything) // (1 if lean else MASKS_PER_POSITION)
+        self.game, self.room = game, 1.0
+        masks = MASKS_PER_POSITION if isinstance(game, Regret) else 1
+        if game.hidden:
+            masks = (game.cls.state_count or 1) // len(game.answers)
+        # The share of memory that a reply takes. One that only picks makes no new version space.
+        self.share = {
+            True: masks / max(1, capacity(game.spaces.everything)),
+            False: 1 / capacity(0),
+        }
         self.nodes: dict[tuple[Position, int | None], N] = {}
 
     @abstractmethod
@@ -104,7 +111,7 @@ class Positions(ABC, Generic[N]):
             if position in passed or self.game.suspects(position) == 1:
                 break
             passed[position], turn = left, self.game.round(position)
-            self.room -= len(turn.after)
+            self.room -= len(turn.after) * self.share[turn.timed]
             if self.room < 0:
                 raise TooLarge("the game has too many positions to keep in memory")
             if not (isinstance(turn, Guess) and len(turn.after) == 1 and not turn.refunded):

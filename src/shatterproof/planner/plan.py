@@ -18,6 +18,7 @@ from shatterproof.runtime.run import Run, Stop
 from shatterproof_model.errors import InputError
 
 DEFAULT_BUDGET = 400  # steps of a hunt
+FEW_NODES = 6  # past this, a harder game seldom gets as far as the plain game's constructions
 POLLS_PER_STEP = 250  # where an exact method stands in for a hunt
 DEFAULT_REACH = 100  # past this many mistakes, a short search does not improve on a construction
 # The exact method has this share of a timeout to itself. Then the hunt takes turns with it, at a
@@ -41,6 +42,13 @@ class Plan:
         if self.huntable:
             lemmas.solve(self.bounds)
             constructions.opening(self.bounds)
+        elif (problem := self.bounds.problem).easier is not problem and problem.cls.n > FEW_NODES:
+            (plain := Plan(Bounds(problem.easier))).open()
+            self._adopt(plain.bounds)
+
+    def _adopt(self, easier: Bounds) -> None:
+        with self.bounds.reported_by(easier.methods["lower"]):
+            self.bounds.raise_lower(easier.proved["lower"], easier.proofs["lower"])
 
     def settle(self, run: Run, engine: str = "auto") -> None:
         """Run the exact methods alone. Raises InputError if none takes the problem."""
@@ -92,8 +100,7 @@ class Plan:
             with contextlib.suppress(Stop):
                 share = time.monotonic() + HEAD_START * run.seconds_left
                 plain.hunt_within(replace(run, deadline=share), budget)
-            with self.bounds.reported_by("hunt"):
-                self.bounds.raise_lower(plain.bounds.proved["lower"], plain.bounds.proofs["lower"])
+            self._adopt(plain.bounds)
         try:
             methods = choose(self.bounds.problem)
         except InputError:

@@ -56,7 +56,8 @@ class HigherOrder(Matrices):
         def step(row: Vector, x: Vector) -> int:
             return vector(self.wide.apply([row], x))[0]
 
-        self.wide.source, values = self.name, self.base or 0  # its refusals name this class
+        self.wide.description = self.description  # so that its refusals name this class
+        values = self.base or 0
         free = Factor(self.rows(), step, range(self.n), values)
         copies = (Factor([row], step, [row.index(1)], values) for row in self.shift)
         return [*copies, *[free] * self.width]

@@ -4,10 +4,13 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 
 from shatterproof_model.classes.base import FunctionClass
+from shatterproof_model.errors import TooLarge
 from shatterproof_model.game import Game, Option
 from shatterproof_model.keys import Key
 from shatterproof_model.spaces import Space, VersionSpaces
 from shatterproof_model.terms import Function, Json, State
+
+MAX_BITS = 1 << 18
 
 
 class Lies(VersionSpaces):
@@ -18,7 +21,9 @@ class Lies(VersionSpaces):
 
     @cached_property
     def size(self) -> int:
-        return len(self.game.listed.functions)
+        if (size := len(self.game.listed.functions)) * (self.errors + 1) > MAX_BITS:
+            raise TooLarge(f"the functions times the errors are past the limit of {MAX_BITS}")
+        return size
 
     @cached_property
     def everything(self) -> Space:

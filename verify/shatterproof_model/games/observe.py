@@ -73,7 +73,7 @@ class Observe(Game):
         return 0
 
 
-def read(raw: Json, cls: FunctionClass) -> Vector | None:
+def read(raw: Json, cls: FunctionClass) -> Vector:
     """Coordinates by number or, if the class names its nodes, by name."""
     if not (width := cls.n // cls.order):
         raise InputError(f"observe needs states with coordinates, and {cls.name} has none")
@@ -90,7 +90,7 @@ def read(raw: Json, cls: FunctionClass) -> Vector | None:
             nodes.add(numbers[str(part)])
         else:
             raise InputError(f"observe takes coordinates from 0 to {width - 1}, not {brief(part)}")
-    return None if len(nodes) == width else tuple(sorted(nodes))
+    return tuple(sorted(nodes))
 
 
 OPTIONS = {

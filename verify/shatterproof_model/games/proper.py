@@ -4,9 +4,12 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import chain
 
+from shatterproof_model.errors import TooLarge
 from shatterproof_model.game import Example, Game, Label, Option, Position, Round, Variant
 from shatterproof_model.games.littlestone import switch
 from shatterproof_model.terms import Function, State
+
+MAX_CELLS = 1 << 22
 
 
 class Hypothesis(Round):
@@ -42,7 +45,8 @@ class Proper(Variant):
         return {function: row(function) for function in self.listed.functions}
 
     def opening(self, start: Label) -> Position:
-        _ = self.listed  # a class too large to list is refused before play
+        if len(self.listed.functions) * (self.cls.state_count or 0) > MAX_CELLS:
+            raise TooLarge(f"the members times the points are past the limit of {MAX_CELLS}")
         return super().opening(start)
 
     def round(self, position: Position) -> Round:

@@ -119,6 +119,7 @@ class Strategy:
 
         def cost(move: Label) -> Worth:
             """A deterministic learner's move is known to the adversary."""
+            self.game.poll()
             losses = ((turn.loss(move, y), later) for y, later in rest.items())
             return max((loss + later for loss, later in losses if loss is not None), default=0)
 
