@@ -302,3 +302,11 @@ def test_a_users_learner_sees_the_observed_nodes_in_the_users_own_values():
     assert played.mistakes >= result.value > 0
     assert seen <= {("off",), ("on",)}
     assert "off" in str(played)
+
+
+def test_a_tree_given_by_its_levels_plays_like_any_other(tmp_path):
+    result = shatterproof.solve("boolean:n=2")
+    assert "levels" in result.certificate["proofs"]["lower"]
+    assert shatterproof.simulate(result, "halving").mistakes == 4
+    shatterproof.write_streams(result, tmp_path / "cases.csv")
+    assert shatterproof.verify(tmp_path / "cases.csv").streams.forced == 16 * 4
