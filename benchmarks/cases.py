@@ -68,6 +68,17 @@ GROUPS = {
         Case("solve python:examples/voters.py:voters --json", '"exact": true'),
         Case("solve signs:set=powers,window=65 --json", '"exact": true'),
     ],
+    "Large networks": [
+        solved("automaton:n=20", 3),
+        solved("automaton:n=30", 3),
+        Case("solve wiring:cascade-40.txt --json", '"exact": true'),
+        Case("solve wiring:cascade-80.txt --json", '"exact": true'),
+        Case("solve wiring:feedback-20.txt --json", '"exact": true'),
+        Case("solve wiring:feedback-40.txt --json", '"exact": true'),
+        Case("solve network:ring-5.bnet,unknown=all --json", '"exact": true'),
+        Case("solve network:ring-7.bnet,unknown=all --json", '"exact": true'),
+        solved("gf:n=512,q=256", 512),
+    ],
     "SAT and SMT": [
         beside_cadical("gf", 4, 5, 4),
         beside_cadical("threshold", 5, 7, 6),
@@ -150,3 +161,18 @@ def write_inputs(folder: Path) -> None:
     inputs = [(1, 1), (3, 1), (6, -1)]
     edges = [f"v{(i - back) % 8} v{i} {weight}\n" for i in range(8) for back, weight in inputs]
     (folder / "ring.txt").write_text("".join(edges))
+    write_networks(folder)
+
+
+def write_networks(folder: Path) -> None:
+    """Layers of four nodes, each with one or two inputs from the one before; and Boolean rings."""
+    for name, n in (("cascade", 40), ("cascade", 80), ("feedback", 20), ("feedback", 40)):
+        rng, edges = random.Random(n), ["source target weight\n"]
+        for i in range(4, n):
+            for j in rng.sample(range(i // 4 * 4 - 4, i // 4 * 4), rng.choice((1, 1, 2))):
+                edges.append(f"v{j} v{i} {rng.choice((1,) * 9 + (-1,))}\n")
+        loops = ["v0 v0 1\n", "v1 v2 1\n", "v2 v1 1\n"] * (name == "feedback")
+        (folder / f"{name}-{n}.txt").write_text("".join(edges + loops))
+    for n in (5, 7):
+        rules = [f"v{i}, v{(i - 1) % n} & v{i} | !v{(i + 2) % n}\n" for i in range(n)]
+        (folder / f"ring-{n}.bnet").write_text("".join(rules))

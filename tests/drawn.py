@@ -37,6 +37,7 @@ def certificates():
         "table": shatterproof.solve(table).certificate,
         "zero": shatterproof.solve("gf:n=2,rank=0").certificate,
         "chain": shatterproof.solve("gf:n=9,q=3", start=[2, 1] + [0] * 7).certificate,
+        "field": shatterproof.solve("gf:n=5,q=27", start=[0, 14, 25, 3, 0]).certificate,
         "integers": shatterproof.solve(
             "intmat:n=3", start=[6 * big, 10 * big, -15 * big]
         ).certificate,

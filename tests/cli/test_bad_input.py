@@ -24,7 +24,7 @@ CASES = {
     "solve threshold:n=1000000": "limit",
     "solve threshold:n=1..99999999999999999999": "cases",
     "solve gf:n=3,q=6": "prime",
-    "solve gf:n=3,q=4": "prime",
+    "solve gf:n=3,q=12": "prime",
     "solve gf:n=3,rank=-1": "at least 0",
     "solve gf:n=3 --start 1,0": "3 integers",
     "solve gf:n=3 --start 1,0,2": "0 to 1",

@@ -103,6 +103,20 @@ SAMPLES = [
         },
         threshold(product(product((0, 1), (0, -1)), product((0, 2), (0, -1.5)))),
     ),
+    (
+        {
+            "family": "wiring",
+            "nodes": ["a", "b"],
+            "edges": [["a", "b", "1"], ["b", "a", "-1"]],
+            "thresholds": {"a": "-0.5", "b": "1"},
+            "ties": "keep",
+        },
+        listed(cube(2), cube(2), lambda p, x: (1 - p[0] * x[1], p[1] * x[0] * x[1])),
+    ),
+    (
+        "gf:n=1,q=4",
+        listed(cube(1, 4), ["0000", "0123", "0231", "0312"], lambda w, x: (int(w[x[0]]),)),
+    ),
     ("gf:n=2", linear(2, 2, 2)),
     ("gf:n=2,q=3,rank=1", linear(2, 3, 1)),
     ("gf:n=1,order=2", listed(cube(2), cube(2), lambda w, x: (x[1], dot(w, x) % 2))),

@@ -168,10 +168,10 @@ def test_large_linear_classes_cost_exactly_their_value(name, learner):
 def test_span_is_right_once_it_has_seen_a_basis(name):
     task, rng = get_task(name), random.Random(1)
     cls = task.cls
-    matrix = [[cls.linear.reduce(rng.randint(-9, 9)) for _ in range(5)] for _ in range(5)]
+    matrix = [[cls.linear.ring.times(rng.randint(-9, 9), 1) for _ in range(5)] for _ in range(5)]
     learner, wrong = get_learner("span")(task), []
     for _ in range(12):
-        x = tuple(cls.linear.reduce(rng.randint(-9, 9)) for _ in range(5))
+        x = tuple(cls.linear.ring.times(rng.randint(-9, 9), 1) for _ in range(5))
         wrong.append(learner.predict(x) != cls.apply(matrix, x))
         learner.update(x, cls.apply(matrix, x))
     assert wrong == [True] * 5 + [False] * 7

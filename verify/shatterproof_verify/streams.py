@@ -185,10 +185,11 @@ def _template(problem: Problem, proof: Json) -> Route:
 def _chain(problem: Problem, proof: Json) -> Route:
     cls, scale, basis = problem.cls.linear, proof["scale"], list(map(dict, proof["basis"]))
     assert cls is not None
+    dot = cls.ring.dot
 
     def route(path: str, witness: Function) -> tuple[Sequence[State], list[int]]:
         states = [
-            tuple(cls.reduce(scale * (b.get(i, 0) + s * basis[0].get(i, 0))) for i in range(cls.n))
+            tuple(dot((b.get(i, 0), basis[0].get(i, 0)), (scale, s * scale)) for i in range(cls.n))
             for b, s in zip(basis, map(int, "0" + path[:-1]), strict=True)
         ]
         last = states[-1] if path[-1] == "1" else (0,) * cls.n

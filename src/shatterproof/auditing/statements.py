@@ -1,6 +1,7 @@
 """Statements as short declarations, and the TOML files that hold them."""
 
 import os
+import re
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -76,6 +77,8 @@ def _located(name: str, folder: Path) -> str:
     family = family.strip().lower()
     if family == "python":
         raise InputError("a file of statements never runs code; use check for a python: class")
-    if family in ("table", "wiring") and path:
+    if family in ("table", "wiring", "network") and path:
+        if keyed := re.fullmatch(r"(?i)(.*,\s*thresholds\s*=)\s*(.*)", path):
+            path = f"{keyed[1]}{folder / os.path.expanduser(keyed[2])}"
         return f"{family}:{folder / os.path.expanduser(path)}"
     return name

@@ -10,6 +10,7 @@ from shatterproof_model.keys import Key
 OWN_CLASSES = {
     "python:FILE:NAME": "A class written in Python.",
     "table:FILE": "A table with a row for each function.",
+    "network:FILE": "The completions of a partially specified Boolean network.",
     "wiring:FILE": "The threshold networks made of any subset of a diagram's edges.",
 }
 

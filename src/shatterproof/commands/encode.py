@@ -41,7 +41,7 @@ def encode(
         raise InputError("encode takes a single class and a single horizon")
     if problem.cls.state_count is None and format == "dimacs":
         raise InputError(f"{problem.cls.name} is infinite, so it has no CNF; use --format smt2")
-    path = None if output is None else writable(output, problem.cls.file)
+    path = None if output is None else writable(output, problem.cls.file, problem.cls.side_file)
     text = "\n".join(_lines(problem, at_least, format)) + "\n"
     if path is not None:
         write_bytes(path, text.encode())

@@ -1,10 +1,13 @@
 """Linear classes at any n. Up to a change of basis, every non-zero start plays the same game."""
 
 import math
+from typing import cast
 
 from shatterproof.engines import lemmas
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
+from shatterproof_model.classes.fields import Ring
+from shatterproof_model.classes.shapes import Linear
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import vector
 
@@ -22,13 +25,24 @@ def solve(bounds: Bounds, run: Run) -> None:
         return
     length = int(bounds.upper)
     start = vector(problem.start or (1,) + (0,) * (problem.cls.n - 1))
-    basis, duals = basis_through(start)
-    chain = {"scale": math.gcd(*start), "basis": basis[:length], "duals": duals[:length]}
+    scale, basis, duals = basis_through(start, cast(Linear, problem.cls.linear).ring)
+    chain = {"scale": scale, "basis": basis[:length], "duals": duals[:length]}
     bounds.raise_lower(length, {"kind": "chain", **chain})
 
 
-def basis_through(start: tuple[int, ...]) -> tuple[list[Sparse], list[Sparse]]:
-    """A basis of Z^n that begins with start / gcd(start), and its dual. Both also serve mod q."""
+def basis_through(start: tuple[int, ...], ring: Ring) -> tuple[int, list[Sparse], list[Sparse]]:
+    """A scale, a basis that begins with start / scale, and its dual."""
+    if not ring.polynomial:
+        return math.gcd(*start), *_integer_basis(start)
+    first = [(i, entry) for i, entry in enumerate(start) if entry]
+    pivot, inverse = first[0][0], ring.over(1, first[0][1])
+    others = [i for i in range(len(start)) if i != pivot]
+    duals = [[(i, 1), (pivot, ring.times(-start[i], inverse))] for i in others]
+    return 1, [first, *([(i, 1)] for i in others)], [[(pivot, inverse)], *duals]
+
+
+def _integer_basis(start: tuple[int, ...]) -> tuple[list[Sparse], list[Sparse]]:
+    """A basis of Z^n that begins with start / gcd(start), and its dual. Both also serve mod p."""
     support = [i for i, entry in enumerate(start) if entry]
     units = [[(i, 1)] for i, entry in enumerate(start) if not entry]
     divisor = math.gcd(*start)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from shatterproof.inputs import every, plain, python, ranges, table, wiring
+from shatterproof.inputs import every, network, plain, python, ranges, table, wiring
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, brief
 from shatterproof_model.families import family_module, family_names, load_class
@@ -20,7 +20,7 @@ from shatterproof_model.terms import Poll, State
 ClassLike = str | Mapping[str, Any] | FunctionClass | python.Family | Sequence[Any]
 HorizonLike = int | str | Sequence[int] | None
 
-FILE_FAMILIES = ("table", "wiring", "python")
+FILE_FAMILIES = ("table", "wiring", "network", "python")
 LAST_KEY = re.compile(r"(.*),\s*(\w+)\s*=(.*)")
 
 
@@ -71,13 +71,16 @@ def _places(family: str, place: str) -> list[str]:
 def _read_class(family: str, place: str, labels: bool, poll: Poll) -> FunctionClass:
     if family == "python":
         cls, file = python.read(place), place.rpartition(":")[0]
+    elif family == "network":
+        file, keys = _split_keys(family, place, network.KEYS)
+        cls = network.read(file, poll, **keys)
     else:
         file, keys = _split_keys(family, place, wiring.KEYS if family == "wiring" else ())
         description, reading = (
             table.read(file, labels, poll) if family == "table" else wiring.read(file, poll, **keys)
         )
         cls = load_class(description)
-        cls.reading = reading
+        cls.reading, cls.side_file = reading, keys.get("thresholds")
     cls.source, cls.file = f"{family}:{place}", file
     return cls
 
@@ -157,7 +160,7 @@ def is_range(name: ClassLike, horizon: HorizonLike) -> bool:
     family, _, rest = name.lower().partition(":") if isinstance(name, str) else ("", "", "")
     if every.sizes_of(name):
         return True
-    keys = "" if family.strip() in ("table", "wiring") else rest.rpartition(":")[2]
+    keys = "" if family.strip() in ("table", "wiring", "network") else rest.rpartition(":")[2]
     keys = keys.partition(",")[2] if family.strip() == "python" else keys
     if isinstance(horizon, str):
         return ranges.is_ranged(keys) or ranges.is_ranged(f"horizon={horizon}")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePath
 
-from shatterproof.inputs import edge_lists
+from shatterproof.inputs import edge_lists, thresholds
 from shatterproof.inputs import text as texts
 from shatterproof.inputs.edge_lists import Edge, Sheet
 from shatterproof.inputs.text import Place, counted, fault, flaw, tidy
@@ -13,7 +13,7 @@ from shatterproof_model.errors import InputError, TooLarge, brief
 from shatterproof_model.keys import MAX_NODES
 from shatterproof_model.terms import Json, Poll
 
-KEYS = ("format", "source", "target", "weight")
+KEYS = ("format", "source", "target", "weight", "thresholds", "ties")
 MAX_BYTES = 4 << 20
 GRAPH_FORMATS = ("adjlist", "graphml")  # networkx reads these
 FORMATS = ("edges", "matrix", "sif", *GRAPH_FORMATS)
@@ -58,7 +58,13 @@ def read(path: str, poll: Poll = lambda: None, **keys: str) -> tuple[Json, str]:
         sheet.check_comments(nodes)
     listed = _weighted(path, [edge for edge in edges if edge.target is not None], poll)
     reading = f"{counted(len(nodes), 'node')} and {counted(len(listed), 'edge')}{note}"
-    return {"family": "wiring", "nodes": list(nodes), "edges": listed}, reading
+    description: Json = {"family": "wiring", "nodes": list(nodes), "edges": listed}
+    if "thresholds" in keys:
+        given = thresholds.read(keys["thresholds"], nodes, poll)
+        stated = {node: given[node] for node in nodes if given.get(node, "0") != "0"}
+        description |= {"thresholds": stated} if stated else {}
+        reading += f", with {counted(len(stated), 'threshold')} other than 0"
+    return description | ({"ties": keys["ties"].lower()} if "ties" in keys else {}), reading
 
 
 def _weighted(path: str, edges: list[Edge], poll: Poll) -> list[list[Json]]:

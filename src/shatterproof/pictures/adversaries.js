@@ -20,12 +20,29 @@ function treeRoot(game) {
   return at(game.proof.root, 0);
 }
 
+// sum + a b in the class's ring. Over a prime power, digits are a polynomial's coefficients.
+function arithmetic(game) {
+  const p = BigInt(game.prime ?? game.values[0] ?? 0);
+  const reduce = (number) => (p ? ((number % p) + p) % p : number);
+  if (!game.polynomial) return (sum, a, b) => reduce(sum + a * b);
+  const low = game.polynomial.slice(0, -1).map(BigInt);
+  const digits = (number) => low.map((_, i) => (number / p ** BigInt(i)) % p);
+  return (sum, a, b) => {
+    const total = [...digits(sum), ...zeros(low.length)];
+    digits(a).forEach((x, i) => digits(b).forEach((y, j) => (total[i + j] += x * y)));
+    while (total.length > low.length) {
+      const top = total.pop();
+      low.forEach((c, i) => (total[total.length - low.length + i] -= top * c));
+    }
+    return total.reduceRight((number, c) => number * p + reduce(c), 0n);
+  };
+}
+
 function chainRoot(game) {
   const sparse = (vector) => vector.map(([i, entry]) => [i, BigInt(entry)]);
   const basis = game.proof.basis.map(sparse);
   const scale = BigInt(game.proof.scale);
-  const q = BigInt(game.values[0] ?? 0);
-  const reduce = (number) => (q ? ((number % q) + q) % q : number);
+  const plusProduct = arithmetic(game);
 
   function unscaled(path, t) {
     const bit = path[t - 1] === "1";
@@ -39,7 +56,7 @@ function chainRoot(game) {
     game.proof.duals.map(sparse).forEach((dual, t) => {
       const image = [...unscaled(path, t + 1), ...(path[t - 1] === "1" ? minusFirst : [])];
       for (const [i, entry] of image) {
-        for (const [j, weight] of dual) rows[i][j] = reduce((rows[i][j] ?? 0n) + entry * weight);
+        for (const [j, weight] of dual) rows[i][j] = plusProduct(rows[i][j] ?? 0n, entry, weight);
       }
     });
     const times = (entry) => (entry === 1n ? "" : entry < 0n ? `(${entry})·` : `${entry}·`);
@@ -50,7 +67,7 @@ function chainRoot(game) {
   function at(path) {
     const state = zeros(game.n);
     for (const [i, entry] of unscaled(path, path.length)) {
-      state[i] = reduce(state[i] + scale * entry);
+      state[i] = plusProduct(state[i], scale, entry);
     }
     const children = () => (path.length < basis.length ? [at(path + "0"), at(path + "1")] : []);
     return { state, children, words: () => words(path) };

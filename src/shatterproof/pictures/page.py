@@ -23,6 +23,8 @@ SCRIPTS = ("adversaries.js", "states.js", "page.js")
 def playable_page(adversary: Adversary, svg: str) -> str:
     cls, forks = adversary.problem.cls, adversary.branchings
     game = {"forks": forks, "nodes": cls.nodes, **_proof_and_words(adversary)}
+    if cls.linear and cls.linear.ring.polynomial:
+        game |= {"prime": cls.linear.ring.prime, "polynomial": cls.linear.ring.polynomial}
     if cls.n:
         game |= {"n": cls.n, "values": cls.values, "bits": is_binary(cls)}
         game["names"] = [list(map(text, values)) for values in cls.captions.values] or None

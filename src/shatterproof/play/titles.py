@@ -55,7 +55,7 @@ def about(cls: FunctionClass) -> str:
 def chain_vector(cls: FunctionClass, chain: Json, t: int) -> str:
     """Vector t of a chain's basis, times its scale."""
     maps = cast(Linear, cls.linear)
-    return vector_sum((i, maps.reduce(entry * chain["scale"])) for i, entry in chain["basis"][t])
+    return vector_sum((i, maps.ring.times(a, chain["scale"])) for i, a in chain["basis"][t])
 
 
 def indexed(letter: str, index: int) -> str:

@@ -43,7 +43,9 @@ def output_paths(
     if output is None:
         return [None] * len(problems)
     return [
-        writable(Path(output, file_name(case)) if ranged else output, case.cls.file)
+        writable(
+            Path(output, file_name(case)) if ranged else output, case.cls.file, case.cls.side_file
+        )
         for case in problems
     ]
 

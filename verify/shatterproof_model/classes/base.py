@@ -30,6 +30,7 @@ class FunctionClass(ABC):
     parameters: dict[str, Any]  # its keys; for a user's class, the user's own
     source: str | None = None  # how the user named a class that is not built in
     file: str | None = None
+    side_file: str | None = None  # a second file that it was read from
     builder: Callable[..., "FunctionClass"] | None = None  # makes a user's class from other keys
     summary = ""  # what its family's module says of itself
     reading: str | None = None  # what the file was taken to hold, in words

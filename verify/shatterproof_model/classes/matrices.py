@@ -1,9 +1,9 @@
 """Classes whose members are n x n matrices: linear maps, and threshold networks."""
 
 import itertools
-import operator
 
 from shatterproof_model.classes.base import FunctionClass, read_vector
+from shatterproof_model.classes.fields import Ring, field
 from shatterproof_model.classes.shapes import Linear, Weights
 from shatterproof_model.errors import InputError, TooLarge
 from shatterproof_model.terms import Function, Json, State, Vector, vector
@@ -18,6 +18,10 @@ class Matrices(FunctionClass):
             raise InputError(f"a matrix must have {self.n} rows")
         return tuple(read_vector(row, "a row", self.n, entries) for row in raw)
 
+    def limit_rows(self, count: int) -> None:
+        if count > (most := min(MAX_LISTED_ROWS, MAX_LISTED_ENTRIES // self.n)):
+            raise TooLarge(f"{self.name} has more than {most} rows to list")
+
     def some_function(self) -> Function:
         return ((0,) * self.n,) * self.n
 
@@ -25,9 +29,9 @@ class Matrices(FunctionClass):
 class LinearMaps(Matrices):
     linear: Linear
 
-    def __init__(self, n: int, rank: int | None, modulus: int | None = None) -> None:
-        self.n, self.base = n, modulus
-        self.linear = Linear(n, n if rank is None else min(n, rank), modulus)
+    def __init__(self, n: int, rank: int | None, q: int | None = None) -> None:
+        self.n, self.base = n, q
+        self.linear = Linear(n, n if rank is None else min(n, rank), field(q) if q else Ring())
 
     def function(self, raw: Json) -> Function:
         matrix = self.read_matrix(raw, range(self.base) if self.base else None)
@@ -37,20 +41,27 @@ class LinearMaps(Matrices):
 
     def apply(self, function: Function, state: State) -> State:
         x = vector(state)
-        return tuple([self.linear.reduce(sum(map(operator.mul, row, x))) for row in function])
+        return tuple([self.linear.ring.dot(row, x) for row in function])
 
     def describe(self) -> Description:
         n, q, rank = self.n, self.base, self.linear.rank
+        ring, arithmetic = self.linear.ring, f", with arithmetic mod {q}" if q else ""
+        if terms := [f"{c}·t^{i}" for i, c in enumerate(ring.polynomial) if c]:
+            arithmetic = (
+                f". A number's digits in base {ring.prime} are the coefficients of a polynomial "
+                f"in t, modulo {ring.prime} and {' + '.join(reversed(terms))}"
+            )
         limit = f" of rank at most {rank}" * (rank < n)
         return Description(
             f"linear maps{limit} on {f'GF({q})' if q else 'ℤ'}{raised(n)}",  # noqa: RUF001
             f"A state is a vector x of length {n}, of integers{f' from 0 to {q - 1}' if q else ''}."
             f" A member is any {n}-by-{n} matrix W of such numbers{limit}, and the next state is Wx"
-            f"{f', with arithmetic mod {q}' if q else ''}.",
+            f"{arithmetic}.",
         )
 
     def describe_member(self, function: Function) -> list[Line]:
-        return linear_rows(function, f" (mod {self.base})" if self.base else "")
+        ending = f" in GF({self.base})" if self.linear.ring.polynomial else f" (mod {self.base})"
+        return linear_rows(function, ending if self.base else "")
 
 
 class WeightedNetworks(Matrices):
@@ -63,10 +74,6 @@ class WeightedNetworks(Matrices):
     def apply(self, function: Function, state: State) -> State:
         x = vector(state)
         return tuple([1 if sum(itertools.compress(row, x)) > 0 else 0 for row in function])
-
-    def limit_rows(self, count: int) -> None:
-        if count > (most := min(MAX_LISTED_ROWS, MAX_LISTED_ENTRIES // self.n)):
-            raise TooLarge(f"{self.name} has more than {most} rows to list")
 
 
 def fires(row: Vector, state: Vector) -> bool:

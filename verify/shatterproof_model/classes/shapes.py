@@ -4,6 +4,8 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from shatterproof_model.classes.fields import Ring
+
 
 @dataclass(frozen=True)
 class Table:
@@ -49,14 +51,11 @@ class Weights:
 
 @dataclass(frozen=True)
 class Linear:
-    """The members are all maps x -> Wx up to this rank, modulo a prime or over the integers."""
+    """The members are all maps x -> Wx up to this rank, over a finite field or the integers."""
 
     n: int
     rank: int
-    modulus: int | None = None
-
-    def reduce(self, number: int) -> int:
-        return number % self.modulus if self.modulus else number
+    ring: Ring
 
     def rank_of(self, matrix: Sequence[Sequence[int]]) -> int:
         """Gaussian elimination without fractions."""
@@ -66,9 +65,6 @@ class Linear:
             j = next(j for j, entry in enumerate(pivot) if entry)
             for i, row in enumerate(rows):
                 if row[j]:
-                    pairs = zip(row, pivot, strict=True)
-                    cleared = [self.reduce(a * pivot[j] - b * row[j]) for a, b in pairs]
-                    divisor = math.gcd(*cleared) or 1
-                    rows[i] = [entry // divisor for entry in cleared]
+                    rows[i] = self.ring.cleared(row, pivot, row[j], pivot[j])
             rows = [row for row in rows if any(row)]
         return rank

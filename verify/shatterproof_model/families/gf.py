@@ -1,7 +1,6 @@
 """Linear maps x -> Wx over GF(q), of bounded rank."""
 
 import itertools
-import math
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -40,6 +39,8 @@ class FieldMatrices(LinearMaps):
 
     @cached_property
     def coding(self) -> Coding:
+        if self.linear.ring.polynomial:
+            return super().coding
         return _coding(self.n, self.base, self.linear.rank)
 
     def count(self, poll: Poll) -> int:
@@ -55,8 +56,6 @@ class FieldMatrices(LinearMaps):
 
 
 def build(n: int, q: int, rank: int | None, order: int) -> FunctionClass:
-    if any(q % d == 0 for d in range(2, math.isqrt(q) + 1)):
-        raise InputError(f"q must be a prime, not {q}")
     if order == 1:
         return FieldMatrices(n, rank, q)
     if rank is not None and rank < n:

@@ -6,35 +6,57 @@ import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
+from typing import NamedTuple
 
 from shatterproof_model.circuits.coding import Coding, limit_matrix
 from shatterproof_model.circuits.symbolic import Builder
 from shatterproof_model.classes.base import FunctionClass
-from shatterproof_model.classes.matrices import WeightedNetworks, fires
+from shatterproof_model.classes.matrices import Matrices
 from shatterproof_model.classes.shapes import Weights
 from shatterproof_model.classes.table import positions
 from shatterproof_model.errors import InputError, TooLarge, brief
 from shatterproof_model.families import load_class
 from shatterproof_model.keys import MAX_NODES, Key
 from shatterproof_model.spaces import Factor
-from shatterproof_model.terms import Function, Json, Poll, State, vector
+from shatterproof_model.terms import Function, Json, Poll, State, Vector, vector
 from shatterproof_model.words import Description, Line, count, reads
 
 # An edge is [source, target, weight]: two node names, and a decimal number as text.
-KEYS = {"nodes": Key(list, required=True), "edges": Key(list, required=True)}
+KEYS = {
+    "nodes": Key(list, required=True),
+    "edges": Key(list, required=True),
+    "thresholds": Key(dict),  # from a node's name to a decimal number as text
+    "ties": Key(str, default="off", choices=("off", "keep")),
+}
 DECIMAL = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30})?")
 MAX_COUNTED_INPUTS = 12
 
 
-class WiredNetworks(WeightedNetworks):
+class Gate(NamedTuple):
+    """A node is on next if its input, plus its own value if it `keeps` it, is above `level`."""
+
+    node: int
+    level: int = 0
+    keeps: bool = False
+
+    def fires(self, row: Vector, x: Vector) -> bool:
+        return sum(itertools.compress(row, x)) + self.keeps * x[self.node] > self.level
+
+
+class WiredNetworks(Matrices):
     """Each edge is present or absent. `inputs[i][j]` weighs the edge from j to i."""
 
     nodes: Sequence[str]
 
-    def __init__(self, nodes: Sequence[str], inputs: list[dict[int, int]]) -> None:
-        signed = any(weight < 0 for row in inputs for weight in row.values())
-        super().__init__(Weights(len(nodes), len(nodes), signed, edges=inputs))
-        self.nodes, self.inputs = nodes, inputs
+    def __init__(self, nodes: Sequence[str], inputs: list[dict[int, int]], gates: list[Gate]):
+        self.n, self.base, self.nodes, self.inputs, self.gates = len(nodes), 2, nodes, inputs, gates
+        if not any(gate.level or gate.keeps for gate in gates):  # what these offers promise
+            signed = any(weight < 0 for row in inputs for weight in row.values())
+            self.weights, self.monotone = Weights(self.n, self.n, signed, edges=inputs), not signed
+
+    def apply(self, function: Function, state: State) -> State:
+        x = vector(state)
+        return tuple([int(g.fires(row, x)) for g, row in zip(self.gates, function, strict=True)])
 
     def function(self, raw: Json) -> Function:
         matrix = self.read_matrix(raw, None)
@@ -51,14 +73,15 @@ class WiredNetworks(WeightedNetworks):
     def factors(self) -> Sequence[Factor]:
         self.limit_rows(sum(1 << len(row) for row in self.inputs))
         factors = []
-        for row in self.inputs:
+        for row, gate in zip(self.inputs, self.gates, strict=True):
+            inputs = sorted({*row, *[gate.node] * gate.keeps})
             entries = [sorted({0, row.get(j, 0)}) for j in range(self.n)]
-            factors.append(Factor(list(itertools.product(*entries)), fires, sorted(row)))
+            factors.append(Factor(list(itertools.product(*entries)), gate.fires, inputs))
         return factors
 
     @cached_property
     def coding(self) -> Coding:
-        return _coding(self.inputs)
+        return _coding(self.inputs, self.gates)
 
     def part(self, nodes: Sequence[int]) -> FunctionClass:
         names = [self.nodes[i] for i in nodes]
@@ -77,14 +100,19 @@ class WiredNetworks(WeightedNetworks):
         return "{" + ", ".join(itertools.compress(self.nodes, vector(state))) + "}"
 
     def count(self, poll: Poll) -> int:
-        return math.prod(_rule_count(list(row.values()), poll) for row in self.inputs)
+        return math.prod(_rule_count(self.inputs[gate.node], gate, poll) for gate in self.gates)
 
     def describe(self) -> Description:
         edges = count(len(self.description["edges"]), "edge")
+        stated = self.description.get("thresholds", {}).items()
+        levels = ", ".join(f"{value} for {node}" for node, value in stated)
+        ending = f"its threshold: {levels}, and otherwise 0." if levels else "0."
+        ending += " If they sum to just that, it keeps its value." * ("ties" in self.description)
         return Description(
             f"the networks within a wiring of {count(self.n, 'node')} and {edges}",
             "A state says which nodes are on. A member keeps any subset of the wiring's edges. A "
-            "node is on next if its kept edges from nodes that are on now sum to more than 0.",
+            "node is on next if its kept edges from nodes that are on now sum to more than "
+            + ending,
         )
 
     def describe_member(self, function: Function) -> list[Line]:
@@ -96,7 +124,7 @@ class WiredNetworks(WeightedNetworks):
         ]
 
 
-def build(nodes: list[Json], edges: list[Json]) -> WiredNetworks:
+def build(nodes: list[Json], edges: list[Json], thresholds: Json, ties: str) -> WiredNetworks:
     """Weights are scaled by their common denominator."""
     position = positions(nodes, "nodes of a wiring")
     if len(nodes) > MAX_NODES:
@@ -112,33 +140,41 @@ def build(nodes: list[Json], edges: list[Json]) -> WiredNetworks:
             raise InputError(f"the edge {brief(edge)} is given twice")
         rows[position[target]][position[source]] = Fraction(weight)
     scale = math.lcm(*(weight.denominator for row in rows for weight in row.values()))
-    return WiredNetworks(nodes, [{j: int(w * scale) for j, w in row.items() if w} for row in rows])
+    levels = [Fraction(0)] * len(nodes)
+    for node, value in (thresholds or {}).items():
+        if node not in position or type(value) is not str or not DECIMAL.fullmatch(value):
+            raise InputError(f"the threshold of {brief(node)} needs a node and a decimal number")
+        levels[position[node]] = Fraction(value) * scale
+    # An input is a whole number, so only a whole threshold can tie with it.
+    gates = [Gate(i, math.floor(t), ties == "keep" and t % 1 == 0) for i, t in enumerate(levels)]
+    scaled = [{j: int(w * scale) for j, w in row.items() if w} for row in rows]
+    return WiredNetworks(nodes, scaled, gates)
 
 
-def _rule_count(weights: list[int], poll: Poll) -> int:
+def _rule_count(weights: Mapping[int, int], gate: Gate, poll: Poll) -> int:
     """The distinct Boolean functions of one node, over the subsets of its edges."""
     if len(weights) > MAX_COUNTED_INPUTS:
         raise TooLarge(f"size needs every node to have at most {MAX_COUNTED_INPUTS} inputs")
-    sums = [0]
-    for weight in weights:
+    sums, own = [0], {gate.node: 0} if gate.keeps else {}
+    for weight in (own | dict(weights)).values():  # the node itself is the lowest bit
         sums += [total + weight for total in sums]
     subsets, rules = range(len(sums)), set()
     for present in subsets:
         poll()
-        rules.add(bytes([sums[present & on] > 0 for on in subsets]))
+        rules.add(bytes([sums[present & on] + (on & gate.keeps) > gate.level for on in subsets]))
     return len(rules)
 
 
-def _coding(inputs: Sequence[Mapping[int, int]]) -> Coding:
+def _coding(inputs: Sequence[Mapping[int, int]], gates: Sequence[Gate]) -> Coding:
     """Each edge has a bit, in the order of (i, j)."""
     edges = [(i, j) for i, row in enumerate(inputs) for j in sorted(row)]
     limit_matrix(len(edges))
     builder = Builder(len(edges), len(inputs))
     present, x = dict(zip(edges, builder.parameters, strict=True)), builder.state
-    outputs = [
-        builder.sum((present[i, j] & x[j]) * row[j] for j in sorted(row)) > 0
-        for i, row in enumerate(inputs)
-    ]
+    outputs = []
+    for row, (i, level, keeps) in zip(inputs, gates, strict=True):
+        total = builder.sum((present[i, j] & x[j]) * row[j] for j in sorted(row))
+        outputs.append((total + x[i] if keeps else total) > level)
 
     def matrix(bits: Sequence[int]) -> tuple[tuple[int, ...], ...]:
         w = [[0] * len(inputs) for _ in inputs]

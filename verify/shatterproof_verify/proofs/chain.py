@@ -6,7 +6,7 @@ where the path needs it, over the class's own ring. Its range is spanned by x_1.
 x_0 when k = 1.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Poll
@@ -27,14 +27,17 @@ def lower(problem: Problem, bound: int, proof: Json, poll: Poll) -> None:
     maps = problem.cls.linear
     if maps is None:
         raise Rejected("proof kind", "a chain needs a linear class")
+    ring = maps.ring
     _, scale, raw_basis, raw_duals = fields(proof, "a chain", "kind", "scale", "basis", "duals")
     require(1 <= bound <= maps.n, "chain length", f"it must be from 1 to n = {maps.n}")
     require(max(bound - 1, 1) <= maps.rank, "membership", f"witnesses exceed rank {maps.rank}")
     require(problem.horizon is None or bound <= problem.horizon, "horizon", "the chain is longer")
-    require(maps.reduce(whole(scale, "the scale")), "branching", "the scale is zero")
+    require(ring.times(whole(scale, "the scale"), 1), "branching", "the scale is zero")
     basis = [sparse_vector(b, "a basis vector", maps.n) for b in items(raw_basis, "basis", bound)]
     duals = [sparse_vector(d, "a dual vector", maps.n) for d in items(raw_duals, "duals", bound)]
-    start = tuple(maps.reduce(scale * basis[0].get(i, 0)) for i in range(maps.n))
+    for sparse in (*basis, *duals) if ring.polynomial else ():
+        ring.dot(sparse.values(), [1] * len(sparse))  # refuses a number that is no element
+    start = tuple(ring.times(scale, basis[0].get(i, 0)) for i in range(maps.n))
     require(problem.start in (None, start), "start", "the chain begins at another state")
 
     readers = defaultdict(list)
@@ -43,9 +46,10 @@ def lower(problem: Problem, bound: int, proof: Json, poll: Poll) -> None:
             readers[coordinate].append((i, weight))
     for j, vector in enumerate(basis):
         poll()
-        products: Counter[int] = Counter()
+        products = defaultdict(list)
         for coordinate, entry in vector.items():
             for i, weight in readers[coordinate]:
-                products[i] += weight * entry
-        nonzero = {i: maps.reduce(value) for i, value in products.items() if maps.reduce(value)}
+                products[i].append((weight, entry))
+        sums = {i: ring.dot(*zip(*pairs, strict=True)) for i, pairs in products.items()}
+        nonzero = {i: value for i, value in sums.items() if value}
         require(nonzero == {j: 1}, "independence", f"the duals do not single out basis vector {j}")

@@ -30,11 +30,12 @@ def _conjugated(problem: Problem, matrices: Iterable[Any]) -> Iterable[Function]
     """U W U^-1, where the invertible U sends the first unit vector along the problem's start."""
     maps = problem.cls.linear
     assert maps is not None
-    basis, duals = basis_through(vector(problem.start))
+    ring = maps.ring
+    _, basis, duals = basis_through(vector(problem.start), ring)
     for w in matrices:
         result = [[0] * maps.n for _ in range(maps.n)]
         for column, row in zip(basis, w, strict=True):
             for entry, dual in zip(row, duals, strict=True):
                 for (i, a), (j, b) in itertools.product(column, dual):
-                    result[i][j] += a * entry * b
-        yield tuple(tuple(map(maps.reduce, row)) for row in result)
+                    result[i][j] = ring.dot((result[i][j], ring.times(a, entry)), (1, b))
+        yield tuple(map(tuple, result))

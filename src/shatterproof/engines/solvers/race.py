@@ -31,7 +31,7 @@ from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json
 
 FIRST_TURN, GLANCE = 2000, 3000  # conflicts
-GLANCE_DEPTH, GLANCE_CLAUSES = 5, 2_000_000
+GLANCE_DEPTH, GLANCE_CLAUSES = 5, 4_000_000
 POSITIONS_PER_CONFLICT = CLAUSES_PER_CONFLICT = 50  # of about equal cost
 
 
@@ -191,7 +191,7 @@ def _climb(
 def _descend(problem: Problem, least: int, upper: int) -> Iterator[Finding]:
     """Where the race has stalled, the leftmost paths may still rule out the deepest trees."""
     for k in range(upper, least, -1):
-        if not (proof := _glance(problem, k, 3)):
+        if not (proof := next(filter(None, map(partial(_glance, problem, k), (1, 2, 3))), None)):
             return
         yield Finding("upper", k - 1, proof)
 

@@ -89,7 +89,7 @@ def templates(problem: Problem, lower: int, upper: int) -> Iterator[Finding]:
         formula.require(formula.above([(fork, 1) for fork in formula.forks], lower))
         solver.add(range(0), formula.clauses)
         formula.clauses.clear()
-        if not solver.solve(SLICE // 4):
+        if not solver.solve(SLICE):
             return
         holds = partial(value_of, solver.model())
         free = [

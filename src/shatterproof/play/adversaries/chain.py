@@ -30,7 +30,7 @@ class ChainPosition:
     def state(self) -> State:
         state = [0] * self.maps.n
         for i, entry in self._unscaled(len(self.path)):
-            state[i] = self.maps.reduce(state[i] + self.proof["scale"] * entry)
+            state[i] = self.maps.ring.dot((state[i], entry), (1, self.proof["scale"]))
         return tuple(state)
 
     def children(self) -> tuple["ChainPosition", ...]:
@@ -45,7 +45,7 @@ class ChainPosition:
             correction = minus_first if t > 0 and self.path[t - 1] == "1" else []
             for i, entry in self._unscaled(t + 1) + correction:
                 for j, weight in dual:
-                    matrix[i][j] = self.maps.reduce(matrix[i][j] + entry * weight)
+                    matrix[i][j] = self.maps.ring.dot((matrix[i][j], entry), (1, weight))
         return tuple(map(tuple, matrix))
 
 

@@ -1,6 +1,5 @@
 """The learner for linear classes."""
 
-import math
 from typing import cast
 
 from shatterproof.engines import lemmas
@@ -24,13 +23,13 @@ class Span(BuiltIn):
         self.echelon: dict[int, Row] = {}  # by pivot; no row has an earlier row's pivot
 
     def predict(self, state: State) -> State:
-        n, q = self.maps.n, self.maps.modulus
+        n = self.maps.n
         rest = self._eliminate({SCALE: 1} | _sparse(vector(state)))
         scale = rest.pop(SCALE)
         if not rest or min(rest) < n:
             return (0,) * n
-        image = [-rest.get(n + i, 0) for i in range(n)]
-        return tuple(entry * pow(scale, -1, q) % q if q else entry // scale for entry in image)
+        ring = self.maps.ring
+        return tuple(ring.over(-rest[n + i], scale) if n + i in rest else 0 for i in range(n))
 
     def update(self, state: State, next_state: State) -> None:
         rest = self._eliminate(_sparse(vector(state) + vector(next_state)))
@@ -40,12 +39,10 @@ class Span(BuiltIn):
     def _eliminate(self, rest: Row) -> Row:
         for pivot, row in self.echelon.items():
             if factor := rest.get(pivot):
-                columns, reduce = sorted(rest.keys() | row.keys()), self.maps.reduce
-                entries = [
-                    reduce(rest.get(j, 0) * row[pivot] - row.get(j, 0) * factor) for j in columns
-                ]
-                divisor = math.gcd(*entries)
-                rest = {j: e // divisor for j, e in zip(columns, entries, strict=True) if e}
+                columns = sorted(rest.keys() | row.keys())
+                dense = ([sparse.get(j, 0) for j in columns] for sparse in (rest, row))
+                entries = self.maps.ring.cleared(next(dense), next(dense), factor, row[pivot])
+                rest = {j: entry for j, entry in zip(columns, entries, strict=True) if entry}
         return rest
 
     @classmethod
