@@ -131,6 +131,17 @@ GROUPS = {
         solved("disjunction:n=5,k=2 --measure self-directed", 1),
         solved("decision-list:n=3,length=2 --measure self-directed", 3),
     ],
+    "All classes": [
+        Case("check 'L <= C' all:states=1..4,size=1..6", "4 functions on 2 states", code=1),
+        Case(
+            "check 'C <= L' all:states=3,size=1..7", "215,087", "plain_census.py 3 7", "215087 hold"
+        ),
+        Case("check 'C <= L' all:states=4,size=1..4", "7,409,514 classes"),
+        Case("check 'L <= C + 1' all:states=1..6,size=1..8", "8 functions on 3 states", code=1),
+        Case("check 'C <= DS + 1' all:states=1..8,size=1..8", "C = 3, DS = 1", code=1),
+        Case("check 'C[resets=1] <= L' all:states=3,size=1..4", "3,567 classes"),
+        Case("hunt all:states=3,size=1..9 --maximize M/C", "M/C = 26/27"),
+    ],
     "Hunts and learners": [
         Case("check 'C <= 5*n' threshold:n=1..40", "refuted", code=1),
         Case("hunt threshold:n=10 --json", '"lower": 14,'),

@@ -21,7 +21,7 @@ from shatterproof import get_class
 ROOT = Path(__file__).resolve().parents[1]
 PRODUCT = [sys.executable, "-m", "shatterproof"]
 WARM_UP = ["solve threshold:n=5", "solve threshold:n=5,degree=2", "solve automaton:n=8"]
-WARM_UP += ["hunt threshold:n=10 --budget 10"]
+WARM_UP += ["hunt threshold:n=10 --budget 10", "solve all:states=3,size=3"]
 REPEAT_BELOW_SECONDS = 3
 SOLVER_BASELINE_SECONDS = 300
 

@@ -8,6 +8,7 @@ from shatterproof_model.games import MEASURES, OPTIONS
 from shatterproof_model.keys import Key
 
 OWN_CLASSES = {
+    "all:states=N,size=M": "Every class of M functions on N states, once up to renaming.",
     "python:FILE:NAME": "A class written in Python.",
     "table:FILE": "A table with a row for each function.",
     "network:FILE": "The completions of a partially specified Boolean network.",

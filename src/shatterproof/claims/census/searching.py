@@ -32,7 +32,7 @@ GUIDES = {
     "vc": "soft ds",
     "natarajan": "soft ds",
 }
-MAX_GUIDED_CELLS = 256  # in a larger class, a guide costs far more than its measure
+MAX_GUIDED_CELLS = 256  # in a larger class, the guide of a dimension costs too much
 
 
 class Search:
@@ -103,7 +103,8 @@ class Search:
             scores.append(reading.score - missing)
         total: Array = np.array(scores)[groups]
         for place, probe in enumerate(judge.probes):
-            if probe.measure in GUIDES and size.points * size.functions <= MAX_GUIDED_CELLS:
+            cheap = probe.measure == "evolution" or size.points * size.functions <= MAX_GUIDED_CELLS
+            if probe.measure in GUIDES and cheap:
                 ask = GUIDES[probe.measure], probe.horizon
                 guide = compiled.values(classes, size.labels, [ask], stop)[:, 0] / UNIT
                 slopes = np.array([self._slope(size, vector, place) for vector in found])

@@ -114,13 +114,14 @@ class Survey:
             raise EngineFault(f"more classes were listed for {size} than Burnside's lemma counts")
 
     def _seconds_to_list(self, sizes: Sequence[Size]) -> float:
-        if self._listing_seconds < HEAD_START and sizes[0].points <= MAX_LISTED_POINTS:
+        head_start = min(HEAD_START, (self.run.deadline - self.began) / 5)
+        if self._listing_seconds < head_start and sizes[0].points <= MAX_LISTED_POINTS:
             return 0
         work = 0
         for size in reversed(sizes):
-            work += (class_count(size) - self.listed[size]) * size.points * size.functions
             if work > 1 << 80 or size.points > MAX_LISTED_POINTS:
                 return math.inf
+            work += (class_count(size) - self.listed[size]) * size.points * size.functions
         return work * self._listing_seconds / (self._work + 1)
 
     def _is_shrunk(self) -> bool:

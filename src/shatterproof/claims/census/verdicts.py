@@ -58,7 +58,7 @@ class Census(Check):
             why = specimen.reading.reason or "two sides are too close to compare exactly"
             return f"{specimen.size.table(specimen.rows).name}: {why}"
         if waiting := survey.open_sizes():
-            return f"no counterexample was found, but the listing stopped in {waiting[0]}"
+            return f"no counterexample was found, but {waiting[0]} was not listed whole"
         return None if self.met else "no class meets the condition"
 
     @property
@@ -100,7 +100,7 @@ class Census(Check):
             settled = survey.is_complete(size) and not (survey.open and survey.open.size <= size)
             return {
                 **size.keys,
-                "classes": class_count(size),
+                "classes": class_count(size) if size in survey.listed else None,
                 "examined": survey.listed[size],
                 **({"met": survey.met[size]} if survey.goal.condition else {}),
                 "least slack": plain_number(best.reading.slack) if best and not refuted else None,
@@ -128,8 +128,8 @@ class Census(Check):
             return "\n".join([*map(printable, lines), *found.lines()])
         lines.append(f"  examined        {counted(self.classes, 'class')}, up to renaming")
         if survey.tried:
-            lines.append(f"  searched        {counted(survey.tried, 'step')} of local search")
-        if tightest := self.tightest:
+            lines.append(f"  searched        {counted(survey.tried, 'class')}, repeats included")
+        if (tightest := self.tightest) and tightest.values:
             values = [f"{name} = {value}" for name, value in tightest.values.items()]
             values += [] if tightest.horizon is None else [f"T = {tightest.horizon}"]
             lines.append(f"  tightest        {', '.join(values)} for {tightest.name}")
@@ -142,7 +142,7 @@ class Census(Check):
         if found.smallest:
             return "yes: every smaller class of the range was examined"
         first = self.survey.open_sizes()[0]
-        return f"not known: {found.method} found it, and the listing stopped in {first}"
+        return f"not known: {found.method} found it, and {first} was not listed whole"
 
 
 def plain_number(slack: Slack) -> Fraction | float:
