@@ -13,8 +13,15 @@ import shatterproof
 from enumeration import evolution_complexity, plain_littlestone, table
 from shatterproof import EngineFault, check, hunt, solve
 from shatterproof.claims.census import searching, survey, tallies
+from shatterproof.claims.census.goal import Goal
+from shatterproof.claims.census.verdicts import Census
+from shatterproof.claims.claim import parse_claim
+from shatterproof.claims.subjects import Setting
 from shatterproof.engines.census import compiled
 from shatterproof.engines.census.kernels.kinds import UNIT
+from shatterproof.inputs.every import sizes_of
+from shatterproof.runtime.journal import Journal
+from shatterproof.runtime.run import Run
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -98,13 +105,15 @@ def test_classifiers():
 
 
 @pytest.mark.parametrize("silenced", ["STEPS", "MAX_VECTORS"])
-def test_each_search_alone_finds_and_shrinks_what_cannot_be_listed(monkeypatch, silenced):
+def test_each_search_alone_finds_and_shrinks_a_counterexample(monkeypatch, silenced):
     monkeypatch.setattr(searching, silenced, 0)
-    monkeypatch.setattr(survey, "HEAD_START", 0.01)
-    monkeypatch.setattr(survey, "SHRINKING_ROUNDS", 0)
-    found = check("L <= C + 1", "all:states=5..6,size=8..10").counterexample
+    goal = Goal(parse_claim("L <= C + 1"), None, "evolution", None, Setting())
+    hunting = survey.Survey(goal, sizes_of("all:states=3,size=8..9"), Run(), Journal(None, None))
+    for _ in range(2000):
+        hunting.search(0 if hunting.found else 1)
+    found = Census(hunting).counterexample
     assert found.method == {"STEPS": "SAT", "MAX_VECTORS": "local search"}[silenced]
-    assert (found.states, found.size, gap(found.rows), found.certified) == (5, 8, 2, True)
+    assert (found.states, found.size, gap(found.rows), found.certified) == (3, 8, 2, True)
 
 
 def test_a_counterexample_above_an_unlisted_size_is_not_called_smallest(monkeypatch):

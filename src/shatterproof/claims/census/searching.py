@@ -25,7 +25,7 @@ CONFLICTS = 300  # of the solver in a turn
 MAX_VECTORS = 2000  # that the solver may be offered
 # A whole-number measure is flat nearly everywhere. A smoother relative shows which way is up.
 GUIDES = {
-    "evolution": "mean randomized",
+    "evolution": "soft evolution",
     "littlestone": "randomized-littlestone",
     "self-directed": "randomized-littlestone",
     "ds": "soft ds",

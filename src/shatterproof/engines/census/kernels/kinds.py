@@ -5,7 +5,7 @@ KINDS = (
     "K",
     "evolution",
     "randomized",
-    "mean randomized",  # over the starts; it guides the local search
+    "soft evolution",  # M with two answers to a fork, at all the starts; it guides the local search
     "littlestone",
     "randomized-littlestone",
     "self-directed",

@@ -15,14 +15,14 @@ from shatterproof.runtime.compiling import (
     trailing_zeros,
 )
 
-SIZE, K, C, M, MEAN_M, L, RL, SD, DS, N, SOFT_DS = range(len(KINDS))
+SIZE, K, C, M, SOFT_C, L, RL, SD, DS, N, SOFT_DS = range(len(KINDS))
 SPREAD = 0x1E3779B97F4A7C15
 SPACE, POINT, ROUNDS, CHILDREN, VALUE, OPTIONS = range(6)  # the rows of `work`
 
 
 @inline
-def _fork(work: Any, count: int, randomized: bool) -> Any:
-    """The value of a guess between answers that have the values in OPTIONS."""
+def _fork(work: Any, count: int, mixed: int) -> Any:
+    """The value of a guess between the answers in OPTIONS, of which so many may be `mixed`."""
     for i in range(1, count):
         value = work[OPTIONS, i]
         while i and work[OPTIONS, i - 1] < value:
@@ -32,9 +32,9 @@ def _fork(work: Any, count: int, randomized: bool) -> Any:
     total, used = work[OPTIONS, 0], 1
     if work[OPTIONS, count - 1] == UNKNOWN:
         return UNKNOWN
-    if not randomized:
+    if mixed == 1:
         return max(total, work[OPTIONS, 1] + UNIT)
-    while used < count and (work[OPTIONS, used] + UNIT) * used > total:
+    while used < min(count, mixed) and (work[OPTIONS, used] + UNIT) * used > total:
         total += work[OPTIONS, used] + UNIT
         used += 1
     return UNKNOWN if total % used else total // used
@@ -42,7 +42,7 @@ def _fork(work: Any, count: int, randomized: bool) -> Any:
 
 @inline
 def _from_start(
-    rows: Any, parts: Any, space: int, start: int, horizon: int, randomized: bool, work: Any
+    rows: Any, parts: Any, space: int, start: int, horizon: int, mixed: int, work: Any
 ) -> Any:
     """List the tree of forks from its root, and then value it from its leaves."""
     work[SPACE, 0], work[POINT, 0], work[ROUNDS, 0] = space, start, horizon
@@ -68,22 +68,23 @@ def _from_start(
         first = work[CHILDREN, node]
         for child in range(first, end):
             work[OPTIONS, child - first] = work[VALUE, child]
-        work[VALUE, node] = _fork(work, end - first, randomized) if end > first else 0
+        work[VALUE, node] = _fork(work, end - first, mixed) if end > first else 0
         end = first
     return work[VALUE, 0]
 
 
 @inline
 def _trajectory(rows: Any, parts: Any, space: int, kind: int, horizon: int, work: Any) -> Any:
-    best, points = 0, rows.shape[1]
+    best, total, points = 0, 0, rows.shape[1]
+    mixed = 1 if kind == C else 2 if kind == SOFT_C else points
     for start in range(points):
-        value = _from_start(rows, parts, space, start, horizon, kind != C, work)
+        value = _from_start(rows, parts, space, start, horizon, mixed, work)
         if value == UNKNOWN:
             return UNKNOWN
-        best = best + value // points if kind == MEAN_M else max(best, value)
+        best, total = max(best, value), total + value // points
         if kind == C and best == _halvings(space):
             break
-    return best
+    return best + total // 2 if kind == SOFT_C else best
 
 
 @inline
@@ -137,7 +138,7 @@ def _by_points(
             continue  # this point is taken up again once the part has its value
         work[POINT, top] += 1
         if count:
-            value = _fork(work, count, kind == RL)
+            value = _fork(work, count, count if kind == RL else 1)
             if value == UNKNOWN:
                 return UNKNOWN
             work[VALUE, top] = min(best, value) if kind == SD and best else max(best, value)
@@ -242,7 +243,7 @@ def evaluate(
                         images += parts[x, y] != 0
                     widest = max(widest, images)
                 out[c, a] = widest * UNIT
-            elif kind <= MEAN_M:
+            elif kind <= SOFT_C:
                 out[c, a] = _trajectory(rows, parts, space, kind, asks[a, 1], work)
             elif kind <= SD:
                 out[c, a] = _by_points(rows, parts, space, kind, work, memo, stamp)
