@@ -55,6 +55,8 @@ CHANGES = {
 
 def class_blocks(cls: FunctionClass) -> Blocks:
     yield f"The certificate is about {cls.describe().title}. {about(cls)}"
+    if cls.nodes:
+        yield f"In order, the nodes are {', '.join(listed(cls.nodes, cls.n))}."
     if edges := cls.description.get("edges"):
         yield "The edges are:"
         yield listed((f"{a} → {b}, of weight {weight}" for a, b, weight in edges), len(edges))
