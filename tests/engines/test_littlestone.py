@@ -15,6 +15,7 @@ from shatterproof.engines import limits
 from shatterproof.engines.measures import littlestone
 from shatterproof.engines.measures.automorphisms import Automorphisms
 from shatterproof.engines.measures.columns import Columns
+from shatterproof_verify.tallies import Tallies
 
 
 @pytest.fixture(autouse=True)
@@ -106,6 +107,23 @@ def test_twins_lose_no_point(name):
         for move in (lambda x: (*x[1:], x[0]), lambda x: (x[1], x[0], *x[2:])):
             order = [cls.index(move(x)) for x in cls.states()]
             assert {tuple(row[x] for x in order) for row in rows} == rows
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_counting_by_functions_finds_exactly_the_contested_points(seed):
+    draw = random.Random(seed)
+    widths = [draw.randint(2, 9) for _ in range(60)]
+    cls = table([[draw.randrange(width) for width in widths] for _ in range(90)])
+    spaces, columns = cls.spaces, Columns(cls, cls.spaces, lambda: None)
+    for power in range(1, 5):
+        space = sum(1 << f for f in draw.sample(range(90), draw.randint(2**power, 4 << power)))
+        parts = {x: [part for _, part in spaces.successors(space, x)] for x in cls.states()}
+        expected = [x for x in parts if sum(p.bit_count() >= 2**power for p in parts[x]) > 1]
+        assert Tallies(cls).contested(space, power) == expected
+        crowded = columns.crowded(space, 2**power)
+        assert [columns.points[p] for p in crowded.points] == expected
+        found = [list(filter(None, split)) for split in crowded.by_point(crowded.parts)]
+        assert found == [parts[x] for x in expected]
 
 
 def test_a_circuit_is_tabulated_alike_by_points_and_by_functions():

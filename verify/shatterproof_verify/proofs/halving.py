@@ -6,6 +6,7 @@ predicts. A proof either gives its predictions as advice, or leaves the checker 
 gives symmetries that shorten the work.
 """
 
+import operator
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Any
@@ -16,12 +17,13 @@ from shatterproof_model.spaces import Space, VersionSpaces
 from shatterproof_model.terms import Json, Poll, State
 from shatterproof_verify.renamings import Renamings, Twins
 from shatterproof_verify.rules import fields, items, require
+from shatterproof_verify.tallies import Tallies
 
 MEASURES = {"littlestone", "ds", "natarajan", "vc"}  # each is at most L
+FEW_POINTS = 64
 
 Advice = dict[Space, dict[State, State]]
 Examples = tuple[tuple[State, State], ...]
-Large = list[tuple[int, State, Space]]  # each label with its size and its functions
 
 
 def read_advice(cls: FunctionClass, spaces: VersionSpaces, raw: Json, poll: Poll) -> Advice:
@@ -46,9 +48,17 @@ class Learner:
     """With no advice, it predicts whichever label it would not survive."""
 
     def __init__(
-        self, spaces: VersionSpaces, advice: Advice | None, renamings: Renamings, poll: Poll
+        self,
+        cls: FunctionClass,
+        spaces: VersionSpaces,
+        advice: Advice | None,
+        renamings: Renamings,
+        poll: Poll,
     ) -> None:
-        self.spaces, self.advice, self.renamings, self.poll = spaces, advice, renamings, poll
+        self.advice, self.renamings, self.poll = advice, renamings, poll
+        self.tallies, listed = Tallies(cls), type(spaces.everything) is int
+        self.count: Callable[[Any], int] = int.bit_count if listed else spaces.count
+        self.within: Callable[[Any, Any], Space] = operator.and_ if listed else _within_each_node
         self.column = cache(lambda x: list(spaces.successors(spaces.everything, x)))
         self.enough: dict[Space, int] = {}  # mistakes to spare with which a space has passed
         self.too_few: dict[Space, int] = {}
@@ -62,51 +72,57 @@ class Learner:
             return True
         if spare <= self.too_few.get(space, -1):
             return False
+        self.poll()
         began = self.visits = self.visits + 1
-        disputed: list[State] = []
-        contests = list(self._contests(space, spare, twins.points() if twins else points, disputed))
-        for x, large in contests:
+        tried = twins.points() if twins else self.tallies.contested(space, spare)
+        if tried is None:
+            if len(points) > FEW_POINTS or self.advice is not None:
+                points = list(self._distinct(space, points))
+            tried = points
+        elif twins or self.advice is not None:
+            tried = self._distinct(space, tried)
+        count, within, enough, least = self.count, self.within, self.enough, 1 << spare
+        for x in tried:
+            large = []
+            for y, members in self.column(x):
+                if (size := count(part := within(space, members))) >= least:
+                    large.append((size, y, part))
+            if len(large) < 2:
+                continue
+            large.sort()
             if self.advice is None:
-                large = [row for row in large if self.enough.get(row[2], spare) >= spare]
-                excused, spared = 1, len(large) - 1
+                large = [row for row in large if enough.get(row[2], spare) >= spare]
             else:
                 prediction = self.advice.get(space, {}).get(x, large[-1][1])
                 large = [row for row in large if row[1] != prediction]
-                excused, spared = 0, len(large)
-            for place, (_, y, part) in enumerate(large):
-                if excused and place == spared:
+            may_predict = self.advice is None
+            for _, y, part in large:
+                if may_predict and part is large[-1][2]:
                     break
-                onward = points if twins else disputed, (*examples, (x, y))
-                if not self.passes(part, spare - 1, *onward, twins and twins.after(x, y)):
-                    if not excused:
+                longer, parted = (*examples, (x, y)), twins and twins.after(x, y)
+                if not self.passes(part, spare - 1, points, longer, parted):
+                    if not may_predict:
                         self.too_few[space] = spare
                         return False
-                    excused = 0
-        self.enough[space] = spare
+                    may_predict = False
+        enough[space] = spare
         for image in self.renamings.images(examples, self.visits - began + 1):
-            self.enough[image] = spare
+            enough[image] = spare
         return True
 
-    def _contests(
-        self, space: Space, spare: int, points: Iterable[State], disputed: list[State]
-    ) -> Iterator[tuple[State, Large]]:
-        """The points with two large labels. Of those that split the space alike, only the first."""
-        listed, column, poll = type(space) is int, self.column, self.poll
-        count: Callable[[Any], int] = int.bit_count if listed else self.spaces.count
-        seen, least = set(), 1 << spare
+    def _distinct(self, space: Space, points: Iterable[State]) -> Iterator[State]:
+        """Of the points that split the space alike, the first."""
+        seen, count, within = {frozenset([space])}, self.count, self.within
         for x in points:
-            poll()
-            if listed:
-                parts = {part: y for y, mask in column(x) if (part := space & mask)}
-            else:
-                parts = {part: y for y, part in self.spaces.successors(space, x)}
-            if len(parts) == 1 or (split := frozenset(parts)) in seen:
-                continue
-            seen.add(split)
-            disputed.append(x)
-            large = [(n, y, part) for part, y in parts.items() if (n := count(part)) >= least]
-            if len(large) > 1:
-                yield x, sorted(large)
+            self.poll()
+            split = frozenset(filter(count, [within(space, part) for _, part in self.column(x)]))
+            if split not in seen:
+                seen.add(split)
+                yield x
+
+
+def _within_each_node(space: tuple[int, ...], other: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple([rules & others for rules, others in zip(space, other, strict=True)])
 
 
 def upper(problem: Problem, bound: int, proof: Json, poll: Poll) -> None:
@@ -121,6 +137,6 @@ def upper(problem: Problem, bound: int, proof: Json, poll: Poll) -> None:
     if spaces.count(spaces.everything) >> bound + 1 == 0:
         return
     twins = None if advised else Twins.of(cls)
-    learner = Learner(spaces, advice, renamings, poll)
+    learner = Learner(cls, spaces, advice, renamings, poll)
     passes = learner.passes(spaces.everything, bound, list(cls.states()), (), twins)
     require(passes, "mistake bound", "the learner errs too often")

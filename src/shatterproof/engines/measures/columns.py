@@ -2,17 +2,21 @@
 
 import itertools
 import operator
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cache, cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from shatterproof.engines.limits import capacity
 from shatterproof_model.circuits.circuit import Circuit
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import TooLarge
-from shatterproof_model.spaces import Space, VersionSpaces
+from shatterproof_model.spaces import Space, VersionSpaces, set_bits
 from shatterproof_model.terms import Poll, State
 
 MAX_TRANSPOSED_CELLS = 1 << 27
+MAX_ROW_BYTES = 1 << 13  # with more cells, dropping the points that split alike gains more
+LARGE = re.compile(b"\x40")
 
 T = TypeVar("T")
 Column = tuple[State, tuple[State, ...], tuple[Space, ...]]  # a point, its labels and their parts
@@ -64,6 +68,38 @@ class Columns:
         """One for each cell."""
         for x, labels in zip(self.points, self.whole.by_point(self.labels), strict=True):
             yield from ((x, y) for y in labels)
+
+    def crowded(self, space: Space, least: int) -> Splits | None:
+        """The splits at the points where two parts are that large, or None if that is not quick.
+
+        A space with few functions is counted by adding their rows, which have a byte for each cell.
+        """
+        size, cells = self.count(space), len(self.labels)
+        if not self.listed or size > 127 or size * (2 + cells // 256) > cells or not self._bytes:
+            return None
+        row, owners, ones, firsts, stops = self._bytes
+        total = sum(map(row, set_bits(space)), ones * (128 - least))
+        large = total >> 1 & ones << 6
+        # In each point's bytes, the subtraction clears the first large cell.
+        others = (large & (large | stops) - firsts).to_bytes(cells, "little")
+        points = list({owners[match.start()]: 0 for match in LARGE.finditer(others)})
+        whole = self.whole
+        splits = [tuple(map(space.__and__, whole.parts[whole.spans[p]])) for p in points]
+        return Splits.of(points, splits)
+
+    @cached_property
+    def _bytes(self) -> tuple[Callable[[int], int], list[int], int, int, int] | None:
+        """Each function's row, each cell's point, and three masks of the bytes."""
+        spans, lanes = self.whole.spans, max(self.whole.parts).bit_length()
+        if len(self.labels) > min(MAX_ROW_BYTES, MAX_TRANSPOSED_CELLS // lanes):
+            return None
+        table = b"".join(f"{part:0{lanes}b}".encode()[::-1] for part in self.whole.parts)
+        ones = int.from_bytes(b"\1" * len(self.labels))
+        row = cache(lambda f: int.from_bytes(table[f::lanes], "little") & ones)
+        owners = [p for p, span in enumerate(spans) for _ in range(span.start, span.stop)]
+        marks = b"".join(b"\1".ljust(span.stop - span.start, b"\0") for span in spans)
+        firsts = int.from_bytes(marks, "little")
+        return row, owners, ones, firsts, firsts >> 1 | 1 << 8 * len(self.labels) - 1
 
 
 def _meet_by_node(space: tuple[int, ...], other: tuple[int, ...]) -> tuple[int, ...]:

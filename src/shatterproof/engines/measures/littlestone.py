@@ -88,10 +88,10 @@ class Littlestone:
         self.positions += 1
         if depth == 1:
             return self._stump(space, map(columns.points.__getitem__, among.points))
-        splits = among if path == () else self.kept.get(space) or self._narrowed(space, among)
-        if path and len(path) == 1 and len(among.points) > MANY_POINTS and len(self.kept) < 4:
-            self.kept[space] = splits  # each deeper tree is likely to begin in the same way
-        parts, least, tried = splits.parts, 1 << depth - 1, set()
+        least, tried = 1 << depth - 1, set()
+        if (splits := columns.crowded(space, least)) is None:
+            splits = among = self._narrowed(space, among, path)
+        parts = splits.parts
         sizes = list(map(columns.count, parts))
         for p in self._contested(splits.by_point(sizes), least):
             span, x = splits.spans[p], columns.points[splits.points[p]]
@@ -113,7 +113,7 @@ class Littlestone:
                 cell = columns.whole.spans[splits.points[p]].start + c - span.start
                 y, longer = columns.labels[cell], None if path is None else (*path, cell)
                 finer = kinds and parted(kinds, x, *[y] * self.cls.dynamical)
-                if below := self._search(parts[c], depth - 1, splits, longer, finer):
+                if below := self._search(parts[c], depth - 1, among, longer, finer):
                     found.append((y, below))
             if len(found) == 2:
                 self.trees[space, depth] = x, found[0][0], found[1][0], found[0][1], found[1][1]
@@ -130,12 +130,17 @@ class Littlestone:
                 return x, *labels, (), ()
         return None
 
-    def _narrowed(self, space: Space, among: Splits) -> Splits:
+    def _narrowed(self, space: Space, among: Splits, path: tuple[int, ...] | None) -> Splits:
+        if path == () or space in self.kept:
+            return self.kept.get(space, among)
         parts = tuple(map(self.columns.meet, repeat(space), among.parts))
         if len(parts) < MANY_CELLS:
             return Splits(among.points, parts, among.spans)
         distinct: dict[Any, int] = dict(zip(among.by_point(parts), among.points, strict=True))
-        return Splits.of(list(distinct.values()), distinct)
+        splits = Splits.of(list(distinct.values()), distinct)
+        if path and len(path) == 1 and len(among.points) > MANY_POINTS and len(self.kept) < 4:
+            self.kept[space] = splits  # each deeper tree is likely to begin in the same way
+        return splits
 
     def _contested(self, sizes: Iterator[Sequence[int]], least: int) -> list[int]:
         """The places of the points with two parts that large, evenest first."""
