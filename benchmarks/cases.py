@@ -1,8 +1,9 @@
 """What the benchmark runs. A baseline is listed with the command that it is compared with."""
 
-import random
 from dataclasses import dataclass
 from pathlib import Path
+
+from tables import write_tables
 
 
 @dataclass(frozen=True)
@@ -10,13 +11,18 @@ class Case:
     command: str  # the arguments of `shatterproof`, run in a scratch folder
     expect: str = ""  # a pattern that its output must hold
     baseline: str = ""  # a program of `baselines/` and its arguments
-    baseline_expect: str = ""
+    baseline_expect: str = ""  # in which VALUE stands for the command's own answer
     code: int = 0
     long: bool = False  # takes minutes, so it runs only with --full
 
 
 def solved(options: str, value: object, **more: object) -> Case:
     return Case(f"solve {options} --json", f'"lower": "?{value}"?, "upper": "?{value}"?,', **more)
+
+
+def beside_recursion(table: str) -> Case:
+    command = f"solve table:{table} --measure littlestone --json"
+    return Case(command, '"exact": true', f"littlestone_recursion.py {table}", "^VALUE$")
 
 
 def beside_cadical(family: str, n: int, horizon: int, value: int, long: bool = False) -> Case:
@@ -93,18 +99,28 @@ GROUPS = {
         Case("verify certificates/threshold-n10-tree.json.gz", "14 <= C"),
         Case("verify certificates/threshold-n256-template.json.gz", "14399 <= C"),
     ],
+    "The Littlestone dimension": [
+        solved("boolean:n=4", 16),
+        solved("disjunction:n=16,k=2", 6),
+        solved("decision-list:n=5,length=3", 8),
+        solved("gf:n=1,q=65521 --measure littlestone", 1),
+        solved("table:permutations.csv --measure littlestone", 6),
+        beside_recursion("thresholds.csv"),
+        beside_recursion("some-thresholds.csv"),
+        beside_recursion("sparse.csv"),
+        beside_recursion("three-labels.csv"),
+        beside_recursion("labels.csv"),
+        beside_recursion("twenty-labels.csv"),
+    ],
     "Other measures": [
-        solved(
-            "table:labels.csv --measure littlestone",
-            6,
-            baseline="littlestone_recursion.py labels.csv",
-            baseline_expect="6",
-        ),
         solved("decision-list:n=3,length=3", 5),
         solved("disjunction:n=6,k=2", 4),
         solved("boolean:n=3 --measure ds", 8),
         solved("threshold:n=3 --measure randomized --horizon 3", 2),
         solved("threshold:n=2 --measure markov-regret --horizon 3", "185/144"),
+        solved("threshold:n=3 --measure markov-regret --horizon 6", "412114319/148176000"),
+        solved("threshold:n=4 --measure markov-regret --horizon 4", "7061/2400"),
+        solved("table:path.csv --measure randomized", "1/2"),
         Case("audit", "refuted"),
     ],
     "The open games": [
@@ -151,24 +167,16 @@ GROUPS = {
             " --learner examples/edge_learner.py:EdgeLearner --json",
             '"lower": 156',
         ),
+        Case("simulate certificates/threshold-n6.json.gz --learner optimal", ": 7 mistakes"),
+        Case("simulate certificates/threshold-n8.json.gz --learner optimal", ": 10 mistakes"),
         Case("streams certificates/threshold-n16-template.json --count 100000 -o streams.jsonl"),
     ],
 }
 
 
-def write_inputs(folder: Path) -> None:
-    """Seeded tables, and a wiring in which each of 8 nodes has three inputs."""
-
-    def table(name: str, functions: int, states: int, labels: int) -> None:
-        rng = random.Random(0)
-        rows = [["function", *range(states)]]
-        rows += [
-            [f"f{f}", *(rng.randrange(labels) for _ in range(states))] for f in range(functions)
-        ]
-        (folder / name).write_text("".join(",".join(map(str, row)) + "\n" for row in rows))
-
-    table("labels.csv", 1000, 40, 6)
-    table("maps.csv", 20_000, 50, 50)
+def write_inputs(folder: Path, seed: int) -> None:
+    """The tables, and a wiring in which each of 8 nodes has three inputs."""
+    write_tables(folder, seed)
     inputs = [(1, 1), (3, 1), (6, -1)]
     edges = [f"v{(i - back) % 8} v{i} {weight}\n" for i in range(8) for back, weight in inputs]
     (folder / "ring.txt").write_text("".join(edges))

@@ -11,10 +11,10 @@ import sys
 import tempfile
 import threading
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cases import GROUPS, Case, write_inputs
+from cases import GROUPS, Case, beside_recursion, write_inputs
 
 from shatterproof import get_class
 
@@ -92,6 +92,15 @@ def write_rules(name: str) -> int:
     return max(len(factor.rules) + 63 for factor in cls.factors) // 64
 
 
+def ratio_without_start_up(theirs: Measurement, ours: Measurement) -> float:
+    """Start-up is what each takes on a table of one cell. Ours counts as 0.05 s more at least."""
+    Path("cell.csv").write_text("function,x\nf,x\n")
+    tiny = beside_recursion("cell.csv")
+    our_start = measure(PRODUCT + tiny.command.split(), tiny.expect).cpu_seconds
+    their_start = measure_baseline(replace(tiny, baseline_expect="^0$")).cpu_seconds
+    return (theirs.cpu_seconds - their_start) / max(ours.cpu_seconds - our_start, 0.05)
+
+
 def print_group(title: str, cases: list[Case]) -> None:
     print(f"\n### {title}\n")
     print("| Command | Time, s | CPU, s | Peak MB | Positions | CPU against ours |")
@@ -101,8 +110,12 @@ def print_group(title: str, cases: list[Case]) -> None:
         shown = case.command.removesuffix(" --json")
         print(f"| `{shown}` | {' | '.join(ours.cells())} | |", flush=True)
         if case.baseline:
-            theirs = measure_baseline(case)
+            answer = re.findall(r'"lower": ([0-9]+)', ours.output) or [""]
+            expect = case.baseline_expect.replace("VALUE", answer[-1])
+            theirs = measure_baseline(replace(case, baseline_expect=expect))
             ratio = f"{'over ' * (theirs.code < 0)}{theirs.cpu_seconds / ours.cpu_seconds:.1f}x"
+            if "VALUE" in case.baseline_expect:
+                ratio += f"; start-up aside, {ratio_without_start_up(theirs, ours):.0f}x"
             print(f"| baseline `{case.baseline}` | {' | '.join(theirs.cells())} | {ratio} |")
 
 
@@ -110,13 +123,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pattern", nargs="?", default="", help="run the commands that match it")
     parser.add_argument("--full", action="store_true", help="add the cases that take minutes")
+    parser.add_argument("--seed", type=int, default=0, help="draws the random tables")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         shutil.copy(ROOT / "benchmarks" / "classes.py", ".")
         for name in ("certificates", "examples"):
             shutil.copytree(ROOT / name, name)
-        write_inputs(Path(folder))
+        write_inputs(Path(folder), arguments.seed)
         for command in WARM_UP:
             subprocess.run(PRODUCT + command.split(), check=True, capture_output=True)
         for title, cases in GROUPS.items():

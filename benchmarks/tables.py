@@ -30,6 +30,7 @@ def threshold_functions() -> Rows:
 
 def write_tables(folder: Path, seed: int) -> None:
     write(folder / "labels.csv", drawn(seed, 1000, 40, [1] * 6))
+    write(folder / "twenty-labels.csv", drawn(seed, 1500, 60, [1] * 20))
     write(folder / "three-labels.csv", drawn(seed, 1500, 16, [1] * 3))
     write(folder / "sparse.csv", drawn(seed, 600, 24, [4, 1]))
     write(folder / "maps.csv", drawn(seed, 20_000, 50, [1] * 50))
