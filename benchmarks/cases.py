@@ -20,9 +20,9 @@ def solved(options: str, value: object, **more: object) -> Case:
     return Case(f"solve {options} --json", f'"lower": "?{value}"?, "upper": "?{value}"?,', **more)
 
 
-def beside_recursion(table: str) -> Case:
+def beside_recursion(table: str, long: bool = False) -> Case:
     command = f"solve table:{table} --measure littlestone --json"
-    return Case(command, '"exact": true', f"littlestone_recursion.py {table}", "^VALUE$")
+    return Case(command, '"exact": true', f"littlestone_recursion.py {table}", "^VALUE$", long=long)
 
 
 def beside_cadical(family: str, n: int, horizon: int, value: int, long: bool = False) -> Case:
@@ -107,7 +107,7 @@ GROUPS = {
         solved("table:permutations.csv --measure littlestone", 6),
         beside_recursion("thresholds.csv"),
         beside_recursion("some-thresholds.csv"),
-        beside_recursion("sparse.csv"),
+        beside_recursion("sparse.csv", long=True),
         beside_recursion("three-labels.csv"),
         beside_recursion("labels.csv"),
         beside_recursion("twenty-labels.csv"),

@@ -11,6 +11,7 @@ import sys
 import tempfile
 import threading
 import time
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -130,7 +131,8 @@ def main() -> None:
         shutil.copy(ROOT / "benchmarks" / "classes.py", ".")
         for name in ("certificates", "examples"):
             shutil.copytree(ROOT / name, name)
-        write_inputs(Path(folder), arguments.seed)
+        with ProcessPoolExecutor(1) as apart:  # or every command's peak memory would include this
+            apart.submit(write_inputs, Path(folder), arguments.seed).result()
         for command in WARM_UP:
             subprocess.run(PRODUCT + command.split(), check=True, capture_output=True)
         for title, cases in GROUPS.items():
