@@ -82,11 +82,7 @@ def test_known_values_with_more_labels_or_with_errors():
     assert verified(classifier(list(itertools.product(range(3), repeat=2))), bandit=True) == 4
 
 
-@pytest.mark.parametrize(
-    ("n", "value"),
-    [*enumerate([1, 3, 3, 4, 4], 1)]
-    + [pytest.param(n, 5, marks=pytest.mark.slow) for n in (6, 7, 8)],
-)
+@pytest.mark.parametrize(("n", "value"), list(enumerate([1, 3, 3, 4, 4, 5, 5, 5], 1)))
 def test_known_values_of_experts(n, value):
     experts = classifier([[x >> i & 1 for x in range(1 << n)] for i in range(n)])
     assert verified(experts, errors=1) == value
@@ -146,7 +142,7 @@ def test_observing_with_no_horizon(cls, resets, coins):
 
 
 @settings(max_examples=80)
-@given(classifiers(functions=4), st.integers(0, 1), st.booleans(), st.booleans())
+@given(classifiers(functions=4), st.integers(0, 2), st.booleans(), st.booleans())
 def test_games_on_points_match_their_definitions(cls, errors, bandit, proper):
     game = {"errors": errors, "bandit": bandit, "proper": proper}
     assert verified(cls, engine="minimax", **game) == plain.online_value(rows_of(cls), **game)

@@ -91,6 +91,8 @@ class Game(ABC):
     hidden = False  # the learner sees only part of each state
     masked = False  # its version spaces must be bit masks, so that `|` joins two
     stake: int | None = None  # the most that one round can cost
+    # If a loss needs a wrong Guess: how many functions have 0, 1, 2, ... errors left to make.
+    spares: Callable[[Position], tuple[int, ...]] | None = None
 
     def __init__(self, cls: FunctionClass, start: State | None, poll: Poll) -> None:
         self.cls, self.start, self.poll = cls, start, poll

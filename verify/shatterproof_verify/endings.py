@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from shatterproof_model.game import Game, Guess, Label, Position, Round
@@ -64,6 +65,15 @@ def ceiling(game: Game, suspects: int | None, left: int | None) -> float:
     elif suspects and game.eliminating:
         lossy = min(lossy, suspects - 1)
     return math.inf if game.stake is None else lossy * game.stake
+
+
+@lru_cache(1 << 16)
+def packing(spares: tuple[int, ...]) -> int:
+    """The most wrong guesses: q of them need 2^q ways to place some function's errors among q."""
+    ways, q = list(spares), 0  # ways[k]: those among the first q rounds that leave k errors spare
+    while sum(ways) >> q:
+        ways, q = [stay + spend for stay, spend in zip(ways, [*ways[1:], 0], strict=True)], q + 1
+    return q - 1
 
 
 def starts_to_try(game: Game) -> Iterable[Label]:

@@ -5,9 +5,12 @@ as failed, and the failures that rest on it are kept only if it does fail. Where
 left out of a play, the learner forgets those that cost it nothing, so they are never searched.
 """
 
+import itertools
 import math
+import operator
 from collections.abc import Generator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from shatterproof.engines import minimax
 from shatterproof.engines.minimax import Attack, Positions, Rows, strategy_proof
@@ -40,6 +43,17 @@ Outcome = dict[Label, Spot] | tuple[Label]
 Inquiry = Generator[tuple[Label, int], Spot | None, Outcome]
 
 
+@lru_cache(1 << 16)
+def _volume_bound(spares: tuple[int, ...]) -> int:
+    """Berlekamp's volume bound on the mistakes, which docs/measures.md proves."""
+    balls = [1] * len(spares)  # the ways to pick at most k of q rounds
+    for q in itertools.count():
+        if sum(map(operator.mul, spares, balls)) < 1 << q:
+            break
+        balls = [1, *map(operator.add, balls, balls[1:])]
+    return q - 1
+
+
 class Forcing(Positions[Spot]):
     end = END
 
@@ -47,13 +61,15 @@ class Forcing(Positions[Spot]):
         return Spot(turn, left and left - turn.timed, self.ceiling(position, left))
 
     def ceiling(self, position: Position, left: int | None) -> float:
-        """What a learner guarantees by halving, or else by following any one suspect."""
+        """What a learner guarantees by halving, by volumes, or by following any one suspect."""
         game = self.game
         if position is None:
             return 0
         rounds = math.inf if left is None else left
         if (suspects := game.suspects(position)) and game.eliminating:
             rounds = min(rounds, suspects.bit_length() - 1 if game.realizable else suspects - 1)
+        if game.spares:
+            rounds = min(rounds, _volume_bound(game.spares(position)))
         return math.inf if game.stake is None else rounds * game.stake
 
     def forces(self, position: Position, left: int | None, loss: int) -> Spot | None:
@@ -176,6 +192,9 @@ def solve(bounds: Bounds, run: Run) -> None:
     game, horizon = bounds.problem.game(run.poll), bounds.problem.horizon
     minimax.cut_unguided(bounds, game, int)
     search, openings = Forcing(game), {}
+    if game.spares:  # every start has the same ceiling
+        most = search.ceiling(game.opening(next(iter(game.starts()))), horizon)
+        bounds.cut_upper(int(most), strategy_proof({}, Attack.rows, run.poll))
     try:
         for start in minimax.starts(game):
             run.poll()

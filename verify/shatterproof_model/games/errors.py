@@ -1,11 +1,12 @@
 """`--errors K`: some one function explains all but K of the rounds."""
 
+import itertools
 from collections.abc import Iterator
 from functools import cache, cached_property
 
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import TooLarge
-from shatterproof_model.game import Game, Option
+from shatterproof_model.game import Game, Option, Position
 from shatterproof_model.keys import Key
 from shatterproof_model.spaces import Space, VersionSpaces
 from shatterproof_model.terms import Function, Json, State
@@ -46,9 +47,17 @@ class Lies(VersionSpaces):
     def count(self, space: int) -> int:
         return space.bit_count()
 
+    def spares(self, position: Position) -> tuple[int, ...]:
+        level = (1 << self.size) - 1
+        at_least = [
+            (position[0] >> k * self.size & level).bit_count() for k in range(self.errors + 2)
+        ]
+        return tuple([more - fewer for more, fewer in itertools.pairwise(at_least)])
+
 
 def tolerate(game: Game, errors: int) -> Game:
-    game.spaces, game.realizable, game.most_suspects = Lies(game, errors), False, None
+    game.spaces = lies = Lies(game, errors)
+    game.spares, game.realizable, game.most_suspects = lies.spares, False, None
     return game
 
 

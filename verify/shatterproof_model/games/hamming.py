@@ -13,7 +13,7 @@ from shatterproof_model.terms import Json, Vector
 class Hamming(Variant):
     def __init__(self, game: Game, loss: str) -> None:
         super().__init__(game)
-        self.symmetric, self.stake = game.symmetric, game.cls.n
+        self.symmetric, self.stake, self.spares = game.symmetric, game.cls.n, game.spares
 
     def round(self, position: Position) -> Round:
         plain = self.game.round(position)

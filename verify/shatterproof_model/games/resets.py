@@ -13,6 +13,8 @@ class Resets(Variant):
         super().__init__(game)
         self.resets, self.symmetric, self.stake = resets, game.symmetric, game.stake
         self.realizable, self.most_suspects = game.realizable, game.most_suspects
+        if spares := game.spares:
+            self.spares = lambda position: spares(position[0])
 
     def opening(self, start: Label) -> Position:
         return self.game.opening(start), self.resets, True

@@ -12,7 +12,7 @@ from shatterproof_model.game import Guess, Label, Round
 from shatterproof_model.games import MEASURES as ALL_MEASURES
 from shatterproof_model.problem import Problem, read_value
 from shatterproof_model.terms import Json, Poll, Value
-from shatterproof_verify.endings import Choice, ceiling, next_choice, starts_to_try
+from shatterproof_verify.endings import Choice, ceiling, next_choice, packing, starts_to_try
 from shatterproof_verify.rules import fields, items, require, whole
 
 MEASURES = None  # any that is a game's value
@@ -57,7 +57,11 @@ class Strategy:
     def worth(self, place: Visit) -> Worth:
         if place is None or place[0] is not None:
             return self.values.get(place, 0)
-        return ceiling(self.game, self.game.suspects(place[1].position), place[1].left)
+        game, (position, left) = self.game, place[1]
+        most = ceiling(game, game.suspects(position), left)
+        if game.spares and game.stake:
+            return min(most, game.stake * packing(game.spares(position)))
+        return most
 
     def value(self, starts: Iterable[Label], bound: Worth) -> Worth:
         """The worth of the worst start, or less if that is already above `bound`."""
