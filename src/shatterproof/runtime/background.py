@@ -1,6 +1,6 @@
 """Call compiled code in another thread, so that this one can be stopped while it runs."""
 
-import resource
+import math
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import TypeVar
@@ -12,18 +12,25 @@ THREAD_BYTES = 256 << 20  # of address space: a stack, the allocator's arena, a 
 LEAST_BYTES = 1 << 30
 
 
+def _address_space() -> float:
+    """The bytes that `ulimit -v` allows."""
+    try:
+        import resource
+    except ImportError:  # Windows
+        return math.inf
+    limit, _ = resource.getrlimit(resource.RLIMIT_AS)
+    return math.inf if limit == resource.RLIM_INFINITY else limit
+
+
 def require_room_for_kernels() -> None:
     """Call it before importing numba, which aborts the process if it cannot map memory."""
-    if 0 <= resource.getrlimit(resource.RLIMIT_AS)[0] < LEAST_BYTES:
+    if _address_space() < LEAST_BYTES:
         raise MemoryError
 
 
 def affordable_threads(jobs: int) -> int:
     """Under `ulimit -v`, threads may reserve half of the address space."""
-    limit, _ = resource.getrlimit(resource.RLIMIT_AS)
-    return (
-        jobs if limit == resource.RLIM_INFINITY else max(1, min(jobs, limit // 2 // THREAD_BYTES))
-    )
+    return max(1, int(min(jobs, _address_space() / 2 / THREAD_BYTES)))
 
 
 def pausing(future: Future[None]) -> Iterator[Future[None]]:
