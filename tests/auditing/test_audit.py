@@ -1,13 +1,13 @@
-import re
 from pathlib import Path
 
 import pytest
 
 import shatterproof
 from enumeration import table
-from shatterproof.auditing import Statement, audit, audit_each, read_statements
+from shatterproof.auditing import Statement, audit, read_statements
 from shatterproof.auditing.samples import sample_classes, tiny
 from shatterproof.auditing.statements import PAPERS
+from shatterproof.inputs.names import get_classes
 
 REPORT = Path(__file__).parents[2] / "docs/audit.md"
 OWN = """
@@ -57,9 +57,9 @@ def test_nothing_holds_without_being_tested(cli):
     assert (done.code, {row["verdict"] for row in done.json}) == (3, {"undecided"})
 
 
-def test_an_asymptotic_statement_is_shown_as_a_finite_consequence():
+def test_an_asymptotic_statement_is_shown_as_a_stand_in():
     [finding] = audit(Statement("rate", "C <= n", ["gf:n=1..3"], asymptotic="C = O(n)"))
-    assert "only a finite consequence of: C = O(n)" in str(finding)
+    assert "stands in for: C = O(n)" in str(finding)
 
 
 def test_x_is_the_number_of_states():
@@ -89,6 +89,8 @@ def test_a_table_is_found_beside_the_statements(cli):
         ("DS == L", "__import__('os') < 1", "in 'Lemma 3'"),
         ("DS == L", "RM < 1", "needs a horizon"),
         ("DS == L", "q < 1", "has no 'q'"),
+        ("DS == L", "C[learner=code.py:Class] < 1", "learner is one of"),
+        ("horizon = 1", 'failure = "typo"', "statement 2: failure"),
     ],
 )
 def test_a_bad_file_is_refused_before_any_work(cli, old, new, cause):
@@ -109,18 +111,82 @@ def test_the_samples_are_complete_and_repeat():
     assert drawn(1) == drawn(1) != drawn(2)
 
 
-def test_the_papers_side_conditions_are_needed_and_enough(tmp_path):
-    named = ("Theorem 3.6", "Appendix J.2, the complexity")
-    chosen = [s for s in read_statements(PAPERS) if s.name.startswith(named)]
-    assert [f.verdict for f in audit(chosen, output=tmp_path)] == ["refuted", "holds"] * 2
+@pytest.mark.parametrize(
+    ("claim", "horizon", "outcome"),
+    [
+        ("sqrt(T)/(16*sqrt(3)) <= RM", "1..4", "vacuous"),
+        ("2*RM >= 1", "1..4", "vacuous"),
+        ("sqrt(T + 1)/4 <= RM", "1..3", "vacuous"),
+        ("sqrt(T + 1)/4 <= RM", 7, "holds"),
+        ("RM <= L + sqrt(T*L*log(T))", "1..2", "vacuous"),
+        ("RM <= L + sqrt(T*L*log(T))", "1..4", "holds"),
+        ("L == d and RM >= 1/18", 3, "vacuous"),
+        ("C[learner=halving] <= T", 3, "vacuous"),
+    ],
+)
+def test_a_bound_that_says_nothing_is_vacuous(claim, horizon, outcome):
+    [finding] = audit(Statement("A", claim, ["coins:d=1"], horizon))
+    assert (finding.verdict, finding.outcome) == ("holds", outcome)
+    assert str(finding).startswith(outcome)
+
+
+def test_the_tightest_case_has_exact_values_and_is_not_a_trivial_one():
+    [finding] = audit(Statement("A", "1/2 <= RM <= 3*T/4", ["coins:d=1"], "1..3"))
+    nothing, upper = finding.to_json()["tightest"]
+    assert nothing["case"] is None
+    assert (upper["sides"], upper["ratio"]) == ("1/2 <= 3/4", pytest.approx(2 / 3))
+    [finding] = audit(Statement("B", "RM >= 0.6", ["coins:d=2..4"], 3))
+    least = min(
+        r.value
+        for r in (
+            shatterproof.solve(f"coins:d={d}", measure="markov-regret", horizon=3)
+            for d in (2, 3, 4)
+        )
+    )
+    assert finding.to_json()["tightest"][0]["sides"] == f"{least} >= 3/5"
+
+
+@pytest.mark.parametrize("where", [None, "T > 1 and size < X + 1", "size > 4"])
+def test_a_survey_agrees_with_its_classes_one_by_one(where):
+    every = "all:states=1..2,size=1..4"
+    listed, single = (
+        audit(Statement("A", "C/3 <= M <= C", classes, "1..2", where))[0]
+        for classes in ([every], get_classes(every))
+    )
+    assert listed.outcome == single.outcome
+    assert listed.verdict == ("undecided" if where == "size > 4" else "holds")
+    assert [c.tightest and c.tightest.sides for c in listed.closeness] == [
+        c.tightest and c.tightest.sides for c in single.closeness
+    ]
+    assert not listed.certified
+
+
+def test_a_survey_gives_a_certified_counterexample(tmp_path):
+    [finding] = audit(Statement("A", "L <= C", ["all:states=1..2,size=1..4"]), output=tmp_path)
+    assert (finding.outcome, finding.certified, finding.counterexample.size) == ("refuted", True, 4)
     assert [bool(shatterproof.verify(file)) for file in tmp_path.iterdir()] == [True, True]
+    [late] = audit(Statement("A", "C <= L", ["all:states=2,size=1..4"]), timeout=0)
+    assert late.verdict == "undecided"
+
+
+def test_the_kind_of_a_failure_changes_only_the_word():
+    named = ("Introduction", "Theorem 3.6", "The conjecture")
+    chosen = [s for s in read_statements(PAPERS) if s.name.startswith(named)]
+    assert [(row["verdict"], row["outcome"]) for row in (f.to_json() for f in audit(chosen))] == [
+        ("refuted", "slip"),
+        ("holds", "holds"),
+        ("refuted", "edge case"),
+        ("holds", "holds"),
+        ("refuted", "refuted"),
+    ]
+    [excused] = audit(Statement("A", "C == n", ["gf:n=2"], failure="slip"))
+    assert excused.outcome == "holds"
 
 
 @pytest.mark.slow
 def test_the_report_in_the_docs_is_what_audit_prints(tmp_path):
-    page = REPORT.read_text()
-    for finding in audit_each(output=tmp_path):
-        assert finding.certified
-        assert re.sub(r"\n *certificate .*", "", str(finding)) in page
-        for measured in finding.counterexample.measures() if finding.counterexample else ():
-            assert shatterproof.verify(measured.result.path)
+    findings = audit(output=tmp_path)
+    shown = REPORT.read_text().partition("```text\n")[2].partition("```")[0]
+    assert set(shown.splitlines()) <= set(str(findings).splitlines())
+    assert all(finding.certified for finding in findings if finding.counterexample)
+    assert all(shatterproof.verify(file) for file in tmp_path.iterdir())

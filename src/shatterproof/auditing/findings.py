@@ -1,16 +1,18 @@
 """What `audit` returns."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from shatterproof.auditing.closeness import Closeness
 from shatterproof.auditing.statements import Statement
 from shatterproof.claims.cases import Case
-from shatterproof.claims.quantities import Count, Measured, Quantity
+from shatterproof.claims.quantities import Count, Quantity
 from shatterproof.report.tables import printable
 from shatterproof_model.terms import Json
 
 VERDICTS = ("refuted", "undecided", "undefined", "holds")  # the first that a case has is the row's
-UNKNOWN = {Count: (1, None), Measured: (0, None)}
+WORDS = ("holds", "vacuous", "edge case", "slip", "undefined", "undecided", "refuted")
 
 
 @dataclass(frozen=True)
@@ -21,19 +23,29 @@ class Finding:
     tested: list[Case]
     omission: str | None
     seconds: float
+    listed: int = 0  # the other classes of all: that meet the condition
+    closeness: Sequence[Closeness] = ()  # of each comparison, if the statement holds
 
     @property
     def verdict(self) -> str:
         found = {case.verdict for case in self.tested}
         if self.omission:
             found.add("undecided")
-        return min(found, key=VERDICTS.index)
+        return min(found, key=VERDICTS.index, default="holds")
+
+    @property
+    def outcome(self) -> str:
+        """The verdict in words: how much a failure matters, and whether a success says anything."""
+        verdict, failure = self.verdict, self.statement.failure
+        if verdict == "holds":
+            return "holds" if all(c.tightest for c in self.closeness) else "vacuous"
+        return verdict if verdict == "undecided" or failure == "refuted" else failure
 
     @property
     def cases(self) -> int:
         """How many cases were decided, up to the first counterexample."""
         end = self.tested.index(self.counterexample) + 1 if self.counterexample else None
-        return sum(case.verdict != "undecided" for case in self.tested[:end])
+        return self.listed + sum(case.verdict != "undecided" for case in self.tested[:end])
 
     @property
     def example(self) -> Case | None:
@@ -50,7 +62,8 @@ class Finding:
         """Whether the checker accepted every bound on a measure that the verdict rests on."""
         cases = [self.counterexample] if self.counterexample else self.tested
         agree = all(case.standing("verified").verdict == case.verdict for case in cases)
-        return agree and self.verdict != "undecided"
+        unchecked = self.listed and not self.counterexample
+        return agree and self.verdict != "undecided" and not unchecked
 
     @property
     def reason(self) -> str | None:
@@ -59,7 +72,9 @@ class Finding:
             return self.omission
         known = {n: q for n, q in case.quantities.items() if q in case.involved()}
         facts = "".join(
-            f", {_fact(name, q)}" for name, q in known.items() if q.limits() != UNKNOWN[type(q)]
+            f", {_fact(name, q)}"
+            for name, q in known.items()
+            if q.limits() != (int(type(q) is Count), None)
         )
         why = "" if case.verdict == "refuted" else f": {case.reason or 'the time ran out'}"
         return f"{case.name}{facts}{why}"
@@ -71,6 +86,9 @@ class Finding:
             "where": self.statement.where,
             "asymptotic": self.statement.asymptotic,
             "verdict": self.verdict,
+            "outcome": self.outcome,
+            "note": self.statement.note,
+            "tightest": [comparison.to_json() for comparison in self.closeness],
             "cases": self.cases,
             "certified": self.certified,
             "reason": self.reason,
@@ -82,15 +100,17 @@ class Finding:
         statement, cases = self.statement, self.cases
         lines = [statement.claim + ("" if statement.where is None else f", for {statement.where}")]
         if statement.asymptotic is not None:
-            lines.append(f"only a finite consequence of: {statement.asymptotic}")
+            lines.append(f"stands in for: {statement.asymptotic}")
         if self.reason is not None:
             lines.append(f"counterexample {self.reason}" if self.counterexample else self.reason)
+        lines += map(str, self.closeness)
+        if statement.note is not None:
+            lines.append(statement.note)
         for measured in self.counterexample.measures() if self.counterexample else ():
             if measured.result and measured.result.path:
                 lines.append(f"certificate {measured.result.path}")
-        if self.verdict != "undecided" and not self.certified:
-            lines.append("not certified: it rests on a bound that the checker has not accepted")
-        head = f"{self.verdict:<10} {statement.name} ({cases} case{'s' * (cases != 1)})"
+        unchecked = ", not certified" * (self.verdict != "undecided" and not self.certified)
+        head = f"{self.outcome:<10} {statement.name} ({cases} case{'s' * (cases != 1)}{unchecked})"
         return "\n".join(map(printable, [head, *(f"{'':<10} {line}" for line in lines)]))
 
 
@@ -108,8 +128,8 @@ class Findings(list[Finding]):
 
     @property
     def summary(self) -> str:
-        counts = Counter(finding.verdict for finding in self)
-        verdicts = ", ".join(f"{v}: {counts[v]}" for v in reversed(VERDICTS) if counts[v])
+        counts = Counter(finding.outcome for finding in self)
+        verdicts = ", ".join(f"{word}: {counts[word]}" for word in WORDS if counts[word])
         return f"{verdicts}. A verdict of holds covers only the cases tried."
 
     def __str__(self) -> str:

@@ -12,19 +12,21 @@ from shatterproof.inputs.names import ClassLike, HorizonLike
 from shatterproof.inputs.text import read_text, tidy
 from shatterproof.runtime.output import PathLike
 from shatterproof_model.errors import InputError, TooLarge, brief
+from shatterproof_model.keys import Key
 
 PAPERS = Path(__file__).with_name("papers.toml")
 MAX_BYTES = 1 << 20
 REQUIRED = ("name", "claim", "classes")
-OPTIONAL = ("horizon", "where", "asymptotic")
+OPTIONAL = ("horizon", "where", "asymptotic", "failure", "note")
+FAILURES = ("refuted", "slip", "edge case")
 
 
 @dataclass(frozen=True)
 class Statement:
     """`claim` is tested on each class and horizon that meets `where`.
 
-    If the source only says something about a limit, `asymptotic` says what, and `claim` is the
-    finite consequence to test.
+    If the source only says something about a limit, `asymptotic` says what, and `claim` stands
+    in for it. `failure` is the word for a case that goes against the claim, and `note` says why.
     """
 
     name: str
@@ -33,6 +35,11 @@ class Statement:
     horizon: HorizonLike = None
     where: str | None = None
     asymptotic: str | None = None
+    failure: str = "refuted"
+    note: str | None = None
+
+    def __post_init__(self) -> None:
+        Key(str, choices=FAILURES).validate("failure", self.failure)
 
 
 def read_statements(path: PathLike) -> list[Statement]:

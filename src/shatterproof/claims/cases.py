@@ -48,6 +48,8 @@ class Case:
     ) -> None:
         self.claim, self.cls, self.horizon = claim, cls, horizon
         self.keys = {"T": math.inf if horizon is None else horizon, **numeric_keys(cls)}
+        if "X" in claim.names and cls.state_count:
+            self.keys.setdefault("X", cls.state_count)
         self.quantities: dict[str, Quantity] = {}
         self._standings: dict[object, Standing] = {}
         shared = {} if shared is None else shared

@@ -18,6 +18,7 @@ from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import SAVED_PROOF_LIMIT, Progress, Run, Stop
 
 DEFAULT_TIMEOUT = 60.0
+NONE_MET = "no case meets the condition"
 FIRST_SLICE = 0.5
 LEAST_SLICE = 0.02
 SHRINKING_SECONDS = 4.0  # for the earlier cases, once there is a counterexample
@@ -64,11 +65,7 @@ def select(conditions: Sequence[Case], run: Run, progress: Progress | None = Non
             _certify(case, run)
     if waiting := next((case for case in conditions if case.verdict == "undecided"), None):
         return f"the condition is undecided for {waiting.name}"
-    return (
-        None
-        if any(case.verdict == "holds" for case in conditions)
-        else "no case meets the condition"
-    )
+    return None if any(case.verdict == "holds" for case in conditions) else NONE_MET
 
 
 def _open(case: Case, run: Run, progress: Progress | None) -> None:
