@@ -49,9 +49,10 @@ def test_a_long_game_needs_no_deep_recursion(measure):
     assert compare(table([[0, 0], [1, 1]]), measure=measure, horizon=30) > 2
 
 
-@given(st.lists(st.fractions(-1, 3, max_denominator=4), max_size=6))
-def test_the_checker_levels_a_round_as_the_engine_does(costs):
-    assert least_worth([0, *costs]) == round_value([0, *costs])
+@given(st.lists(st.tuples(st.fractions(0, 3, max_denominator=4), st.booleans()), max_size=6))
+def test_the_checker_levels_a_round_as_the_engine_does(replies):
+    costs = [later - refunded for later, refunded in replies]
+    assert least_worth([(0, False), *replies]) == round_value([0, *costs])
 
 
 def test_an_induction_proves_nothing_else():

@@ -4,6 +4,7 @@ It lists the positions round by round. Then, from the last round back, it gives 
 w at which the learner can afford to predict every reply y with probability r_y + 1 - w.
 """
 
+import math
 from fractions import Fraction
 from functools import cache
 
@@ -37,12 +38,19 @@ class Layer:
         return place
 
 
-def least_worth(costs: list[Value]) -> Fraction:
-    """Raise w from 0 until the probabilities that it asks for sum to at most 1."""
-    worth = Fraction(0)
-    while sum(asked := [cost + 1 - worth for cost in costs if cost + 1 > worth]) > 1:
-        worth += Fraction(sum(asked) - 1, len(asked))
-    return worth
+def least_worth(replies: list[tuple[Value, bool]]) -> Fraction:
+    """Raise w from 0 until the probabilities that it asks for sum to at most 1.
+
+    Each reply is a later worth and a refund. Integers are quicker, so w is above / (below * one).
+    """
+    one = math.lcm(*(later.denominator for later, _ in replies))
+    tops = [r.numerator * (one // r.denominator) + one * (not refund) for r, refund in replies]
+    above, below = 0, 1
+    while True:
+        asking = [top for top in tops if top * below > above]
+        if (sum(asking) - one) * below <= above * len(asking):
+            return Fraction(above, below * one)
+        above, below = sum(asking) - one, len(asking)
 
 
 def upper(problem: Problem, bound: Value, proof: Json, poll: Poll) -> None:
@@ -78,7 +86,7 @@ def upper(problem: Problem, bound: Value, proof: Json, poll: Poll) -> None:
         @cache
         def worth(replies: Replies, later: list[Fraction] = worths) -> Fraction:
             poll()
-            return least_worth([later[place] - refunded for place, refunded in replies])
+            return least_worth([(later[place], refunded) for place, refunded in replies])
 
         worths = list(map(worth, positions))
     worst = max(worths[place] for place in openings)

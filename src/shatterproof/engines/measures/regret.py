@@ -82,13 +82,17 @@ class Induction:
             return [(y, Fraction(1, len(node.standing[0])), None) for y in node.standing[0]]
         level, drawn = (node.value or 0) - 1, {}
         for (y, refunded, after), (alike, _) in zip(self._replies(node), node.costs, strict=True):
-            if (alike.value or 0) - refunded > level:
+            if _cost(alike, refunded) > level:
                 drawn[y] = self.solved(*after) if alike.value else None
         return [(y, Fraction(1, len(drawn)), child) for y, child in drawn.items()]
 
 
+def _cost(child: Node, refunded: bool) -> Value:
+    return (child.value or 0) - 1 if refunded else child.value or 0
+
+
 def _worth(replies: tuple[tuple[Node, bool], ...]) -> Value:
-    return minimax.round_value((child.value or 0) - refunded for child, refunded in replies)
+    return minimax.round_value(_cost(child, refunded) for child, refunded in replies)
 
 
 def solve(bounds: Bounds, run: Run) -> None:
