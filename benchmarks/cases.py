@@ -1,5 +1,6 @@
 """What the benchmark runs. A baseline is listed with the command that it is compared with."""
 
+import random
 from dataclasses import dataclass
 from pathlib import Path
 
