@@ -1,5 +1,6 @@
 """Classes in ordinary Python, from the user's code to the certificate and back."""
 
+import enum
 import json
 from itertools import combinations, count, permutations, product
 
@@ -167,3 +168,12 @@ def test_labels_cannot_pass_one_class_for_another():
     built_in = shatterproof.solve("threshold:n=2").certificate
     assert not shatterproof.verify(built_in | {"labels": {"keys": {"degree": 0}}})
     assert not shatterproof.verify(built_in, cls="threshold:n=3")
+
+
+def test_any_hashable_values_reach_a_certificate():
+    light = enum.StrEnum("light", "red green")
+    for states in (light, np.arange(3), [frozenset("ab"), None, 1, "1", object(), 1 << 20_000]):
+        states = list(states)
+        constants = Functions(states, states, lambda p, x: p)
+        assert exact(constants) == exact(constants, start=states[0]) == 1
+        assert exact(Network([states] * 2, lambda i, s=states: s, lambda i, p, x: p)) == 1

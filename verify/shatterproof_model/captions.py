@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import numbers
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,7 +15,9 @@ from shatterproof_model.terms import Function, Json, State, vector
 def text(value: object) -> str:
     """A user's value in words that are the same in every run."""
     if isinstance(value, str):
-        return value
+        return "".join(value)  # a plain str, whatever kind it was
+    if type(value) is int and value.bit_length() > 4096:
+        return hex(value)  # Python refuses to write so many decimals
     if isinstance(value, tuple | list):
         return "(" + ", ".join(map(text, value)) + ")"
     if isinstance(value, set | frozenset):
@@ -80,7 +83,11 @@ class Captions:
 
     def to_json(self) -> dict[str, Json]:
         given = {part.name: getattr(self, part.name) for part in dataclasses.fields(self)}
-        return {name: _data(value) for name, value in given.items() if value}
+        return {
+            name: {k: _data(v) for k, v in part.items()} if type(part) is dict else _data(part)
+            for name, part in given.items()
+            if part
+        }
 
     @staticmethod
     def from_json(raw: Json) -> "Captions":
@@ -124,7 +131,7 @@ def _data(value: Any) -> Json:
     """What JSON cannot hold becomes text."""
     if isinstance(value, tuple | list):
         return list(map(_data, value))
-    if isinstance(value, Mapping):
-        return {text(key): _data(entry) for key, entry in value.items()}
+    if isinstance(value, numbers.Integral) and not isinstance(value, bool):
+        return int(value) if int(value).bit_length() <= 4096 else text(value)
     finite = type(value) is float and math.isfinite(value)
-    return value if finite or type(value) in (int, bool, type(None)) else text(value)
+    return value if finite or value is None or type(value) is bool else text(value)

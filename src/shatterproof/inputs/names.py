@@ -138,11 +138,14 @@ def get_state(cls: FunctionClass, state: Any) -> State:
     """Read a state given as a sequence of integers, as `1,0,1`, or by its name in a table."""
     own = cls.captions
     if own.values or own.states:
-        words = tuple(re.split(r"[\s,]+", state.strip("()[] "))) if isinstance(state, str) else ()
-        with contextlib.suppress(InputError):
-            return cls.state(own.plain(words if own.values and words else state))
-        if words or own.values:
-            return cls.state(own.plain(words or state))
+        words = (
+            tuple(re.split(r"[\s,]+", state.strip("()[] "))) if isinstance(state, str) else state
+        )
+        for reading in (words, state) if own.values else (state, words):
+            with contextlib.suppress(InputError):
+                return cls.state(own.plain(reading))
+        if own.values:
+            raise InputError(f"{brief(state)} is not a state of the class")
     if not cls.n:
         return cls.state(str(state).strip())
     if isinstance(state, str):

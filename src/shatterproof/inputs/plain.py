@@ -16,6 +16,8 @@ from shatterproof_model.families import load_class, rules
 from shatterproof_model.keys import MAX_NODES
 from shatterproof_model.terms import Json
 
+LONGEST_NAME = 200
+
 Values = Sequence[Sequence[Hashable]]
 
 
@@ -95,7 +97,10 @@ def Network(
         tables = [bytes(_row(step, (i, p), states, numbers, "step", wanted)) for p in listed]
         nodes.append(Node(reads, tables, len(own[i])))
     description, kept = network_description(nodes)
-    names = [[text(listed[r]) for r in rows] for (_, listed), rows in zip(plans, kept, strict=True)]
+    names = [
+        [text(listed[r])[:LONGEST_NAME] for r in rows]
+        for (_, listed), rows in zip(plans, kept, strict=True)
+    ]
     return _class(description, values=_unless_numbers(own), rules=names)
 
 
@@ -209,7 +214,9 @@ def _row(
         return row
     x = states[len(row)]
     call = f"{name} for {f'node {given[0]}, ' * (len(given) - 1)}parameter "
-    call += f"{text(given[-1])[:200]} and {'point' if name == 'label' else 'state'} {brief(x)}"
+    call += (
+        f"{text(given[-1])[:LONGEST_NAME]} and {'point' if name == 'label' else 'state'} {brief(x)}"
+    )
     with _blaming(call):
         image = step(*given, x)
     with contextlib.suppress(KeyError, TypeError):
@@ -235,7 +242,7 @@ def _listed(items: Iterable[Any], what: str, most: int) -> list[Any]:
     if len(listed) > most:
         raise TooLarge(f"there are more than {most} {what}, too many to list")
     if not listed:
-        raise InputError(f"there are no {what}; an iterator is empty once it has been used")
+        raise InputError(f"there are no {what}")
     return sorted(listed, key=text) if isinstance(items, set | frozenset) else listed
 
 
@@ -245,8 +252,8 @@ def _parameters(parameters: Iterable[Any], states: int, cells: int) -> list[Any]
         listed = _listed(parameters, "parameters", most)
     except TooLarge:
         raise TooLarge(
-            f"more than {most} parameters on {states} states are too many to list; a Network "
-            "lists each node's parameters alone, and a circuit need not be listed"
+            f"more than {most} parameters on {states} states are too many to list; "
+            "a Network with inputs= lists less, and a circuit need not be listed"
         ) from None
     # A generator as a parameter would be spent on the first state.
     if any(isinstance(p, Iterator) for p in listed[:1]):
@@ -299,6 +306,6 @@ def _first_of_each(items: Iterable[Hashable]) -> list[int]:
 
 def _names(values: Sequence[Any]) -> list[str]:
     """Values that read alike are told apart by their places."""
-    names = list(map(text, values))
+    names = [text(value)[:LONGEST_NAME] for value in values]
     uses = Counter(names)
     return [name if uses[name] == 1 else f"{name} #{k}" for k, name in enumerate(names)]
