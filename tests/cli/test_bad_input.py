@@ -65,7 +65,7 @@ CASES = {
     "verify other.json": "not a certificate",
     "verify future.json": "format 2",
     "verify true.json --only both": "lower or upper",
-    "draw true.json -o a.png": ".svg or .html",
+    "draw true.json -o a.png": ".svg, .tex or .html",
     "draw true.json -o a.svg --depth 99": "limit",
     "draw true.json -o a.svg --depth -1": "at least 0",
     "draw true.json -o a.svg --learner nobody": "nobody",

@@ -22,14 +22,17 @@ from enumeration import (
     table,
 )
 from fuzzing import capped, mutate_json, mutated_text
+from game_definitions import natarajan
 from shatterproof.commands.hunt import hunt
 from shatterproof.explaining import explain
 from shatterproof.pictures import draw
 from shatterproof_model.problem import Problem
 from shatterproof_verify.checker import Watch, check
+from shatterproof_verify.files import read_json
 from shatterproof_verify.proofs import proof_kinds, tree
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
+RELEASED = Path(__file__).parents[1] / "data" / "format-1"
 SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 11))]
 POLLED_SECONDS = 0.5  # a mutant may ask for a long check; it need only keep polling
 WIRING = {
@@ -68,6 +71,8 @@ def originals():
         (small, {}),
         (small, {"engine": "sat", "horizon": 3}),
         ("threshold:n=2", {"engine": "sat", "horizon": 3}),
+        ("threshold:n=3", {"engine": "sat", "horizon": 4}),
+        (small, {"measure": "natarajan"}),
         (small, {"measure": "evolution-dimension", "gamma": "1/2"}),
         (small, {"measure": "littlestone"}),
         ("disjunction:n=4,k=1", {}),
@@ -80,7 +85,7 @@ def originals():
     ]
     made = [shatterproof.solve(cls, jobs=1, **options).certificate for cls, options in problems]
     made += [hunt("threshold:n=3", budget=0).certificate, certificates()["wiring"]]
-    made.append(certificates()["symmetric"])
+    made += [certificates()["symmetric"], read_json(RELEASED / "parts.json.gz")]
     made.append(shatterproof.solve(small).certificate)
     ceilings = [[x, 2] for x in small.states()]
     made[-1]["proofs"]["upper"] = {"kind": "learner", "ceilings": ceilings, "advice": []}
@@ -94,6 +99,8 @@ def true_value(claim):
     cls, measure, horizon = problem.cls, problem.measure, problem.horizon
     if not cls.size_bound or cls.size_bound > 1024 or cls.state_count > 16:
         return None
+    if measure == "natarajan":
+        return natarajan(rows_of(cls))
     if measure in ("littlestone", "ds"):
         return (plain_ds if measure == "ds" else plain_littlestone)(rows_of(cls))
 

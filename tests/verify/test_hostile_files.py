@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import re
 import subprocess
 import threading
 import time
@@ -42,7 +43,9 @@ def test_a_name_cannot_rewrite_the_verdict(cli):
     Path("a\rb.json").write_bytes((FAULTS / "control-characters.json").read_bytes())
     finished = cli("verify", "a\rb.json", "absent\033[2K")
     assert finished.out.startswith(r"a\rb.json: verified: C = 0 for table from a\r\x1b[2Kn4")
-    assert finished.out[:-1].isprintable()
+    verdict, digest = finished.out[:-1].split("\n")
+    assert verdict.isprintable()
+    assert re.fullmatch("  digest.* [0-9a-f]+", digest)
     assert finished.err[:-1].isprintable()
 
 
