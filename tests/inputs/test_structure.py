@@ -8,6 +8,7 @@ import pytest
 
 import shatterproof
 from shatterproof.engines import search
+from shatterproof.inputs.circuits import circuit_class
 from shatterproof_model.circuits.members import assignments
 from shatterproof_model.families import load_class
 
@@ -95,6 +96,20 @@ def test_values_agree_with_enumeration(make, compiled, monkeypatch):
             assert verdict.lower == verdict.upper == by_enumeration(states, maps, start), seed
     assert found >= {"interchangeable", "symmetries"}
     assert ("monotone" in found) == (make is random_network)
+
+
+@pytest.mark.parametrize("q", [3, 4])
+def test_solvers_do_not_take_the_bits_of_interchangeable_nodes_for_nodes(q):
+    """Sorting its bits, lowest first, would leave out every state with a 2 in it."""
+    cls = shatterproof.Network([range(q)] * 2, lambda i: (0, 1), lambda i, p, x: p * (x[i] == 2))
+    assert cls.interchangeable_nodes
+    assert shatterproof.solve(cls, engine="sat", jobs=1).value == 1
+
+
+def test_a_classifier_has_no_symmetry_of_states():
+    stated = circuit_class(lambda c: c.state(2)[0] & c.bit(), {}).description
+    with pytest.raises(shatterproof.InputError, match="symmetry"):
+        load_class(stated | {"structure": {"interchangeable": True}})
 
 
 @pytest.mark.parametrize("make", [random_network, random_maps])

@@ -37,7 +37,7 @@ class Coding:
     """A state is a row of digits below `base`, each in binary with its lowest bit first.
 
     Other bit patterns are not states, and no member maps a state to one. `symmetry` names a group
-    that maps the class onto itself: all permutations of the digits, or all changes of basis.
+    that maps the class onto itself: all permutations of the state's bits, or all changes of basis.
     """
 
     circuit: Circuit

@@ -69,7 +69,7 @@ def network_coding(factors: Sequence[TabledFactor], interchangeable: bool) -> Co
         return tuple(read_digits(bits[begin:end], 1 << end - begin)[0] for begin, end in spans)
 
     circuit = builder.circuit(outputs, builder.all(members))
-    return Coding(circuit, rules, base, "nodes" if interchangeable else None)
+    return Coding(circuit, rules, base, "nodes" if interchangeable and base == 2 else None)
 
 
 def _spells(builder: Builder, bits: Sequence[Bit], value: int) -> Bit:

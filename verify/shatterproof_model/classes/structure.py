@@ -33,7 +33,7 @@ def adopt(cls: FunctionClass, structure: Json) -> None:
     if stated["interchangeable"] and n > 1:  # a swap and a rotation generate every permutation
         tested += [(2, 0, *range(4, 2 * n, 2)), (*range(2, 2 * n, 2), 0)]
     factors = cast(Sequence[TabledFactor] | None, cls.factors)
-    rows = image_numbers(cls) if tested and not factors else set()
+    rows = image_numbers(cls) if tested and cls.dynamical and not factors else set()
     for symmetry in tested:
         if not _is_renaming(cls, symmetry) or not (
             _keeps_rules(factors, symmetry) if factors else _keeps_rows(cls, rows, symmetry)
