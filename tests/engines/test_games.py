@@ -107,6 +107,12 @@ def test_higher_order_matches_its_definition(name, entries, output):
     assert verified(cls) == evolution_complexity(table([list(map(cls.index, r)) for r in rows]))
 
 
+@pytest.mark.parametrize("cls", [[[0, 0]], "all:points=2,labels=2,size=1,rows=11"])
+def test_a_wrong_round_can_leave_the_one_label_of_a_constant(cls):
+    result = shatterproof.solve(cls, measure="littlestone", errors=2)
+    assert (result.value, result.certified) == (2, ["lower", "upper"])
+
+
 def test_an_error_in_a_system_of_higher_order_changes_only_the_newest_state():
     game = shatterproof.solve("gf:n=1,order=2", errors=1).problem.game()
     assert set(game.round(game.opening((0, 1))).after) == {(1, 0), (1, 1)}

@@ -21,7 +21,9 @@ class Littlestone(Game):
 
     @cached_property
     def answers(self) -> list[State]:
-        return sorted(self.cls.labels) or self.points
+        """A label that no member gives serves the adversary only if they all give the same one."""
+        labels = sorted(self.cls.labels)
+        return self.points if self.cls.dynamical and len(labels) < 2 else labels
 
     def starts(self) -> Iterable[Label]:
         return [None]

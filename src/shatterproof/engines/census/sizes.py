@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.families import load_class
+from shatterproof_model.terms import Json
 
 MAX_POINTS = MAX_LABELS = 16  # an image is one hexadecimal digit
 MAX_FUNCTIONS = 62  # a version space is one machine word
@@ -55,7 +56,10 @@ class Size(NamedTuple):
         points = [str(x) if self.dynamical else f"x{x}" for x in range(self.points)]
         names = [f"f{f}" for f in range(len(rows))]
         cells = [list(map(str, row)) for row in rows]
-        cls = load_class({"family": "table", "states": points, "names": names, "rows": cells})
+        table: Json = {"family": "table", "states": points, "names": names, "rows": cells}
+        if len(used := set().union(*cells)) == 1 < self.labels and not self.dynamical:
+            table["unused"] = int("0" in used)  # so that a round can be wrong
+        cls = load_class(table)
         spelled = "+".join("".join(f"{y:x}" for y in row) for row in rows)
         cls.source, cls.parameters = f"all:{self},rows={spelled}", {**self.keys, "rows": spelled}
         return cls
