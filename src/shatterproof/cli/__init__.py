@@ -1,5 +1,6 @@
 """The `shatterproof` command. Each subcommand is a thin module over the library."""
 
+import gc
 import importlib
 import os
 import sys
@@ -101,7 +102,9 @@ def _fail(message: str, code: int) -> int:
 
 def main() -> None:
     warnings.formatwarning = lambda message, *place, **more: f"warning: {message}\n"
+    gc.set_threshold(100_000)  # loading numba makes many objects, and hardly any garbage
     code = exit_code(lambda: run(sys.argv[1:]))
+    gc.freeze()  # or else Python collects them all on its way out
     if threading.active_count() > 1:
         # A thread may still be waiting for the compiler, which goes on without this process.
         sys.stderr.flush()
