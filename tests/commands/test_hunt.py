@@ -148,7 +148,7 @@ def test_the_default_hunt_reaches_fourteen_at_ten_nodes():
 def test_a_tree_from_fewer_nodes_is_padded(monkeypatch):
     monkeypatch.setattr(wins, "MAX_CELLS", 3**4 * 2**4)
     bounds = bounds_of("threshold:n=6,weights=signed")
-    smaller = wins.searchable(bounds.problem.cls)
+    smaller = wins.searchable(bounds.problem)
     list(taken(wins.steps(smaller, bounds, Run())))
     assert (smaller.n, verified(bounds)) == (4, 7)
 
@@ -185,3 +185,13 @@ def test_a_timeout_keeps_a_verified_bound(cli):
 def test_bad_usage(cli, arguments):
     finished = cli("hunt", *arguments)
     assert (finished.code, finished.err.count("\n")) == (2, 1)
+
+
+@pytest.mark.parametrize("start", [(0, 0, 0), (0, 0, 1), (0, 1, 1), (1, 1, 1)])
+@pytest.mark.parametrize("keys", ["", ",weights=signed", ",symmetric=true"])
+def test_a_hunt_keeps_to_a_given_start(keys, start):
+    """`solve` with a timeout hunts too, and so does `check`."""
+    name = f"threshold:n=3{keys}"
+    found = shatterproof.hunt(name, start=start, budget=20)
+    assert found.lower == shatterproof.solve(name, start=start).value
+    assert "lower" in found.certified

@@ -39,10 +39,10 @@ def steps(bounds: Bounds, run: Run, seed: int = 0) -> Iterator[object]:
     from shatterproof.engines.hunting import annealing, wins
 
     searches: list[Iterator[object]] = []
-    if cls.weights and bounds.lower < annealing.MAX_NODES**2 // 4:
+    if cls.weights and problem.start is None and bounds.lower < annealing.MAX_NODES**2 // 4:
         rounds = MAX_HORIZON if problem.horizon is None else problem.horizon
         searches.append(annealing.steps(cls.weights, bounds, run, rounds, seed))
-    if wins.can_improve(bounds) and (small := wins.searchable(cls)):
+    if wins.can_improve(bounds) and (small := wins.searchable(problem)):
         searches.append(wins.steps(small, bounds, run))
     elif wins.can_improve(bounds) and not coding_obstacle(problem):
         searches.append(_guided(bounds, run))

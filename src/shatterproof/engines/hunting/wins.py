@@ -14,13 +14,16 @@ from collections.abc import Generator
 from shatterproof.engines.hunting.padding import padded
 from shatterproof.engines.search.arena import Arena, new_flag
 from shatterproof.engines.search.outcomes import Records, Subgame
-from shatterproof.engines.symmetry import bit_factors, swapped
+from shatterproof.engines.symmetry import bit_factors, swapped, uses_twins
+from shatterproof.engines.trees import relabelled
 from shatterproof.runtime.background import Background, pausing
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.families import load_class
+from shatterproof_model.problem import Problem
+from shatterproof_model.terms import vector
 
 STEP_WORK = 1 << 21  # in the recursion's units, of which a position takes 8
 CALL_WORK = 1 << 14
@@ -37,9 +40,10 @@ Answer = tuple[int, int]  # a successor, and the two nodes whose swap gives its 
 Search = Generator[None, None, Records | None]  # yields once per step; returns a win's streams
 
 
-def searchable(cls: FunctionClass) -> FunctionClass | None:
+def searchable(problem: Problem) -> FunctionClass | None:
     """The class, or else the same networks on fewer nodes, if it is small enough to search."""
-    if cls.weights and cls.weights.complete:
+    cls = problem.cls
+    if cls.weights and cls.weights.complete and problem.start is None:
         sizes = range(min(cls.n, MAX_NEED), 0, -1)
         smaller = (cls if n == cls.n else load_class(cls.description | {"n": n}) for n in sizes)
         return next(filter(_is_small, smaller))
@@ -92,6 +96,8 @@ def steps(cls: FunctionClass, bounds: Bounds, run: Run) -> Generator[object, Non
                     return game.complete and cls is problem.cls
                 break
             tree = call(game.arena.tree, streams)
+            if problem.start is not None and uses_twins(problem):
+                tree = relabelled(tree, vector(problem.start), cls.spaces)
             bounds.raise_lower(need, tree if cls is problem.cls else padded(tree, problem.cls))
     return False
 
