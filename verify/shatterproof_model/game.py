@@ -185,7 +185,7 @@ class Measure:
     needs_horizon: bool = False
     randomized: bool = False  # the learner may toss coins, so the value is a fraction
     scale: str | None = None  # an option that it needs, as in E(gamma)
-    refusal: Callable[[FunctionClass], str | None] = lambda cls: None  # why a class has none
+    refusal: Callable[[FunctionClass], str | None] | None = None  # why a class has none
 
 
 @dataclass(frozen=True)

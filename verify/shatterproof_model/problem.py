@@ -54,9 +54,9 @@ class Problem:
             for other in OPTIONS[option].clashes.keys() & dict(self.options).keys():
                 why = OPTIONS[option].clashes[other]
                 raise InputError(f"{option} does not go with {other}: {why}")
-        if reason := measure.refusal(self.cls):
+        if measure.refusal and (reason := measure.refusal(self.cls)):
             raise InputError(reason)
-        if measure.game:
+        if measure.game and self.options:
             self.game()  # a change refuses a game that it has no meaning for
 
     @property

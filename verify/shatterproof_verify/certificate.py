@@ -51,7 +51,7 @@ class Certificate:
         try:
             problem = Problem.from_json({k: v for k, v in claim.items() if k not in SIDES})
             bounds = {side: read_value(claim[side]) for side in SIDES if claim[side] is not None}
-            labels = read_labels(raw.get("labels", {}), problem.cls)
+            labels = read_labels(raw["labels"], problem.cls) if "labels" in raw else Captions()
         except TooLarge:
             raise
         except InputError as error:

@@ -5,6 +5,7 @@ import math
 import os
 import time
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -63,8 +64,8 @@ class Verdict:
         lines = [text if self.streams is None else f"{text}, with {self.streams}"]
         if self.problem.cls.is_data:
             lines.append(f"  digest of the class    {self.problem.cls.digest}")
-        if label := summary(self.labels):
-            lines.append(f"  label, not vouched for {printable(label)}")
+            if label := summary(self.labels):
+                lines.append(f"  label, not vouched for {printable(label)}")
         return "\n".join(lines)
 
     def _about(self, cls: FunctionClass) -> dict[str, Json]:
@@ -111,7 +112,7 @@ def check_file(
 def judge(work: Callable[[Watch], Verdict], watch: Watch) -> Verdict:
     """Do the work until the deadline, and turn a rejection into a verdict."""
     try:
-        with alarm(watch.deadline):
+        with alarm(watch.deadline) if watch.deadline < math.inf else nullcontext():
             return work(watch)
     except Rejected as rejection:
         return Verdict(False, reason=str(rejection))
@@ -139,7 +140,8 @@ def _check_sides(raw: Json, only: str | None, watch: Watch) -> Verdict:
         proof = certificate.proofs[side]
         kinds[side] = check_side(problem, side, bound, proof, watch.poll, watch.jobs)
     labels = certificate.labels
-    wear(problem.cls, replace(labels, values=()))  # the verdict spells a start as it was checked
+    if problem.cls.is_data:  # no other class has labels
+        wear(problem.cls, replace(labels, values=()))  # a start is spelled as it was checked
     return Verdict(True, problem, bounds.get("lower"), bounds.get("upper"), kinds, labels=labels)
 
 

@@ -125,4 +125,10 @@ class Simulation:
 def upper(problem: Problem, bound: int, proof: Json, poll: Poll, jobs: int = 1) -> None:
     _, ceilings, advice = fields(proof, "a learner proof", "kind", "ceilings", "advice")
     simulation = Simulation(problem, bound, ceilings, advice)
-    finish_all(simulation.step, simulation.tasks(), jobs, poll)
+    if jobs > 1:
+        return finish_all(simulation.step, simulation.tasks(), jobs, poll)
+    for task in simulation.tasks():  # so that a check on one core does not rest on cores.py
+        stack = [task]
+        while stack:
+            poll()
+            stack += reversed(simulation.step(stack.pop(), poll))
