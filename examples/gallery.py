@@ -1,4 +1,4 @@
-"""Ten natural classes. docs/gallery.md gives their values.
+"""Ten natural classes. docs/classes.md gives their values.
 
 shatterproof solve python:examples/gallery.py:lcg,m=2..16
 """

@@ -1,6 +1,6 @@
 import Checker.Read
 
-/-! # The command line of the proved checker. docs/lean.md describes it. -/
+/-! # The command line of the proved checker. docs/reference/lean.md describes it. -/
 
 open Checker
 

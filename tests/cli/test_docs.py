@@ -2,8 +2,11 @@
 
 A `console` block holds commands, each followed by lines that must occur in its output, where `...`
 matches anything. A `python` block is executed. A block with a `title` is saved under that name.
+A block below `<!-- source: PATH -->` is a quotation from that file.
 """
 
+import ast
+import json
 import re
 import shlex
 import shutil
@@ -12,7 +15,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-PAGES = [*ROOT.glob("*.md"), *ROOT.glob("[a-z]*/*.md")]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("[a-z]*/*.md"), *ROOT.glob("docs/*/*.md")]
+NOTEBOOK = ROOT / "examples/tour.ipynb"
 BLOCK = re.compile(r'^```(\w+)(?: title="([^"]+)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
 each_page = pytest.mark.parametrize("page", sorted(PAGES), ids=lambda p: str(p.relative_to(ROOT)))
 
@@ -51,14 +55,52 @@ def test_the_examples_run(page, cli, tmp_path, monkeypatch):
             exec(compile(text, page.name, "exec"), names)  # noqa: S102
 
 
-@each_page
+def cells(kind):
+    notebook = json.loads(NOTEBOOK.read_text())
+    return ["".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == kind]
+
+
+def test_the_notebook_runs(tmp_path, monkeypatch):
+    """As in Jupyter, a cell's last value is displayed."""
+    monkeypatch.chdir(tmp_path)
+    names = {"__name__": "__main__"}
+    for cell in cells("code"):
+        code = ast.parse(cell)
+        last = code.body.pop().value if isinstance(code.body[-1], ast.Expr) else ast.parse("None")
+        exec(compile(code, NOTEBOOK.name, "exec"), names)  # noqa: S102
+        shown = eval(ast.unparse(last), names)  # noqa: S307
+        display = getattr(shown, "_repr_html_", getattr(shown, "_repr_svg_", shown.__repr__))
+        assert " object at 0x" not in display(), cell
+
+
+@pytest.mark.parametrize("page", [*sorted(PAGES), NOTEBOOK], ids=lambda p: str(p.relative_to(ROOT)))
 def test_the_links_lead_somewhere(page):
-    for target, anchor in re.findall(
-        r"\]\(([^)#:\s]*)(?:#([^)]*))?\)", BLOCK.sub("", page.read_text())
-    ):
+    prose = "".join(cells("markdown")) if page == NOTEBOOK else BLOCK.sub("", page.read_text())
+    for target, anchor in re.findall(r"\]\(([^)#:\s]*)(?:#([^)]*))?\)", prose):
         file = page.parent / target if target else page
         assert file.exists(), target
         if anchor:
-            headings = re.findall(r"^#+ (.*)", file.read_text(), re.MULTILINE)
+            headings = re.findall(r"^#+ (.*)", BLOCK.sub("", file.read_text()), re.MULTILINE)
             slugs = [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings]
-            assert anchor in slugs, (target, anchor)
+            assert slugs.count(anchor) == 1, (target, anchor)
+
+
+def test_the_pages_that_the_source_names_exist():
+    folders = "src verify encodings tests examples benchmarks lean/Checker lean/Shatterproof"
+    files = [file for folder in folders.split() for file in (ROOT / folder).rglob("*.*")]
+    named = {
+        (file, page)
+        for file in [*files, *ROOT.glob("lean/*.lean")]
+        if file.suffix in (".py", ".lean", ".toml", ".js")
+        for page in re.findall(r"\bdocs/[\w/-]+\.md", file.read_text())
+    }
+    assert named
+    assert [(file, page) for file, page in named if not (ROOT / page).exists()] == []
+
+
+def test_the_quoted_source_is_in_its_file():
+    quoted = [part for page in PAGES for part in page.read_text().split("<!-- source: ")[1:]]
+    assert quoted
+    for part in quoted:
+        path, _, below = part.partition(" -->\n")
+        assert BLOCK.match(below)[3] in (ROOT / path).read_text(), path

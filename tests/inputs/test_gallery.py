@@ -10,7 +10,7 @@ from shatterproof.inputs.ranges import combinations
 
 ROOT = Path(__file__).parents[2]
 ROW = re.compile(r"^\| `(\w+)` \|[^|]+\| `([^`]+)` \| ([^|]+) \|", re.MULTILINE)
-ROWS = ROW.findall((ROOT / "docs" / "gallery.md").read_text(encoding="utf-8"))
+ROWS = ROW.findall((ROOT / "docs" / "classes.md").read_text(encoding="utf-8"))
 
 
 def test_ten_classes_are_listed():

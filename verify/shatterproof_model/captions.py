@@ -28,7 +28,7 @@ def text(value: object) -> str:
 
 @dataclass(frozen=True)
 class Captions:
-    """A certificate's `labels`. docs/certificates.md says what each field holds."""
+    """A certificate's `labels`. docs/reference/certificates.md says what each field holds."""
 
     name: str = ""
     description: str = ""

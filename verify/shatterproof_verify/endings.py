@@ -1,4 +1,4 @@
-"""The rules that end or merge lines of play in any game. docs/measures.md proves each."""
+"""The rules that end or merge lines of play in any game. docs/reference/measures.md proves each."""
 
 import math
 from collections.abc import Iterable

@@ -4,7 +4,7 @@ import Checker.Networks.Basic
 /-!
 # The `template` proof, for 0/1 threshold networks
 
-The rules are those of docs/hunting.md. With weights of 1 alone, a node is on next if a fixed entry
+The rules are those of docs/reference/proofs.md. With weights of 1 alone, a node is on next if a fixed entry
 reads a node that is on, and it is off if no entry reads a node that is on or open.
 -/
 

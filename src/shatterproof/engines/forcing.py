@@ -45,7 +45,7 @@ Inquiry = Generator[tuple[Label, int], Spot | None, Outcome]
 
 @lru_cache(1 << 16)
 def _volume_bound(spares: tuple[int, ...]) -> int:
-    """Berlekamp's volume bound on the mistakes, which docs/measures.md proves."""
+    """Berlekamp's volume bound on the mistakes, which docs/reference/measures.md proves."""
     balls = [1] * len(spares)  # the ways to pick at most k of q rounds
     for q in itertools.count():
         if sum(map(operator.mul, spares, balls)) < 1 << q:

@@ -1,4 +1,4 @@
-"""Upper bounds on Evolution complexity that need no search. docs/certificates.md proves each."""
+"""Upper bounds on Evolution complexity that need no search. See docs/reference/proofs.md."""
 
 import contextlib
 import functools

@@ -1,7 +1,7 @@
 """The plain solver for a randomized learner, which plays any game to its end.
 
 If a guess's replies leave a randomized learner r_1 >= r_2 >= ... still to pay, the round is worth
-the largest (r_1 + ... + r_m + m - 1) / m. docs/measures.md proves it, and each shortcut.
+the largest (r_1 + ... + r_m + m - 1) / m. docs/reference/measures.md proves it, and each shortcut.
 """
 
 from abc import ABC, abstractmethod

@@ -3,7 +3,7 @@
 A state cuts the members by what each node does there. Few sets of cuts occur, and a walk along the
 nodes finds them all. They give a ceiling for each version space: the mistakes that an adversary
 could force if it might show any state in each round. Only a start whose cuts leave two parts with a
-high enough ceiling is played, and only one of each orbit. See docs/solvers.md.
+high enough ceiling is played, and only one of each orbit. See docs/reference/solvers.md.
 """
 
 import functools

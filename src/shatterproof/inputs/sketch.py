@@ -1,4 +1,4 @@
-"""What a user's class is written with. docs/python-classes.md is the manual."""
+"""What a user's class is written with. See docs/reference/python-classes.md."""
 
 import functools
 import linecache

@@ -1,4 +1,4 @@
-"""A file of records that only grows, from which killed work resumes. See docs/search.md."""
+"""A file of records that only grows, to resume killed work. See docs/reference/search.md."""
 
 import contextlib
 import json

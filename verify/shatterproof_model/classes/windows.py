@@ -1,7 +1,7 @@
 """The paper's constructions as tables, cut to a finite window of their states.
 
 They are from Raman, Subedi and Tewari, "The Complexity of Sequential Prediction in Dynamical
-Systems". docs/measures.md says what each window preserves.
+Systems". docs/reference/families.md says what each window preserves.
 """
 
 import itertools

@@ -1,4 +1,4 @@
-"""The measures that are not a game's value. docs/measures.md defines them."""
+"""The measures that are not a game's value. docs/games.md defines them."""
 
 import re
 from fractions import Fraction

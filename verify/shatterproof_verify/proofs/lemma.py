@@ -1,4 +1,4 @@
-"""Upper bounds from named lemmas. docs/certificates.md proves each."""
+"""Upper bounds from named lemmas. docs/reference/proofs.md proves each."""
 
 from collections.abc import Callable
 

@@ -1,1 +1,1 @@
-"""Claims about every class of some sizes. See docs/all-classes.md."""
+"""Claims about every class of some sizes. See docs/reference/claims.md."""

@@ -1,1 +1,1 @@
-"""All the classes of a size: counting, listing and searching them. See docs/all-classes.md."""
+"""All the classes of a size: counting, listing and searching them. See docs/reference/claims.md."""

@@ -1,7 +1,8 @@
 """Positions of the 0/1 threshold networks, one to a lane, and bounds on the favourite's mistakes.
 
 A position is a list of 16-bit *fields*: the six below, the allowed columns of each row, and then
-the states x_0, ..., x_t. A *batch* holds one vector per field. docs/search.md proves each rule.
+the states x_0, ..., x_t. A *batch* holds one vector per field.
+docs/reference/search.md proves each rule.
 """
 
 from typing import NamedTuple

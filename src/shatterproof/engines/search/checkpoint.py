@@ -1,4 +1,4 @@
-"""A journal of finished subgames, from which a killed search resumes. See docs/search.md."""
+"""A journal of finished subgames, to resume a killed search. See docs/reference/search.md."""
 
 from pathlib import Path
 

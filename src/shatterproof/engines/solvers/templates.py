@@ -1,6 +1,7 @@
 """A wiring's template, by SAT. Its formula grows with the rounds, where a tree's doubles.
 
-The clauses are the rules of docs/hunting.md, with each edge absent, fixed, or free and shown once.
+The clauses are the rules of docs/reference/proofs.md, with each edge absent, fixed, or free and
+shown once.
 """
 
 import itertools
