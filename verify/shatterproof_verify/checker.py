@@ -126,6 +126,8 @@ def sides_to_check(certificate: Certificate, only: str | None, watch: Watch) -> 
     if watch.about and watch.about.digest != (cls := certificate.problem.cls).digest:
         found = f"a class with the digest {cls.digest}" if cls.is_data else cls.name
         raise Rejected("class", f"the file is about {found}, not {watch.about.name}")
+    if watch.about:
+        certificate.problem.cls.source = watch.about.source  # the verdict can now name it
     bounds = {side: b for side, b in certificate.bounds.items() if only in (None, side)}
     require(bounds, "missing proof", f"the certificate claims no {only} bound")
     return bounds

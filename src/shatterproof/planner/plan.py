@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import logging
 import math
 import time
 from collections.abc import Callable, Iterator
@@ -133,6 +134,12 @@ class Plan:
             methods = [method for method in methods if not method.brief]
         if not timed and not self.bounds.exact and (not methods or self._is_beyond_search()):
             self.hunt_within(hunting)
+            if methods and not self.bounds.exact:
+                logging.getLogger(__name__).warning(
+                    "an exact search of %s may take hours or never end; --timeout or Ctrl-C keeps "
+                    "the bounds so far, and hunt looks for the lower bound alone",
+                    self.bounds.problem.cls.name,
+                )
         run.meanwhile = self._taking_turns(hunting) if timed and self.huntable else None
         try:
             settle(self.bounds, run, methods)
