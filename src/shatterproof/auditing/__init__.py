@@ -8,12 +8,9 @@ from typing import Any
 from shatterproof.auditing.findings import Finding, Findings
 from shatterproof.auditing.statements import PAPERS, Statement, read_statements
 from shatterproof.auditing.trials import TrialMaker
-from shatterproof.claims.census.examples import Example
 from shatterproof.claims.deciding import DEFAULT_TIMEOUT
-from shatterproof.claims.quantities import part_of
-from shatterproof.claims.verdicts import Check
 from shatterproof.runtime.output import PathLike, writable
-from shatterproof.runtime.run import Progress, Run, deadline_after
+from shatterproof.runtime.run import Progress, Run
 
 __all__ = ["Finding", "Findings", "Statement", "audit", "audit_each", "read_statements"]
 
@@ -37,17 +34,14 @@ def audit_each(
 
     The timeout covers all the statements. Without one, each gets as long as `check` gives a claim.
     """
-    run, maker = Run(deadline_after(timeout)), TrialMaker(seed)
+    run, maker = Run.within(timeout), TrialMaker(seed)
     trials = [maker.trial(statement) for statement in _gathered(statements)]
     if output is not None:
         writable(Path(output, "counterexample.json"))
     for trial in trials:
-        finding = trial.run(part_of(run, DEFAULT_TIMEOUT) if timeout is None else run, progress)
+        finding = trial.run(run.part(DEFAULT_TIMEOUT) if timeout is None else run, progress)
         if output is not None and (found := finding.counterexample):
-            if isinstance(found, Example):
-                found.save(output, "counterexample")
-            else:
-                Check(found.claim, [found], finding.seconds).save_counterexample(output)
+            found.save(output, "counterexample")
         yield finding
 
 

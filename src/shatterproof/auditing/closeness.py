@@ -6,16 +6,15 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from shatterproof.claims.cases import Case
-from shatterproof.claims.census.goal import probe_of
+from shatterproof.claims.census.goal import exact_limits
 from shatterproof.claims.census.survey import Survey
 from shatterproof.claims.claim import Link
 from shatterproof.claims.intervals import Exact, Interval, Undefined, Unsure, between
 from shatterproof.claims.quantities import Limits, Measured
 from shatterproof.claims.worst import Worst
-from shatterproof.planner.vectors import Probe
 from shatterproof_model.games import MEASURES
 from shatterproof_model.problem import Problem
-from shatterproof_model.terms import Json, Value
+from shatterproof_model.terms import Json
 
 
 class Point(NamedTuple):
@@ -27,8 +26,7 @@ class Point(NamedTuple):
 
     @property
     def known(self) -> dict[str, Interval]:
-        limits = {name: (x, x) for name, x in self.case.keys.items()} | self.limits
-        return {name: between(*limits[name]) for name in self.case.claim.names}
+        return self.case.known(self.limits)
 
 
 class Tightest(NamedTuple):
@@ -69,12 +67,12 @@ def points(cases: Iterable[Case], surveys: Iterable[Survey]) -> Iterator[Point]:
             for pair in judge.cases:
                 at = "" if pair[0].horizon is None else f", T = {pair[0].horizon}"
                 point, *conditions = (
-                    Point(name + at, case, _exactly(case, values)) for case in pair
+                    Point(name + at, case, exact_limits(case, values)) for case in pair
                 )
                 if all(where.case.judge(where.known).verdict == "holds" for where in conditions):
                     yield point
     for case in cases:
-        yield Point(case.name, case, {n: q.limits() for n, q in case.quantities.items()})
+        yield Point(case.name, case, case.limits())
 
 
 def closeness(link: Link, tried: Sequence[Point]) -> Closeness:
@@ -84,10 +82,6 @@ def closeness(link: Link, tried: Sequence[Point]) -> Closeness:
         distinct.setdefault((point.case.horizon, *values), point)
     found = filter(None, (_measured(link, point) for point in distinct.values()))
     return Closeness(link, max(found, key=lambda t: (t.ratio, t.height), default=None))
-
-
-def _exactly(case: Case, values: dict[Probe, Value]) -> dict[str, Limits]:
-    return {name: (value := values[probe_of(q)], value) for name, q in case.quantities.items()}
 
 
 def _measured(link: Link, point: Point) -> Tightest | None:

@@ -14,7 +14,6 @@ from shatterproof.claims.census.goal import Goal
 from shatterproof.claims.census.survey import SHRINKING_SECONDS, Survey
 from shatterproof.claims.claim import Claim, parse_claim
 from shatterproof.claims.deciding import NONE_MET, decide, select
-from shatterproof.claims.quantities import part_of
 from shatterproof.claims.subjects import Setting
 from shatterproof.inputs.every import sizes_of
 from shatterproof.inputs.names import ClassLike, get_classes, get_problems
@@ -79,7 +78,7 @@ class Trial:
         found = measure()
         if all(c.tightest and c.tightest.ratio == 1 for c in found):
             return found
-        part = part_of(run, min(SHARPENING_SECONDS, run.seconds_left / 8))
+        part = run.part(min(SHARPENING_SECONDS, run.seconds_left / 8))
         small = (case for case in cases if 0 < (case.cls.state_count or 0) <= MAX_SHARPENED_STATES)
         for measured in (measured for case in small for measured in case.measures()):
             if not measured.finished and part.seconds_left > 0:

@@ -2,19 +2,21 @@
 
 import contextlib
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from pathlib import Path
 from typing import Any
 
 from shatterproof.claims.claim import COUNTS, Claim, Link, is_quantity, learner_of, plain
 from shatterproof.claims.grammar import Expression
 from shatterproof.claims.intervals import Interval, Undefined, Unsure, between
-from shatterproof.claims.quantities import Count, Measured, Quantity, Trust
+from shatterproof.claims.quantities import Count, Limits, Measured, Quantity, Trust
 from shatterproof.claims.subjects import Setting, subject
 from shatterproof.claims.worst import Worst
 from shatterproof.inputs.names import numeric_keys
 from shatterproof.report.results import Result
+from shatterproof.runtime.output import PathLike, file_name
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, brief
 from shatterproof_model.games import MEASURES
@@ -94,7 +96,7 @@ class Case:
     def standing(self, trust: Trust = "found") -> Standing:
         key = tuple(quantity.limits(trust) for quantity in self.quantities.values())
         if key not in self._standings:
-            self._standings[key] = self.judge(self._known(trust))
+            self._standings[key] = self.judge(self.known(self.limits(trust)))
         return self._standings[key]
 
     def involved(self, trust: Trust = "found") -> list[Quantity]:
@@ -108,7 +110,7 @@ class Case:
     def evaluate(self, side: Expression) -> Interval | None:
         """Bounds on a side of the claim, or None if it may have no value."""
         with contextlib.suppress(Undefined, Unsure):
-            return side.value(self._known("found"))
+            return side.value(self.known(self.limits()))
         return None
 
     def to_json(self) -> dict[str, Json]:
@@ -136,9 +138,19 @@ class Case:
             return "the two sides are too close, or too large, to compare exactly"
         return next((q.obstacle for q in self.involved() if q.obstacle), None)
 
-    def _known(self, trust: Trust) -> dict[str, Interval]:
+    def save(self, folder: PathLike, prefix: str) -> None:
+        """Save the certificates that decide it."""
+        for measured in self.measures():
+            stem = Path(file_name(measured.bounds.problem)).stem
+            measured.save_apart(folder, f"{prefix}-{stem}")
+
+    def limits(self, trust: Trust = "found") -> dict[str, Limits]:
+        return {name: quantity.limits(trust) for name, quantity in self.quantities.items()}
+
+    def known(self, limits: Mapping[str, Limits]) -> dict[str, Interval]:
+        """The value of each name in the claim, if the quantities lie within these limits."""
         known = {name: between(x, x) for name, x in self.keys.items() if name in self.claim.names}
-        return known | {name: between(*q.limits(trust)) for name, q in self.quantities.items()}
+        return known | {name: between(*ends) for name, ends in limits.items()}
 
     def judge(self, known: dict[str, Interval]) -> Standing:
         waiting, undefined = [], None

@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from shatterproof.claims.cases import Case
-from shatterproof.claims.quantities import Count, Quantity, part_of
+from shatterproof.claims.quantities import Count, Quantity
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import SAVED_PROOF_LIMIT, Progress, Run, Stop
 
@@ -40,7 +40,7 @@ def decide(cases: Sequence[Case], run: Run, progress: Progress | None = None) ->
         for measured in found.measures():
             if not found.certified and run.seconds_left > 0:
                 measured.prove_again(replace(run, proof_limit=SAVED_PROOF_LIMIT))
-        run = part_of(run, TIDYING_SECONDS)
+        run = run.part(TIDYING_SECONDS)
         with contextlib.suppress(Stop):
             for case in cases:
                 _open(case, run, None)
@@ -51,7 +51,7 @@ def decide(cases: Sequence[Case], run: Run, progress: Progress | None = None) ->
 
 def select(conditions: Sequence[Case], run: Run, progress: Progress | None = None) -> str | None:
     """Decide every condition in half the time. Say why, if that leaves a case out or none in."""
-    deciding = part_of(run, run.seconds_left / 2)
+    deciding = run.part(run.seconds_left / 2)
     with contextlib.suppress(Stop):
         for case in conditions:
             _open(case, deciding, progress)

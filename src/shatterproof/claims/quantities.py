@@ -1,8 +1,8 @@
 """The quantities that a claim names, each narrowed a slice of time at a time."""
 
 import contextlib
+import hashlib
 import math
-import time
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -12,7 +12,7 @@ from shatterproof.planner.certifying import certified_result
 from shatterproof.planner.plan import Plan
 from shatterproof.report.results import Interrupted, Result
 from shatterproof.runtime.bounds import Bounds
-from shatterproof.runtime.output import json_bytes, write_bytes
+from shatterproof.runtime.output import PathLike, json_bytes, write_bytes
 from shatterproof.runtime.run import Progress, Run, Stop
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, TooLarge
@@ -45,7 +45,7 @@ class Count:
         count = size if self.name == "size" else largest_projection
         try:
             with contextlib.suppress(Stop):
-                self.value = count(self.cls, part_of(run, seconds).poll) or math.inf
+                self.value = count(self.cls, run.part(seconds).poll) or math.inf
         except TooLarge as error:
             self.obstacle = str(error)
 
@@ -96,7 +96,7 @@ class Measured:
 
         self.bounds.on_change = on_change
         if exactly and not self._solved:
-            brief = part_of(run, seconds)
+            brief = run.part(seconds)
             try:
                 self.result = settled(self.plan, brief)
                 self._solved = not enough and brief.seconds_left > 0
@@ -106,7 +106,7 @@ class Measured:
                 self.result = interrupt.result
                 raise
         if not (enough or self.bounds.exact):
-            brief = part_of(run, seconds)
+            brief = run.part(seconds)
             with contextlib.suppress(Stop):
                 self.plan.hunt(run, lambda: brief.seconds_left < 0)
 
@@ -128,13 +128,15 @@ class Measured:
             write_bytes(path, json_bytes(self.result.certificate))
             self.result = replace(self.result, path=path)
 
+    def save_apart(self, folder: PathLike, stem: str) -> None:
+        """A digest in the file's name keeps it from replacing another result."""
+        if self.result is not None:
+            digest = hashlib.sha256(json_bytes(self.result.certificate)).hexdigest()[:8]
+            self.save(Path(folder, f"{stem}-{digest}.json"))
+
 
 Quantity = Count | Measured
 
 
 def settled(plan: Plan, run: Run) -> Result:
     return certified_result(plan, lambda: plan.settle(run), run)
-
-
-def part_of(run: Run, seconds: float) -> Run:
-    return replace(run, deadline=min(run.deadline, time.monotonic() + seconds))

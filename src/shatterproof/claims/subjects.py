@@ -1,11 +1,11 @@
 """What a quantity in a claim is about, once its brackets have changed the case."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from shatterproof.claims.claim import measure_of
+from shatterproof.claims.claim import Claim, measure_of
 from shatterproof.inputs import ranges
-from shatterproof.inputs.names import get_problems, numeric_keys, with_keys
+from shatterproof.inputs.names import HorizonLike, get_problems, numeric_keys, with_keys
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, brief
 from shatterproof_model.games import MEASURES, OPTIONS
@@ -17,6 +17,25 @@ class Setting(NamedTuple):
 
     start: Any = None
     game: Mapping[str, Any] = {}
+
+
+def first_measure(claims: Iterable[Claim | None], horizon: HorizonLike, setting: Setting) -> str:
+    """The measure under which to read the classes. What no name has a use for is refused."""
+    names = [name for claim in claims if claim for name in claim.names]
+    used = [found[0] for name in names if (found := measure_of(name))]
+    if horizon is not None and "T" not in names and not any(MEASURES[m].timed for m in used):
+        raise InputError("nothing in the claim depends on the horizon")
+    dynamical = any(MEASURES[measure].dynamical for measure in used)
+    if setting.start is not None and not dynamical:
+        raise InputError("nothing in the claim depends on the start")
+    for name in setting.game:
+        if (
+            name not in OPTIONS
+            or not OPTIONS[name].change
+            or set(used).isdisjoint(OPTIONS[name].measures)
+        ):
+            raise InputError(f"nothing in the claim takes the option {brief(name)}")
+    return "evolution" if dynamical or horizon is not None else "littlestone"
 
 
 def subject(

@@ -1,11 +1,9 @@
 """What `check` returns."""
 
-import hashlib
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from shatterproof.claims.cases import Case
@@ -14,7 +12,7 @@ from shatterproof.claims.intervals import Exact, Interval
 from shatterproof.report import plots as plotting
 from shatterproof.report.results import Printer
 from shatterproof.report.tables import Between, Cell, Table, case_columns, grid, printable
-from shatterproof.runtime.output import PathLike, file_name, json_bytes
+from shatterproof.runtime.output import PathLike
 from shatterproof_model.terms import Json
 
 if TYPE_CHECKING:
@@ -77,12 +75,8 @@ class Check:
         }
 
     def save_counterexample(self, folder: PathLike = ".") -> None:
-        """Save its certificates. A digest in each name keeps it from replacing another result."""
-        for measured in self.counterexample.measures() if self.counterexample else ():
-            if measured.result:
-                digest = hashlib.sha256(json_bytes(measured.result.certificate)).hexdigest()[:8]
-                stem = Path(file_name(measured.bounds.problem)).stem
-                measured.save(Path(folder, f"counterexample-{stem}-{digest}.json"))
+        if self.counterexample:
+            self.counterexample.save(folder, "counterexample")
 
     def table(self, cases: list[Case] | None = None, data: bool = False) -> Table:
         """A row per case. With `data`, each bound has a column of its own."""

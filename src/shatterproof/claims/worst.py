@@ -3,7 +3,7 @@
 import contextlib
 from fractions import Fraction
 
-from shatterproof.claims.quantities import Count, Limits, Trust, part_of
+from shatterproof.claims.quantities import Count, Limits, Trust
 from shatterproof.play.learners import LEARNERS
 from shatterproof.runtime.run import Progress, Run, Stop
 from shatterproof_model.errors import InputError, brief
@@ -36,7 +36,7 @@ class Worst(Count):
 
         if self.finished:
             return
-        p, part = self.problem, part_of(run, seconds)
+        p, part = self.problem, run.part(seconds)
         task = Task(p.cls, p.measure, p.horizon, p.start, p.options, poll=part.poll)
         try:
             with contextlib.suppress(Stop):

@@ -7,7 +7,7 @@ from typer import Option
 from shatterproof.cli import options
 from shatterproof.cli.printing import Format, Plot, check_printing, print_results
 from shatterproof.cli.progress import showing_progress
-from shatterproof.inputs.names import is_range
+from shatterproof.inputs.names import given_options, is_range
 from shatterproof_model.errors import InputError
 
 
@@ -38,42 +38,27 @@ def command(
     from shatterproof.commands.hunt import hunt_each
 
     check_printing(as_json, format, plot, name if maximize else "")
+    shared: dict[str, Any] = {"timeout": timeout, "budget": budget, "seed": seed, "output": output}
     survey: dict[str, Any] = {
         "where": where,
         "jobs": jobs,
         "scheduler": scheduler,
         "checkpoint": checkpoint,
     }
+    shared |= game
     if maximize is not None:
         if measure is not None:
             raise InputError("--maximize names its own measures, so it takes no --measure")
         from shatterproof.commands.maximize import maximize_each
 
         with showing_progress():
-            limits: dict[str, Any] = {
-                "timeout": timeout,
-                "budget": budget,
-                "seed": seed,
-                "output": output,
-            }
-            _print_maxima(
-                maximize_each(name, maximize, horizon, **survey, **limits, **game), as_json, format
-            )
+            maxima = maximize_each(name, maximize, horizon, **survey, **shared)
+            _print_maxima(maxima, as_json, format)
         return
-    for option in (option for option, value in survey.items() if value is not None):
+    for option in given_options(survey):
         raise InputError(f"hunt takes --{option} only with --maximize")
     with showing_progress() as progress:
-        cases = hunt_each(
-            name,
-            horizon=horizon,
-            timeout=timeout,
-            budget=budget,
-            seed=seed,
-            output=output,
-            progress=progress,
-            measure=measure,
-            **game,
-        )
+        cases = hunt_each(name, horizon=horizon, progress=progress, measure=measure, **shared)
         print_results(cases, is_range(name, horizon), as_json, format, plot)
 
 

@@ -8,6 +8,7 @@ import typer
 from typer import Argument, Option
 
 from shatterproof.cli import options
+from shatterproof.inputs.names import given_options
 from shatterproof_model.errors import InputError
 
 
@@ -43,11 +44,7 @@ def command(
     from shatterproof.play.learners import LEARNERS, nodes
 
     search = {"measure": measure, "horizon": horizon, "start": start, "timeout": timeout}
-    search = {
-        name: value
-        for name, value in (search | game).items()
-        if value is not None and value is not False
-    }
+    search = given_options(search | game)
     if worst_case and trials is not None:
         raise InputError("a worst case is exact, so it takes no --trials")
     if not worst_case and search:
@@ -77,28 +74,12 @@ def command(
 
 def _worst_cases(source: str, learners: list[Any], search: dict[str, Any], done: list[Any]) -> int:
     """Add each learner's worst case to `done`, and return the exit code."""
-    from shatterproof.planner.certificates import certificate_data
-    from shatterproof.play.worst_cases import get_task, search_task
+    from shatterproof.play.worst_cases import claimed_task, get_task, search_task
     from shatterproof.play.worst_cases.comparing import applicable_learners
     from shatterproof.play.worst_cases.result import SearchInterrupted
-    from shatterproof_model.games import MEASURES
-    from shatterproof_verify.certificate import Certificate
 
-    if ":" in source and not os.path.isfile(source):
-        task = get_task(source, **search)
-    else:
-        claim = Certificate.from_json(certificate_data(source)).labelled().problem
-        rules = MEASURES[claim.measure]
-        measure = "evolution" if rules.dynamical else "littlestone"
-        # M and RL are about the same streams as C and L.
-        own_game = rules.game and (claim.options or rules.needs_horizon or not rules.randomized)
-        claimed: dict[str, Any] = {
-            "measure": claim.measure if own_game else measure,
-            "horizon": claim.horizon,
-            "start": claim.start,
-            **(dict(claim.options) if own_game else {}),
-        }
-        task = get_task(claim.cls, **claimed | search)
+    is_class = ":" in source and not os.path.isfile(source)
+    task = (get_task if is_class else claimed_task)(source, **search)
     try:
         for learner in learners or applicable_learners(task):
             done.append(search_task(task, learner))

@@ -32,10 +32,10 @@ def catalogue() -> list[Table]:
     ]
     learners = [(name, _summary(get_learner(name))) for name in LEARNERS]
     return [
-        _table("Families", ("name", "keys", "meaning"), families),
-        _table("Measures", ("name", "in claims", "meaning"), [*measures]),
-        _table("Games", ("option", "for", "meaning"), [*options]),
-        _table("Learners", ("name", "meaning"), [*learners]),
+        Table.of_rows(("name", "keys", "meaning"), families, "Families"),
+        Table.of_rows(("name", "in claims", "meaning"), measures, "Measures"),
+        Table.of_rows(("option", "for", "meaning"), options, "Games"),
+        Table.of_rows(("name", "meaning"), learners, "Learners"),
     ]
 
 
@@ -46,7 +46,3 @@ def _key(name: str, key: Key) -> str:
 
 def _summary(thing: object) -> str:
     return (thing.__doc__ or "").strip().partition("\n")[0]
-
-
-def _table(title: str, headings: tuple[str, ...], rows: list[tuple[Cell, ...]]) -> Table:
-    return Table(dict(zip(headings, zip(*rows, strict=True), strict=True)), title)

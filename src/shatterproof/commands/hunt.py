@@ -14,8 +14,14 @@ from shatterproof.planner.plan import Plan
 from shatterproof.report.results import Result, Results
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.output import PathLike, output_paths
-from shatterproof.runtime.run import Progress, Run, Stop, deadline_after, reading_until
-from shatterproof_model.errors import InputError
+from shatterproof.runtime.run import (
+    Progress,
+    Run,
+    Stop,
+    check_budget,
+    deadline_after,
+    reading_until,
+)
 
 
 def hunt(
@@ -48,8 +54,7 @@ def hunt_each(
     **game: Any,
 ) -> Iterator[Result]:
     """Yield each case's result. The cases share the timeout evenly, and each gets the budget."""
-    if budget is not None and budget < 0:
-        raise InputError(f"the budget must be a number of steps, not {budget}")
+    check_budget(budget)
     deadline = deadline_after(timeout)
     problems = get_problems(cls, measure, horizon, poll=reading_until(deadline), **game)
     paths = output_paths(problems, output, is_range(cls, horizon))

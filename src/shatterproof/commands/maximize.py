@@ -5,24 +5,20 @@ import math
 import re
 from collections.abc import Iterator
 from concurrent.futures import Executor
-from pathlib import Path
 from typing import Any
 
 from shatterproof.claims.census.goal import Goal
 from shatterproof.claims.census.maxima import Maximum
 from shatterproof.claims.census.survey import Survey
-from shatterproof.claims.census.tallies import await_kernels
+from shatterproof.claims.census.tallies import await_kernels, resources
 from shatterproof.claims.claim import parse_claim
 from shatterproof.claims.deciding import DEFAULT_TIMEOUT
-from shatterproof.claims.quantities import part_of
-from shatterproof.claims.subjects import Setting
-from shatterproof.commands.check import first_measure
-from shatterproof.commands.every import resources
+from shatterproof.claims.subjects import Setting, first_measure
 from shatterproof.engines.census.sizes import MAX_LISTED_POINTS, class_count
 from shatterproof.inputs.every import sizes_of
-from shatterproof.inputs.names import ClassLike, HorizonLike
-from shatterproof.runtime.output import PathLike, writable
-from shatterproof.runtime.run import Run, Stop, deadline_after, usable_cores
+from shatterproof.inputs.names import ClassLike, HorizonLike, given_options
+from shatterproof.runtime.output import PathLike, prepare_folder
+from shatterproof.runtime.run import Run, Stop, check_budget
 from shatterproof_model.errors import InputError, brief
 
 # Listing so many classes costs about one step of search, in compiled code and in the planner.
@@ -48,17 +44,15 @@ def maximize_each(
     """Yield each size's best class. The sizes share the timeout, and each gets the budget."""
     if not (sizes := sizes_of(cls)):
         raise InputError("--maximize needs a range of all:, such as all:states=4,size=1..8")
-    if budget is not None and budget < 0:
-        raise InputError(f"the budget must be a number of steps, not {budget}")
+    check_budget(budget)
     goal = _goal(expression := " ".join(expression.split()), where, horizon, game)
-    deadline = deadline_after(DEFAULT_TIMEOUT if timeout is None and budget is None else timeout)
-    run = Run(deadline, usable_cores() if jobs is None else jobs, executor)
-    if output is not None:
-        writable(Path(output, "certificate.json"))
+    limit = DEFAULT_TIMEOUT if timeout is None and budget is None else timeout
+    run = Run.within(limit, jobs, executor)
+    prepare_folder(output)
     gap = None  # the first size that was not listed whole
     with resources(goal, run, scheduler, checkpoint) as journal:
         for done, size in enumerate(sizes):
-            share = part_of(run, run.seconds_left / (len(sizes) - done))
+            share = run.part(run.seconds_left / (len(sizes) - done))
             survey = Survey(goal, [size], share, journal, seed)
             ending: BaseException | None = None
             affordable = (
@@ -68,9 +62,7 @@ def maximize_each(
                 with contextlib.suppress(Stop):
                     if not size.is_tiny:  # the wait for the compiler is no one size's
                         await_kernels(run)
-                        share.deadline = part_of(
-                            run, run.seconds_left / (len(sizes) - done)
-                        ).deadline
+                        share.deadline = run.part(run.seconds_left / (len(sizes) - done)).deadline
                     if budget is None:
                         survey.work()
                     elif size.points <= MAX_LISTED_POINTS and class_count(size) <= affordable:
@@ -96,6 +88,6 @@ def _goal(expression: str, where: str | None, horizon: HorizonLike, game: dict[s
         raise InputError(f'--maximize takes an expression such as "L - C", not {brief(expression)}')
     claim = parse_claim(f"{expression} <= 0")
     condition = None if where is None else parse_claim(where)
-    setting = Setting(None, {k: v for k, v in game.items() if v is not None and v is not False})
-    names = [*claim.names, *(condition.names if condition else ())]
-    return Goal(claim, condition, first_measure(names, horizon, setting), horizon, setting, True)
+    setting = Setting(None, given_options(game))
+    measure = first_measure([claim, condition], horizon, setting)
+    return Goal(claim, condition, measure, horizon, setting, maximizing=True)

@@ -1,6 +1,5 @@
 """`solve`: a measure's exact value, with a certificate."""
 
-import contextlib
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from functools import partial
@@ -11,16 +10,14 @@ from shatterproof.planner.certifying import certified_result, is_too_late, unsta
 from shatterproof.planner.plan import Plan
 from shatterproof.report.results import Result, Results
 from shatterproof.runtime.bounds import Bounds
-from shatterproof.runtime.cluster import cluster_executor
+from shatterproof.runtime.cluster import on_cluster
 from shatterproof.runtime.output import PathLike, output_paths, writable
 from shatterproof.runtime.run import (
     QUICK_PROOF_LIMIT,
     SAVED_PROOF_LIMIT,
     Progress,
     Run,
-    deadline_after,
     reading_until,
-    usable_cores,
 )
 from shatterproof_model.keys import Key
 
@@ -58,7 +55,7 @@ def solve_each(
     if proof_limit is None:
         proof_limit = QUICK_PROOF_LIMIT if output is None else SAVED_PROOF_LIMIT
     Key(most=1 << 62).validate("the proof limit", proof_limit)
-    run = Run(deadline_after(timeout), usable_cores() if jobs is None else jobs, executor)
+    run = Run.within(timeout, jobs, executor)
     run.proof_limit = proof_limit
     run.repeatable = timeout is None and output is not None
     problems = get_problems(cls, measure, horizon, start, reading_until(run.deadline), **game)
@@ -68,9 +65,7 @@ def solve_each(
     for path, journal in zip(paths, checkpoints, strict=True):
         if path is not None:
             writable(path, journal)
-    with contextlib.ExitStack() as stack:
-        if scheduler is not None:
-            run.executor = stack.enter_context(cluster_executor(scheduler, run))
+    with on_cluster(run, scheduler):
         for problem, path, run.checkpoint in zip(problems, paths, checkpoints, strict=True):
             plan = Plan(Bounds(problem, progress))
             work = (

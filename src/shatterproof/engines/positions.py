@@ -88,7 +88,7 @@ class Positions:
             stream = tuple(zip(*nodes, strict=True))
         start, *answers = map(self.cls.index, stream)
         subgame, stop = Subgame(start, start, tuple(answers), need), new_flag()
-        self.call.wait(self.compiled)
+        self.call.run.wait(self.compiled)
         self.recursion.poll()
         try:
             won = self.arena.search(subgame, QUICK_WORK, stop, False).won

@@ -124,7 +124,7 @@ def get_problems(
     cases = ranges.limited((cls, t) for cls in classes for t in _horizons(horizon, cls))
     if not cases:
         raise InputError("the range of horizons is empty")
-    given = {name: _plain(v) for name, v in game.items() if v is not None and v is not False}
+    given = {name: _plain(value) for name, value in given_options(game).items()}
     problems = []
     for cls, rounds in cases:
         timed = horizon is not None or start is not None
@@ -132,6 +132,11 @@ def get_problems(
         first = None if start is None else get_state(cls, start)
         problems.append(Problem(cls, chosen, rounds, first, read_options(cls, given)))
     return problems
+
+
+def given_options(options: Mapping[str, Any]) -> dict[str, Any]:
+    """None and False stand for an option that was left out, but 0 does not."""
+    return {name: v for name, v in options.items() if v is not None and v is not False}
 
 
 def get_state(cls: FunctionClass, state: Any) -> State:

@@ -35,8 +35,9 @@ def fault(path: str, place: Place, cause: str) -> InputError:
     return InputError(f"{path}, {f'line {place}' if isinstance(place, int) else place}: {cause}")
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+def counted(count: int, noun: str) -> str:
+    number = f"{count:,}" if count < 10**15 else f"about 10^{len(str(count)) - 1}"
+    return f"{number} {noun}" + ("" if count == 1 else "es" if noun == "class" else "s")
 
 
 def tidy(cell: str) -> str:

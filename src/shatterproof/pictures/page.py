@@ -82,7 +82,7 @@ def _listing(cls: FunctionClass) -> str:
         headings, rows = ["from", "to", "weight"], cls.description.get("edges", [])
     if not 0 < (cells := len(headings) * len(rows)) <= MOST_LISTED_CELLS:
         return ""
-    table = Table(dict(zip(headings, zip(*rows, strict=True), strict=True))).html()
+    table = Table.of_rows(headings, rows).html()
     return (
         f"<details{' open' * (cells <= MOST_OPEN_CELLS)}>"
         f"<summary>The {'table' if cls.table else 'edges'}</summary>"

@@ -15,7 +15,7 @@ from shatterproof.planner import hunts
 from shatterproof.planner.judging import Judge
 from shatterproof.planner.methods import Method, choose, settle
 from shatterproof.runtime.bounds import Bounds
-from shatterproof.runtime.run import Run, Stop
+from shatterproof.runtime.run import POLL_SECONDS, Run, Stop
 from shatterproof_model.errors import InputError
 
 DEFAULT_BUDGET = 400  # steps of a hunt
@@ -25,7 +25,6 @@ DEFAULT_REACH = 100  # past this many mistakes, a short search does not improve 
 # The exact method has this share of a timeout to itself. Then the hunt takes turns with it, at a
 # pace that gives the hunt over half of the whole.
 HEAD_START, HUNT_PACE = 0.3, 0.8
-POLL_SECONDS = 0.05
 
 
 class Plan:
@@ -99,8 +98,7 @@ class Plan:
         if easier.question == "evolution":
             plain = Plan(Bounds(easier), self.seed)
             with contextlib.suppress(Stop):
-                share = time.monotonic() + HEAD_START * run.seconds_left
-                plain.hunt_within(replace(run, deadline=share), budget)
+                plain.hunt_within(run.part(HEAD_START * run.seconds_left), budget)
             self._adopt(plain.bounds)
         try:
             methods = choose(self.bounds.problem)

@@ -3,7 +3,7 @@
 import csv
 import html
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -38,6 +38,12 @@ class Table:
 
     columns: Mapping[str, Sequence[Cell]]
     title: str = ""
+
+    @staticmethod
+    def of_rows(
+        headings: Iterable[str], rows: Iterable[Iterable[Cell]], title: str = ""
+    ) -> "Table":
+        return Table(dict(zip(headings, zip(*rows, strict=True), strict=True)), title)
 
     @property
     def rows(self) -> list[tuple[Cell, ...]]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 from shatterproof.runtime.run import Run
@@ -46,9 +46,4 @@ class Background:
         self.run, self.thread = run, ThreadPoolExecutor(1, "shatterproof")
 
     def __call__(self, function: Callable[..., T], *arguments: object) -> T:
-        return self.wait(self.thread.submit(function, *arguments))
-
-    def wait(self, future: Future[T]) -> T:
-        while wait([future], 0.05).not_done:
-            self.run.poll()
-        return future.result()
+        return self.run.wait(self.thread.submit(function, *arguments))

@@ -4,21 +4,43 @@ import contextlib
 import functools
 import hashlib
 import logging
+import warnings
 from collections.abc import Iterator
-from concurrent.futures import Executor
 from pathlib import Path
 from typing import Any
 
 import shatterproof
 import shatterproof_model
-from shatterproof.runtime.run import Run
+from shatterproof.runtime.run import Run, Stop
 from shatterproof_model.errors import InputError
 
 CONNECT_SECONDS = 10
+CLUSTER_TASKS = 256  # in flight at least, since an executor does not tell its size
+
+
+def tasks_in_flight(run: Run) -> int:
+    """Enough to keep the run's executor, or else its threads, busy."""
+    return max(CLUSTER_TASKS, 4 * run.jobs) if run.executor else 3 * run.jobs
 
 
 @contextlib.contextmanager
-def cluster_executor(address: str, run: Run) -> Iterator[Executor]:
+def stopping_on_failure(run: Run, work: str, *passed: type[Exception]) -> Iterator[None]:
+    """A cluster that goes down must not take the results so far with it."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, passed) or not run.executor:
+            raise
+        warnings.warn(f"the executor failed, so the {work} stops: {error!r}", stacklevel=1)
+        raise Stop from error
+
+
+@contextlib.contextmanager
+def on_cluster(run: Run, address: str | None) -> Iterator[None]:
+    """Within the block, the scheduler at that address, if any, is the run's executor."""
+    if address is None:
+        yield
+        return
     try:
         from distributed import Client
     except ImportError:
@@ -33,7 +55,8 @@ def cluster_executor(address: str, run: Run) -> Iterator[Executor]:
             raise InputError(f"cannot reach the scheduler at {address}: {error}") from None
         with client:
             _check_workers(client)
-            yield client.get_executor(pure=False)
+            run.executor = client.get_executor(pure=False)
+            yield
 
 
 @functools.cache

@@ -36,6 +36,12 @@ def writable(path: PathLike, *inputs: object) -> Path:
     return file
 
 
+def prepare_folder(folder: PathLike | None) -> None:
+    """The same for a folder of certificates, whose names are not yet known."""
+    if folder is not None:
+        writable(Path(folder, "certificate.json"))
+
+
 def output_paths(
     problems: Sequence[Problem], output: PathLike | None, ranged: bool
 ) -> list[Path | None]:

@@ -4,9 +4,10 @@ import math
 import os
 import time
 from collections.abc import Callable
-from concurrent.futures import Executor
-from dataclasses import dataclass, field
+from concurrent.futures import Executor, Future, wait
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TypeVar
 
 from shatterproof.runtime.bounds import Bounds
 from shatterproof_model.errors import InputError
@@ -16,7 +17,9 @@ from shatterproof_model.terms import Poll
 QUICK_PROOF_LIMIT = 100_000
 SAVED_PROOF_LIMIT = 50_000_000
 GRACE_SECONDS = 1.0  # the checker's time once the clock or Ctrl-C has stopped the engine
+POLL_SECONDS = 0.05  # between polls, while waiting for another thread or process
 
+T = TypeVar("T")
 Progress = Callable[[Bounds], None]
 
 
@@ -36,6 +39,11 @@ def deadline_after(timeout: float | None) -> float:
     if timeout is not None and not timeout >= 0:
         raise InputError(f"the timeout must be a number of seconds, not {timeout}")
     return math.inf if timeout is None else time.monotonic() + timeout
+
+
+def check_budget(budget: int | None) -> None:
+    if budget is not None and budget < 0:
+        raise InputError(f"the budget must be a number of steps, not {budget}")
 
 
 def reading_until(deadline: float) -> Poll:
@@ -63,6 +71,17 @@ class Run:
         if not 1 <= self.jobs <= 4096:
             raise InputError(f"jobs must be from 1 to 4096, not {self.jobs}")
 
+    @staticmethod
+    def within(
+        timeout: float | None, jobs: int | None = None, executor: Executor | None = None
+    ) -> "Run":
+        """From a user's options. The clock starts now."""
+        return Run(deadline_after(timeout), usable_cores() if jobs is None else jobs, executor)
+
+    def part(self, seconds: float) -> "Run":
+        """The same resources, for at most so long."""
+        return replace(self, deadline=min(self.deadline, time.monotonic() + seconds))
+
     @property
     def seconds_left(self) -> float:
         return self.deadline - time.monotonic()
@@ -73,3 +92,8 @@ class Run:
             raise Stop
         if self.meanwhile:
             self.meanwhile()
+
+    def wait(self, future: Future[T]) -> T:
+        while wait([future], POLL_SECONDS).not_done:
+            self.poll()
+        return future.result()

@@ -1,17 +1,16 @@
 """A class that a survey singles out, with each of its measures solved afresh and certified."""
 
-import hashlib
 import time
 from dataclasses import replace
-from pathlib import Path
 
 from shatterproof.claims.cases import Case, Shared
 from shatterproof.claims.census.goal import Specimen, probe_of
 from shatterproof.claims.census.survey import Survey
 from shatterproof.claims.quantities import Count, Measured
+from shatterproof.inputs.text import counted
 from shatterproof.report.tables import Cell, Table
 from shatterproof.runtime.bounds import EngineFault
-from shatterproof.runtime.output import PathLike, file_name, json_bytes
+from shatterproof.runtime.output import PathLike, file_name
 from shatterproof.runtime.run import SAVED_PROOF_LIMIT, Run
 from shatterproof_model.terms import Json
 
@@ -70,15 +69,12 @@ class Example(Case):
         return Table(columns | dict(zip(map(str, self.cls.states()), images, strict=True)))
 
     def save(self, folder: PathLike, prefix: str) -> None:
-        """A digest in each name keeps it from replacing another result."""
+        """Save every measure's certificate, under a name that leaves out the rows."""
+        size = str(self.shape).replace("=", "").replace(",", "-")
         for measured in self.measured:
-            if measured.result:
-                digest = hashlib.sha256(json_bytes(measured.result.certificate)).hexdigest()[:8]
-                problem = measured.bounds.problem
-                about = file_name(problem).partition("-rows")[2].partition("-")[2]
-                words = [prefix, str(self.shape).replace("=", "").replace(",", "-")]
-                words += [about.removesuffix(".json") or problem.measure, digest]
-                measured.save(Path(folder, "-".join(words) + ".json"))
+            problem = measured.bounds.problem
+            about = file_name(problem).partition("-rows")[2].partition("-")[2].removesuffix(".json")
+            measured.save_apart(folder, f"{prefix}-{size}-{about or problem.measure}")
 
     def lines(self) -> list[str]:
         paths = [q.result.path for q in self.measured if q.result and q.result.path]
@@ -98,8 +94,3 @@ class Example(Case):
             "smallest": self.smallest,
             "method": self.method,
         }
-
-
-def counted(count: int, noun: str) -> str:
-    number = f"{count:,}" if count < 10**15 else f"about 10^{len(str(count)) - 1}"
-    return f"{number} {noun}" + ("" if count == 1 else "es" if noun == "class" else "s")

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from shatterproof.claims.cases import Case
 from shatterproof.claims.claim import Claim, Link, learner_of
-from shatterproof.claims.intervals import Interval, Undefined, Unsure, between, subtract
-from shatterproof.claims.quantities import Count, Quantity
+from shatterproof.claims.intervals import Interval, Undefined, Unsure, subtract
+from shatterproof.claims.quantities import Count, Limits, Quantity
 from shatterproof.claims.subjects import Setting
 from shatterproof.engines.census.sizes import Rows, Size
 from shatterproof.inputs.every import KEYS
@@ -95,7 +95,7 @@ class Judge:
 
     def read(self, vector: Vector) -> Reading:
         if vector not in self._readings:
-            values = {p: between(v, v) for p, v in zip(self.probes, vector, strict=True)}
+            values = dict(zip(self.probes, vector, strict=True))
             order = ("refuted", "undefined", "undecided", "holds", "excluded")
             if self.goal.maximizing:
                 order = ("holds", "refuted", "undefined", "undecided", "excluded")
@@ -109,9 +109,7 @@ class Judge:
         cases = next(pair for pair in self.cases if pair[0].horizon == horizon)
         return {name: values[probe_of(q)] for case in cases for name, q in case.quantities.items()}
 
-    def _read(
-        self, values: dict[Probe, Interval], case: Case, where: Case | None = None
-    ) -> Reading:
+    def _read(self, values: dict[Probe, Value], case: Case, where: Case | None = None) -> Reading:
         verdict, slack, reason = _standing(case, values)
         score = -_cut(slack)
         if self.goal.maximizing and slack < math.inf:
@@ -131,9 +129,12 @@ def probe_of(quantity: Quantity) -> Probe:
     return Probe(problem.measure, problem.horizon, problem.options)
 
 
-def _standing(case: Case, values: dict[Probe, Interval]) -> tuple[str, Slack, str | None]:
-    known = {name: between(x, x) for name, x in case.keys.items()}
-    known |= {name: values[probe_of(quantity)] for name, quantity in case.quantities.items()}
+def exact_limits(case: Case, values: dict[Probe, Value]) -> dict[str, Limits]:
+    return {name: (value := values[probe_of(q)], value) for name, q in case.quantities.items()}
+
+
+def _standing(case: Case, values: dict[Probe, Value]) -> tuple[str, Slack, str | None]:
+    known = case.known(exact_limits(case, values))
     standing = case.judge(known)
     return standing.verdict, min(_slack(link, known) for link in case.claim.links), standing.reason
 

@@ -2,9 +2,10 @@
 
 from fractions import Fraction
 
-from shatterproof.claims.census.examples import Example, counted
+from shatterproof.claims.census.examples import Example
 from shatterproof.claims.census.survey import Survey
 from shatterproof.claims.census.verdicts import plain_number, spelled
+from shatterproof.inputs.text import counted
 from shatterproof.report.tables import Cell, Table
 from shatterproof_model.terms import Json
 
@@ -60,7 +61,7 @@ class Maxima(list[Maximum]):
 
     def table(self) -> Table:
         rows = [maximum.row() for maximum in self]
-        return Table({key: [row[key] for row in rows] for key in rows[0]})
+        return Table.of_rows(rows[0], map(dict.values, rows))
 
     def render(self, format: str = "text") -> str:
         return str(self) if format == "text" else self.table().render(format)

@@ -1,6 +1,6 @@
 """The tallies of a range's batches, in order, from threads, a cluster or a checkpoint."""
 
-import warnings
+import contextlib
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -9,14 +9,26 @@ from shatterproof.claims.census.goal import Goal
 from shatterproof.engines.census.listing import BATCH_CELLS, Batch, batches
 from shatterproof.engines.census.sizes import MAX_LISTED_POINTS, Size, as_rows
 from shatterproof.planner.vectors import Tally, tally
+from shatterproof.runtime.cluster import on_cluster, stopping_on_failure, tasks_in_flight
 from shatterproof.runtime.journal import Journal
-from shatterproof.runtime.run import Run, Stop
+from shatterproof.runtime.output import PathLike, writable
+from shatterproof.runtime.run import POLL_SECONDS, Run, Stop
 from shatterproof_model.errors import InputError
 from shatterproof_model.problem import read_value
 
+FORMAT = 1  # of a checkpoint
 PLANNED_BATCH = 1 << 11  # candidates, if each class goes through the planner
-CLUSTER_TASKS = 256  # in flight at least, since an executor does not tell its size
-POLL_SECONDS = 0.05
+
+
+@contextlib.contextmanager
+def resources(
+    goal: Goal, run: Run, scheduler: str | None, checkpoint: PathLike | None
+) -> Iterator[Journal]:
+    """Give the run its cluster, and open its checkpoint."""
+    path = None if checkpoint is None else writable(checkpoint)
+    heading = {"census": FORMAT, **goal.to_json()}
+    with on_cluster(run, scheduler), contextlib.closing(Journal(path, heading)) as journal:
+        yield journal
 
 
 def tallies(
@@ -28,7 +40,6 @@ def tallies(
         for size, prefix, first, end, record in journal.records
     }
     stop, threads = bytearray(1), ThreadPoolExecutor(run.jobs, "shatterproof")
-    ahead = max(CLUSTER_TASKS, 4 * run.jobs) if run.executor else 3 * run.jobs
     running: deque[tuple[Batch, Future[Tally]]] = deque()
 
     def collect(keep: int) -> Iterator[tuple[Size, Tally]]:
@@ -41,26 +52,23 @@ def tallies(
             yield batch.size, found
 
     try:
-        for size in (size for size in sizes if size.points <= MAX_LISTED_POINTS):
-            judge = goal.at(size)
-            if not size.is_tiny:
-                await_kernels(run)
-            for batch in batches(size, BATCH_CELLS if judge.compiled else PLANNED_BATCH):
-                if (record := saved.pop(batch, None)) is not None:
-                    yield from collect(0)
-                    yield size, [(tuple(map(read_value, v)), n, as_rows(r)) for v, n, r in record]
-                else:
-                    future = (run.executor or threads).submit(tally, batch, judge.probes, stop)
-                    running.append((batch, future))
-                    yield from collect(0 if size.is_tiny else ahead)
-        yield from collect(0)
-    except (InputError, Stop):
-        raise
-    except Exception as error:
-        if not run.executor:
-            raise
-        warnings.warn(f"the executor failed, so the listing stops: {error!r}", stacklevel=1)
-        raise Stop from error
+        with stopping_on_failure(run, "listing", InputError, Stop):
+            for size in (size for size in sizes if size.points <= MAX_LISTED_POINTS):
+                judge = goal.at(size)
+                if not size.is_tiny:
+                    await_kernels(run)
+                for batch in batches(size, BATCH_CELLS if judge.compiled else PLANNED_BATCH):
+                    if (record := saved.pop(batch, None)) is not None:
+                        yield from collect(0)
+                        yield (
+                            size,
+                            [(tuple(map(read_value, v)), n, as_rows(r)) for v, n, r in record],
+                        )
+                    else:
+                        future = (run.executor or threads).submit(tally, batch, judge.probes, stop)
+                        running.append((batch, future))
+                        yield from collect(0 if size.is_tiny else tasks_in_flight(run))
+            yield from collect(0)
     finally:
         stop[0] = 1
         for _, future in running:
@@ -71,6 +79,5 @@ def tallies(
 def await_kernels(run: Run) -> None:
     from shatterproof.engines.census.compiled import load, ready  # loads numba
 
-    while wait([ready()], POLL_SECONDS).not_done:
-        run.poll()
+    run.wait(ready())
     load()

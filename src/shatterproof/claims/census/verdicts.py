@@ -5,11 +5,12 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from shatterproof.claims.cases import Case
-from shatterproof.claims.census.examples import Example, counted
+from shatterproof.claims.census.examples import Example
 from shatterproof.claims.census.goal import Slack
 from shatterproof.claims.census.survey import Survey
 from shatterproof.claims.verdicts import Check
 from shatterproof.engines.census.sizes import Size, class_count
+from shatterproof.inputs.text import counted
 from shatterproof.report.tables import Cell, Table
 from shatterproof.runtime.output import PathLike
 from shatterproof_model.errors import InputError, printable
@@ -87,10 +88,6 @@ class Census(Check):
             },
         }
 
-    def save_counterexample(self, folder: PathLike = ".") -> None:
-        if self.counterexample:
-            self.counterexample.save(folder, "counterexample")
-
     def table(self, cases: list[Case] | None = None, data: bool = False) -> Table:
         """A row for each size."""
         survey, found = self.survey, self.survey.found
@@ -108,7 +105,7 @@ class Census(Check):
             }
 
         rows = [row(size) for size in survey.sizes if not found or size <= found.size]
-        return Table({key: [row[key] for row in rows] for key in rows[0]})
+        return Table.of_rows(rows[0], map(dict.values, rows))
 
     def render(self, format: str = "text") -> str:
         return str(self) if format == "text" else self.table().render(format)

@@ -83,7 +83,7 @@ def solve_compiled(bounds: Bounds, run: Run) -> None:
         if not (compiled.done() or run.repeatable or run.checkpoint or run.executor):
             _stand_in(bounds, run, compiled.done)
         if not bounds.exact:
-            search.workers.call.wait(compiled)
+            run.wait(compiled)
             _climb(bounds, search.decide)
 
 

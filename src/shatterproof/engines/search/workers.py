@@ -5,7 +5,6 @@ import functools
 import json
 import queue
 import threading
-import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 
@@ -14,15 +13,17 @@ from shatterproof.engines.search.checkpoint import Checkpoint
 from shatterproof.engines.search.outcomes import Outcome, Subgame
 from shatterproof.engines.search.survey import Survey
 from shatterproof.runtime.background import Background, affordable_threads
-from shatterproof.runtime.cluster import release, require_release
-from shatterproof.runtime.run import Run, Stop
+from shatterproof.runtime.cluster import (
+    release,
+    require_release,
+    stopping_on_failure,
+    tasks_in_flight,
+)
+from shatterproof.runtime.run import POLL_SECONDS, Run
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.problem import Problem
 
 Job = tuple[Subgame, int]  # with its budget
-
-POLL_SECONDS = 0.05
-CLUSTER_TASKS = 256  # in flight at least, since an executor does not tell its size
 
 _PREPARING = threading.Lock()
 
@@ -34,7 +35,7 @@ class Workers:
         self.arena, self.run, self.checkpoint = arena, run, checkpoint
         self.threads = ThreadPoolExecutor(affordable_threads(run.jobs), "shatterproof")
         self.call = Background(run)
-        self.most_running = max(CLUSTER_TASKS, 4 * run.jobs) if run.executor else 3 * run.jobs
+        self.most_running = tasks_in_flight(run)
         self.plans: list[Iterator[Job]] = []
         self.running: dict[Job, tuple[Future[Outcome], Flag]] = {}
         self.finished: queue.SimpleQueue[tuple[Job, Future[Outcome]]] = queue.SimpleQueue()
@@ -80,7 +81,7 @@ class Workers:
             return
         stop = new_flag()
         if self.run.executor:
-            with _stopping_on_failure():
+            with stopping_on_failure(self.run, "search", TooLarge):
                 question = self._problem_json, *task, release()
                 future = self.run.executor.submit(search_elsewhere, *question)
         else:
@@ -91,7 +92,7 @@ class Workers:
     def _collect(self, task: Job, future: Future[Outcome]) -> None:
         if task in self.running and self.running[task][0] is future:
             del self.running[task]
-            with _stopping_on_failure() if self.run.executor else contextlib.nullcontext():
+            with stopping_on_failure(self.run, "search", TooLarge):
                 outcome = self.outcomes[task] = future.result()
             self.run.positions += outcome.positions
             self.checkpoint.record(task, outcome)
@@ -111,15 +112,3 @@ def _surveyed_arena(problem: str) -> Arena:
     while not survey.finished:
         survey.wave(new_flag())
     return survey.arena
-
-
-@contextlib.contextmanager
-def _stopping_on_failure() -> Iterator[None]:
-    """A cluster that goes down must not take the bounds so far with it."""
-    try:
-        yield
-    except TooLarge:
-        raise
-    except Exception as error:
-        warnings.warn(f"the executor failed, so the search stops: {error!r}", stacklevel=1)
-        raise Stop from error

@@ -5,14 +5,16 @@ import math
 from typing import Any
 
 from shatterproof.inputs.names import ClassLike, get_problems
+from shatterproof.planner.certificates import CertificateLike, certificate_data
 from shatterproof.play.learners import LearnerLike, get_learner, learner_name
 from shatterproof.play.learners.base import BuiltIn, Task
 from shatterproof.play.learners.player import Loss, seeded
 from shatterproof.play.worst_cases.result import SearchInterrupted, WorstCase
 from shatterproof.play.worst_cases.search import Search
-from shatterproof.runtime.run import Run, Stop, deadline_after
+from shatterproof.runtime.run import Run, Stop
 from shatterproof_model.errors import InputError
 from shatterproof_model.games import MEASURES, measure_named
+from shatterproof_verify.certificate import Certificate
 
 
 def worst_case(cls: ClassLike, learner: LearnerLike, **options: Any) -> WorstCase:
@@ -36,8 +38,20 @@ def get_task(
     problem, *others = get_problems(cls, measure, horizon if timed else None, start, **game)
     if others:
         raise InputError(f"{cls} is a range; name a single class here")
-    poll = Run(deadline_after(timeout)).poll
+    poll = Run.within(timeout).poll
     return Task(problem.cls, problem.measure, horizon, problem.start, problem.options, poll=poll)
+
+
+def claimed_task(certificate: CertificateLike, **changes: Any) -> Task:
+    """The game that a certificate is about. The changes are options of `get_task`."""
+    claim = Certificate.from_json(certificate_data(certificate)).labelled().problem
+    rules = MEASURES[claim.measure]
+    options: dict[str, Any] = {"horizon": claim.horizon, "start": claim.start}
+    if rules.game and (claim.options or rules.needs_horizon or not rules.randomized):
+        options |= {"measure": claim.measure, **dict(claim.options)}
+    else:  # M and RL are about the same streams as C and L
+        options["measure"] = "evolution" if rules.dynamical else "littlestone"
+    return get_task(claim.cls, **options | changes)
 
 
 def search_task(task: Task, learner: LearnerLike, enough: Loss = math.inf) -> WorstCase:
