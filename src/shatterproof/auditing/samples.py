@@ -4,6 +4,8 @@ import itertools
 import random
 from collections.abc import Callable, Iterator, Sequence
 
+from shatterproof.engines.census.listing import every_class
+from shatterproof.engines.census.sizes import Size
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.families import load_class
 
@@ -15,20 +17,16 @@ Rows = Sequence[tuple[int, ...]]
 def tiny(seed: int) -> Iterator[Rows]:
     """Every class on 1 or 2 states, and every class of 1 or 2 functions on 3, up to renaming."""
     for states, most in ((1, 1), (2, 4), (3, 2)):
-        orders = list(itertools.permutations(range(states)))
-        for rows in _subsets(states, states, most):
-            renamed = (
-                sorted(tuple(order.index(row[x]) for x in order) for row in rows)
-                for order in orders
-            )
-            if list(rows) == min(renamed):
-                yield rows
+        for functions in range(1, most + 1):
+            yield from every_class(Size(states, functions, states, dynamical=True))
 
 
 def tiny_classifiers(seed: int) -> Iterator[Rows]:
     """Every class of functions from 1, 2 or 3 points to {0, 1}."""
     for points in (1, 2, 3):
-        yield from _subsets(points, 2, 2**points)
+        functions = list(itertools.product((0, 1), repeat=points))
+        for size in range(1, len(functions) + 1):
+            yield from itertools.combinations(functions, size)
 
 
 def random_maps(seed: int) -> Iterator[Rows]:
@@ -67,12 +65,6 @@ def sample_classes(name: str, seed: int) -> list[FunctionClass]:
         cls.source = f"{name} {{{spelled}}}" if name.startswith("tiny") else f"{name} #{number}"
         classes.append(cls)
     return classes
-
-
-def _subsets(points: int, labels: int, most: int) -> Iterator[Rows]:
-    functions = list(itertools.product(range(labels), repeat=points))
-    for size in range(1, most + 1):
-        yield from itertools.combinations(functions, size)
 
 
 def _random_rows(draw: random.Random, points: int, labels: int, count: int) -> Rows:

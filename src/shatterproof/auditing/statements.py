@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from shatterproof.inputs.files import READERS
 from shatterproof.inputs.names import ClassLike, HorizonLike
+from shatterproof.inputs.ranges import split_name
 from shatterproof.inputs.text import read_text, tidy
 from shatterproof.runtime.output import PathLike
 from shatterproof_model.errors import InputError, TooLarge, brief
@@ -80,11 +82,10 @@ def _statement(entry: Any, folder: Path) -> Statement:
 
 def _located(name: str, folder: Path) -> str:
     """A path is taken from the folder of the file that names it."""
-    family, _, path = name.strip().partition(":")
-    family = family.strip().lower()
+    family, path = split_name(name)
     if family == "python":
         raise InputError("a file of statements never runs code; use check for a python: class")
-    if family in ("table", "wiring", "network") and path:
+    if family in READERS and path:
         if keyed := re.fullmatch(r"(?i)(.*,\s*thresholds\s*=)\s*(.*)", path):
             path = f"{keyed[1]}{folder / os.path.expanduser(keyed[2])}"
         return f"{family}:{folder / os.path.expanduser(path)}"

@@ -28,8 +28,8 @@ KEYS = {
 
 def sizes_of(name: object) -> list[Size]:
     """In order, if the name stands for every class of some sizes; otherwise none."""
-    family, _, rest = name.partition(":") if isinstance(name, str) else ("", "", "")
-    if family.strip().lower() != "all":
+    family, rest = ranges.split_name(name)
+    if family != "all":
         return []
     choices = _choices(rest)
     if choices[0]["rows"] is not None:

@@ -8,7 +8,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from shatterproof.inputs import every, network, plain, python, ranges, table, wiring
+from shatterproof.inputs import every, python, ranges
+from shatterproof.inputs.arrays import array_class, is_array
+from shatterproof.inputs.files import READERS, read_class
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, brief
 from shatterproof_model.families import family_module, family_names, load_class
@@ -20,8 +22,7 @@ from shatterproof_model.terms import Poll, State
 ClassLike = str | Mapping[str, Any] | FunctionClass | python.Family | Sequence[Any]
 HorizonLike = int | str | Sequence[int] | None
 
-FILE_FAMILIES = ("table", "wiring", "network", "python")
-LAST_KEY = re.compile(r"(.*),\s*(\w+)\s*=(.*)")
+FILE_FAMILIES = (*READERS, "python")
 
 
 def get_classes(
@@ -32,20 +33,21 @@ def get_classes(
         return [name]
     if isinstance(name, python.Family):
         return [name.one()]
-    if plain.is_array(name):
-        return [plain.array_class(name)]
+    if is_array(name):
+        return [array_class(name)]
     if isinstance(name, list | tuple) and name:
         return ranges.limited(cls for one in name for cls in get_classes(one, labels, poll))
     if not isinstance(name, str):
         return [load_class(dict(name) if isinstance(name, Mapping) else name)]
-    family, _, rest = name.strip().partition(":")
-    family = family.strip().lower()
+    family, rest = ranges.split_name(name)
+    if family in FILE_FAMILIES and not rest:
+        raise InputError(f"{family} needs a file, as in {family}:PATH")
+    if family in READERS:
+        return [read_class(family, rest, labels, poll)]
+    if family == "python":
+        return python.classes(rest)
     if family == "all":
         return every.classes(rest)
-    if family in FILE_FAMILIES:
-        if not rest:
-            raise InputError(f"{family} needs a file, as in {family}:PATH")
-        return [_read_class(family, place, labels, poll) for place in _places(family, rest)]
     if family not in family_names() and (os.path.isfile(name) or re.search(r"[./\\]", family)):
         kinds = "table:PATH, wiring:PATH, network:PATH or python:PATH:NAME"
         raise InputError(f"{brief(name)} looks like a file; say what it holds, as in {kinds}")
@@ -54,51 +56,6 @@ def get_classes(
     if "family" in choices[0]:
         raise InputError(f"{family} has no key 'family'")
     return [load_class({"family": family, **choice}) for choice in choices]
-
-
-def _places(family: str, place: str) -> list[str]:
-    """A Python class's own keys, as in `FILE:NAME,n=3..5`, may be ranges."""
-    if family != "python":
-        return [place]
-    file, colon, call = place.rpartition(":")
-    function, _, keys = call.partition(",")
-    return [
-        file + colon + function + "".join(f",{key}={value}" for key, value in choice.items())
-        for choice in ranges.combinations(keys, lambda key: int)
-    ]
-
-
-def _read_class(family: str, place: str, labels: bool, poll: Poll) -> FunctionClass:
-    if family == "python":
-        cls, file = python.read(place), place.rpartition(":")[0]
-    elif family == "network":
-        file, keys = _split_keys(family, place, network.KEYS)
-        cls = network.read(file, poll, **keys)
-    else:
-        file, keys = _split_keys(family, place, wiring.KEYS if family == "wiring" else ())
-        description, reading = (
-            table.read(file, labels, poll) if family == "table" else wiring.read(file, poll, **keys)
-        )
-        cls = load_class(description)
-        cls.reading, cls.side_file = reading, keys.get("thresholds")
-    cls.source, cls.file = f"{family}:{place}", file
-    return cls
-
-
-def _split_keys(family: str, path: str, known: Sequence[str]) -> tuple[str, dict[str, str]]:
-    """Take `,key=value` off the end until a file is left, since a path may hold both marks."""
-    keys: dict[str, str] = {}
-    while not os.path.exists(os.path.expanduser(path)) and (last := LAST_KEY.fullmatch(path)):
-        path, key = last[1], last[2].lower()
-        if key not in known:
-            raise InputError(
-                f"there is no file {brief(last[0])}, and {family} has no key {brief(key)}"
-                + f"; its keys are {', '.join(known)}" * bool(known)
-            )
-        if key in keys:
-            raise InputError(f"the key {brief(key)} is given twice")
-        keys[key] = last[3].strip()
-    return path, keys
 
 
 def get_class(name: ClassLike, labels: bool = False) -> FunctionClass:
@@ -163,13 +120,13 @@ def get_state(cls: FunctionClass, state: Any) -> State:
 
 def is_range(name: ClassLike, horizon: HorizonLike) -> bool:
     """Whether the user asked for a range, even one of a single case."""
-    if isinstance(name, list | tuple) and not plain.is_array(name):
+    if isinstance(name, list | tuple) and not is_array(name):
         return True
-    family, _, rest = name.lower().partition(":") if isinstance(name, str) else ("", "", "")
+    family, rest = ranges.split_name(name)
     if every.sizes_of(name):
         return True
-    keys = "" if family.strip() in ("table", "wiring", "network") else rest.rpartition(":")[2]
-    keys = keys.partition(",")[2] if family.strip() == "python" else keys
+    keys = "" if family in READERS else rest.rpartition(":")[2]
+    keys = keys.partition(",")[2] if family == "python" else keys
     if isinstance(horizon, str):
         return ranges.is_ranged(keys) or ranges.is_ranged(f"horizon={horizon}")
     return ranges.is_ranged(keys) or isinstance(horizon, Sequence)

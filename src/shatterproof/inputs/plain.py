@@ -3,20 +3,24 @@
 import contextlib
 import itertools
 import math
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
-from shatterproof.inputs.user_code import describe
-from shatterproof_model.captions import Captions, text
+from shatterproof.inputs.listing import (
+    LONGEST_NAME,
+    blaming,
+    captioned,
+    distinct,
+    first_of_each,
+    list_of,
+    names_of,
+)
+from shatterproof_model.captions import text
 from shatterproof_model.classes.base import MAX_LISTED_STATES, FunctionClass
 from shatterproof_model.classes.table import MAX_CELLS
 from shatterproof_model.errors import InputError, TooLarge, brief
-from shatterproof_model.families import load_class, rules
+from shatterproof_model.families import rules
 from shatterproof_model.keys import MAX_NODES
-from shatterproof_model.terms import Json
-
-LONGEST_NAME = 200
 
 Values = Sequence[Sequence[Hashable]]
 
@@ -25,37 +29,37 @@ def Functions(
     states: Iterable[Hashable], parameters: Iterable[Any], step: Callable[[Any, Any], Hashable]
 ) -> FunctionClass:
     """The maps x -> step(p, x) on the states, one for each parameter p."""
-    own = _distinct(states, "states")
+    own = distinct(states, "states")
     if values := _coordinates(own):
         own = [x[::-1] for x in itertools.product(*values[::-1])]
     listed, numbers = _parameters(parameters, len(own), MAX_CELLS), _numbered(own)
     rows = [_row(step, (p,), own, numbers, "step", "a state") for p in listed]
-    first = _first_of_each(map(tuple, rows))
-    rows, names = [rows[f] for f in first], _names([listed[f] for f in first])
+    first = first_of_each(map(tuple, rows))
+    rows, names = [rows[f] for f in first], names_of([listed[f] for f in first])
     if values:
         return _on_vectors(values, rows, names)
-    columns = _names(own)
+    columns = names_of(own)
     table = {"states": columns, "names": names, "rows": [[columns[y] for y in r] for r in rows]}
-    return _class({"family": "table", **table}, states=dict(zip(columns, own, strict=True)))
+    return captioned({"family": "table", **table}, states=dict(zip(columns, own, strict=True)))
 
 
 def Classifiers(
     points: Iterable[Hashable], parameters: Iterable[Any], label: Callable[[Any, Any], Hashable]
 ) -> FunctionClass:
     """The functions x -> label(p, x) on the points, one for each parameter p."""
-    own, numbers = _distinct(points, "points"), _Numbering()
+    own, numbers = distinct(points, "points"), _Numbering()
     listed = _parameters(parameters, len(own), MAX_CELLS)
     rows = [_row(label, (p,), own, numbers, "label", "hashable") for p in listed]
-    first, columns, labels = _first_of_each(map(tuple, rows)), _names(own), _names(list(numbers))
+    first, columns, labels = first_of_each(map(tuple, rows)), names_of(own), names_of(list(numbers))
     table = {
         "family": "table",
         "states": columns,
-        "names": _names([listed[f] for f in first]),
+        "names": names_of([listed[f] for f in first]),
         "rows": [[labels[y] for y in rows[f]] for f in first],
         "classifier": True,
     }
     answers = dict(zip(labels, numbers, strict=True))
-    return _class(table, states=dict(zip(columns, own, strict=True)), answers=answers)
+    return captioned(table, states=dict(zip(columns, own, strict=True)), answers=answers)
 
 
 def Network(
@@ -73,8 +77,8 @@ def Network(
     if not callable(parameters):
         raise InputError("a network's parameters must be a function of the node: lambda i: ...")
     own = [
-        _natural(_distinct(node, f"values of node {i}", rules.MAX_VALUES))
-        for i, node in enumerate(_listed(values, "nodes", MAX_NODES))
+        _natural(distinct(node, f"values of node {i}", rules.MAX_VALUES))
+        for i, node in enumerate(list_of(values, "nodes", MAX_NODES))
     ]
     plans, room = [], rules.MAX_CELLS
     for i in range(len(own)):  # nothing is stepped until the whole is known to fit
@@ -84,7 +88,7 @@ def Network(
                 f"node {i} reads more than {MAX_LISTED_STATES} patterns, too many to list; "
                 "say which nodes it reads with inputs=, or write a circuit"
             )
-        with _blaming(f"parameters({i})"):
+        with blaming(f"parameters({i})"):
             listed = _parameters(parameters(i), patterns, room)
         room -= len(listed) * patterns
         plans.append((reads, listed))
@@ -101,56 +105,7 @@ def Network(
         [text(listed[r])[:LONGEST_NAME] for r in rows]
         for (_, listed), rows in zip(plans, kept, strict=True)
     ]
-    return _class(description, values=_unless_numbers(own), rules=names)
-
-
-def is_array(given: object) -> bool:
-    rows = isinstance(given, list | tuple) and given and all(map(_is_row, given))
-    return hasattr(given, "ndim") or bool(rows)
-
-
-def _is_row(given: object) -> bool:
-    return isinstance(given, list | tuple) or getattr(given, "ndim", None) == 1
-
-
-def array_class(array: Any) -> FunctionClass:
-    """A DataFrame, an array or a list of lists, with one function to a row."""
-    rows = array.to_numpy(object) if hasattr(array, "columns") else array
-    rows = rows.tolist() if hasattr(rows, "tolist") else rows
-    if isinstance(rows, list | tuple):
-        rows = [row.tolist() if hasattr(row, "tolist") else row for row in rows]
-    if not isinstance(rows, list) or not all(isinstance(row, list | tuple) for row in rows):
-        raise InputError("a table needs two dimensions: a row of images for each function")
-    if not rows or len(set(map(len, rows))) > 1:
-        raise InputError("a table needs at least one row, and its rows must be equally long")
-    own = _distinct(getattr(array, "columns", range(len(rows[0]))), "columns")
-    try:
-        cells = {cell: _cell(cell) for cell in itertools.chain.from_iterable(rows)}
-    except TypeError:
-        raise InputError("a table's cells must be hashable, such as numbers or text") from None
-    columns = [text(_cell(column)) for column in own]
-    names = {cell: text(value) for cell, value in cells.items()}
-    table = {
-        "family": "table",
-        "states": columns,
-        "names": _names(list(array.index if hasattr(array, "columns") else range(len(rows)))),
-        "rows": [[names[cell] for cell in row] for row in rows],
-    }
-    answers = {} if set(names.values()) <= set(columns) else {text(v): v for v in cells.values()}
-    return _class(table, states=dict(zip(columns, own, strict=True)), answers=answers)
-
-
-def _cell(cell: Any) -> Any:
-    if not isinstance(cell, str) and text(cell) in ("None", "nan", "<NA>", "NaT"):
-        raise InputError("a table may have no empty cell")
-    whole = isinstance(cell, bool) or (isinstance(cell, float) and cell.is_integer())
-    return int(cell) if whole else cell
-
-
-def _class(description: dict[str, Json], **captions: Any) -> FunctionClass:
-    cls = load_class(description)
-    cls.captions, cls.parameters = Captions(**captions), {}
-    return cls
+    return captioned(description, values=_unless_numbers(own), rules=names)
 
 
 def _on_vectors(values: Values, rows: list[list[int]], names: list[str]) -> FunctionClass:
@@ -163,11 +118,11 @@ def _on_vectors(values: Values, rows: list[list[int]], names: list[str]) -> Func
         # Each rule is named after the first parameter that has it.
         owners = [[f"as in {names[f]}" for f in firsts] for _, firsts in nodes]
         description, _ = structure.network_description([node for node, _ in nodes])
-        return _class(description, values=own, rules=owners)
+        return captioned(description, values=own, rules=owners)
     description = {"family": "maps", "values": counts, "rows": rows}
     if found := structure.maps_structure(counts, array):
         description["structure"] = found
-    return _class(description, values=own, functions=names)
+    return captioned(description, values=own, functions=names)
 
 
 class _Numbering(dict[Hashable, int]):
@@ -217,7 +172,7 @@ def _row(
     call += (
         f"{text(given[-1])[:LONGEST_NAME]} and {'point' if name == 'label' else 'state'} {brief(x)}"
     )
-    with _blaming(call):
+    with blaming(call):
         image = step(*given, x)
     with contextlib.suppress(KeyError, TypeError):
         _ = numbers[image]
@@ -226,30 +181,10 @@ def _row(
     raise InputError(f"{call} returned {brief(image)}, which is not {wanted}{hint}")
 
 
-@contextlib.contextmanager
-def _blaming(what: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError:
-        raise
-    except (Exception, SystemExit) as error:
-        raise InputError(f"{what} raised {describe(error)}") from error
-
-
-def _listed(items: Iterable[Any], what: str, most: int) -> list[Any]:
-    with _blaming(f"listing the {what}"):
-        listed = list(itertools.islice(items, most + 1))
-    if len(listed) > most:
-        raise TooLarge(f"there are more than {most} {what}, too many to list")
-    if not listed:
-        raise InputError(f"there are no {what}")
-    return sorted(listed, key=text) if isinstance(items, set | frozenset) else listed
-
-
 def _parameters(parameters: Iterable[Any], states: int, cells: int) -> list[Any]:
     most = min(cells // states, MAX_LISTED_STATES)
     try:
-        listed = _listed(parameters, "parameters", most)
+        listed = list_of(parameters, "parameters", most)
     except TooLarge:
         raise TooLarge(
             f"more than {most} parameters on {states} states are too many to list; "
@@ -261,16 +196,8 @@ def _parameters(parameters: Iterable[Any], states: int, cells: int) -> list[Any]
     return listed
 
 
-def _distinct(items: Iterable[Hashable], what: str, most: int = MAX_LISTED_STATES) -> list[Any]:
-    listed = _listed(items, what, most)
-    try:
-        return list(dict.fromkeys(listed))
-    except TypeError:
-        raise InputError(f"the {what} must be hashable: write tuples for lists") from None
-
-
 def _inputs(inputs: Callable[[int], Iterable[int]], i: int, n: int) -> Sequence[int]:
-    with _blaming(f"inputs({i})"):
+    with blaming(f"inputs({i})"):
         return sorted({range(n)[j] for j in inputs(i)})
 
 
@@ -295,17 +222,3 @@ def _unless_numbers(values: Values) -> Values:
 
 def _numbered(values: Sequence[Hashable]) -> dict[Hashable, int]:
     return {value: number for number, value in enumerate(values)}
-
-
-def _first_of_each(items: Iterable[Hashable]) -> list[int]:
-    first: dict[Hashable, int] = {}
-    for number, item in enumerate(items):
-        first.setdefault(item, number)
-    return list(first.values())
-
-
-def _names(values: Sequence[Any]) -> list[str]:
-    """Values that read alike are told apart by their places."""
-    names = [text(value)[:LONGEST_NAME] for value in values]
-    uses = Counter(names)
-    return [name if uses[name] == 1 else f"{name} #{k}" for k, name in enumerate(names)]

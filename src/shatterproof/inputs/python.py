@@ -12,7 +12,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from shatterproof.inputs import plain, ranges
+from shatterproof.inputs import ranges
+from shatterproof.inputs.arrays import array_class, is_array
 from shatterproof.inputs.circuits import circuit_class
 from shatterproof.inputs.user_code import load_object
 from shatterproof_model.captions import text
@@ -62,8 +63,20 @@ def python_class(function: Callable[..., Any], /, **keys: Any) -> FunctionClass:
     return _named(lambda: circuit_class(function, keys), function, keys, builder, skipped=1)
 
 
-def read(location: str) -> FunctionClass:
-    """`location` is PATH:NAME, and may go on with the function's own keys, as in `,n=5`."""
+def classes(place: str) -> list[FunctionClass]:
+    """`place` is PATH:NAME, and may go on with the function's own keys, as in `,n=3..5`."""
+    file, colon, call = place.rpartition(":")
+    function, _, keys = call.partition(",")
+    found = []
+    for choice in ranges.combinations(keys, lambda key: int):
+        location = file + colon + function + "".join(f",{k}={v}" for k, v in choice.items())
+        cls = _read(location)
+        cls.source, cls.file = f"python:{location}", file
+        found.append(cls)
+    return found
+
+
+def _read(location: str) -> FunctionClass:
     file, _, call = location.rpartition(":")
     name, *options = (part.strip() for part in call.split(","))
     if not file or not name.isidentifier():
@@ -72,7 +85,7 @@ def read(location: str) -> FunctionClass:
         found = load_object(f"{file}:{name}")
         if callable(found):
             return python_class(found, **_keys(found, options))
-    if any(options) or not (isinstance(found, FunctionClass) or plain.is_array(found)):
+    if any(options) or not (isinstance(found, FunctionClass) or is_array(found)):
         raise InputError(
             f"{name} in {file} must be a function" + ", a class or a table" * (not options)
         )
@@ -99,8 +112,8 @@ def _keys(function: Callable[..., Any], options: list[str]) -> dict[str, Any]:
 def _as_class(returned: Any) -> FunctionClass:
     if isinstance(returned, FunctionClass):
         return returned
-    if plain.is_array(returned):
-        return plain.array_class(returned)
+    if is_array(returned):
+        return array_class(returned)
     wanted = "Functions, a Network, Classifiers or a table"
     raise InputError(f"a family must return {wanted}, not {brief(returned)}")
 

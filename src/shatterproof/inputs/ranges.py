@@ -15,6 +15,12 @@ SUM = re.compile(rf"[+-]?{FACTOR}(?:[-+*/]{FACTOR}){{0,20}}")
 Keys = dict[str, Any]
 
 
+def split_name(name: object) -> tuple[str, str]:
+    """The family in lower case, and what follows its colon. Both are empty unless it is text."""
+    family, _, rest = name.strip().partition(":") if isinstance(name, str) else ("", "", "")
+    return family.strip().lower(), rest
+
+
 def split_keys(text: str) -> dict[str, list[str]]:
     """Each key's values as text. A part with no key goes on with the list before it."""
     keys: dict[str, list[str]] = {}

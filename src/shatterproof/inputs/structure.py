@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from shatterproof.inputs.listing import first_of_each
 from shatterproof_model.classes.structure import MAX_SYMMETRIES, MAX_TESTED_CELLS
 from shatterproof_model.terms import Json
 
@@ -95,7 +96,7 @@ def independent_nodes(counts: Sequence[int], rows: Array) -> list[tuple[Node, li
     nodes, functions = [], len(set(map(bytes, rows)))
     for i, count in enumerate(counts):
         tables = (rows // math.prod(counts[:i]) % count).astype(np.uint8)
-        firsts = _distinct(tables)
+        firsts = first_of_each(row.tobytes() for row in tables)
         nodes.append((Node(range(len(counts)), tables[firsts], count), firsts))
         if count > 256 or math.prod(len(firsts) for _, firsts in nodes) > functions:
             return None
@@ -148,13 +149,6 @@ def _rows(cube: Array) -> Array:
     return np.ascontiguousarray(cube.reshape(len(cube), -1, order="F"))
 
 
-def _distinct(rows: Array) -> list[int]:
-    first: dict[bytes, int] = {}
-    for number, row in enumerate(rows):
-        first.setdefault(row.tobytes(), number)
-    return list(first.values())
-
-
 def _reduced(node: Node, counts: Sequence[int]) -> tuple[Node, list[int]]:
     cube, inputs = _cube(node, counts), list(node.inputs)
     for place in reversed(range(len(inputs))):
@@ -162,5 +156,5 @@ def _reduced(node: Node, counts: Sequence[int]) -> tuple[Node, list[int]]:
             cube = cube.take(0, 1 + place)
             del inputs[place]
     tables = _rows(cube)
-    kept = _distinct(tables)
+    kept = first_of_each(row.tobytes() for row in tables)
     return Node(inputs, tables[kept], node.values), kept

@@ -1,99 +1,21 @@
 """A wiring as rows of cells: an edge to a line, with or without a header, or a matrix."""
 
-import functools
 import itertools
 import re
-from collections import Counter
-from collections.abc import Collection, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import Any
 
 from shatterproof.inputs import text as texts
-from shatterproof.inputs.text import Place, fault, likeness, split
-from shatterproof.inputs.weights import MINUS, is_number, is_relation, is_weight
+from shatterproof.inputs.text import fault, split
+from shatterproof.inputs.wiring.matrices import is_matrix, matrix_edges
+from shatterproof.inputs.wiring.sheets import ROLES, Edge, Sheet, role_of
+from shatterproof.inputs.wiring.weights import MINUS, is_number, is_relation, is_weight
 from shatterproof_model.errors import InputError, brief
-from shatterproof_model.terms import Poll
 
 SAMPLE_LINES = 100  # the separator and the header are told from this many lines
-COMMENT = re.compile(rf"(?i)\s*(?!{texts.ERROR_VALUE.pattern})(#|%|//|```|sep=.$)")
-END_COMMENT = re.compile(r"\s#(?:\s.*|$)|([\s,;][+-]?[0-9.]+) +#.*")  # or `#note` after a weight
 # networkx ends a line with a dictionary. It is matched as text, and never evaluated.
 ATTRIBUTE = re.compile(r"'([^']*)': (?:'([^']*)'|(?:np\.\w+\()?([^,'(){}]*)\)?)(?:, |$)")
 ATTRIBUTED = re.compile(r"\s*(\S+)\s+(\S+)\s+\{(.*)\}\s*")
-ZERO = re.compile(r"(?i)[+-]?0+([.,]0*)?(e[+-]?[0-9]+)?")
-ROLES = {
-    "source": re.compile(r"source|src|from|regulator|node1"),
-    "target": re.compile(r"target|tgt|dst|dest|destination|to|node2"),
-    "weight": re.compile(r"weights?|w|sign|strength|value|effect|interaction|relation"),
-}
-COMMENT_OR_NODE = "may be a comment or a node; put a space after the mark, or the name in quotes"
-
-Rows = dict[Any, list[str]]  # by place
-
-
-class Edge(NamedTuple):
-    """`weight` is as written. A node may stand alone, with no target."""
-
-    place: Place
-    source: str
-    target: str | None
-    weight: str = "1"
-
-
-class Sheet:
-    """A file's lines and comments by number, and the keys that came with its path."""
-
-    def __init__(self, path: str, text: str, keys: Mapping[str, str], poll: Poll) -> None:
-        self.path, self.keys, self.poll = path, keys, poll
-        self.named = {likeness(texts.tidy(keys[role])): role for role in ROLES if role in keys}
-        self.lines, self.comments, self.rows, self.separator = {}, {}, Rows(), " "
-        for number, line in enumerate(text.split("\n"), 1):
-            poll()
-            if COMMENT.match(line):
-                self.comments[number] = line.strip()
-            elif re.search(r"[^\s,;\"]", line := END_COMMENT.sub(r"\1", line)):
-                self.lines[number] = line
-
-    def split(self, separator: str) -> Rows:
-        self.separator = separator
-        for number, line in self.lines.items():
-            self.poll()
-            if line.count('"') % 2 and re.search(rf'(^|{separator}) ?"', line):
-                raise fault(self.path, number, "a quotation mark is not closed on this line")
-            if separator == " " and (marked := re.search(r"\s(#\S+)", line)):
-                cause = f"{brief(marked[1])} {COMMENT_OR_NODE}"
-                raise fault(self.path, number, texts.flaw(marked[1]) or cause)
-            self.rows[number] = split(line, separator)
-        return self.rows
-
-    def roles(self, headings: list[str]) -> list[str | None]:
-        """What each column holds. A key's choice replaces the usual headings for its role."""
-        usual = [role if role not in self.keys else None for role in map(_role, headings)]
-        return [self.named.get(likeness(h), role) for h, role in zip(headings, usual, strict=True)]
-
-    def is_header(self, row: list[str]) -> bool:
-        roles = self.roles(row)
-        ends = roles.count("source") == roles.count("target") == 1
-        return ends and ("source" in self.keys or not any(map(is_weight, row)))
-
-    def check_comments(self, nodes: Collection[str]) -> None:
-        """`#a b 1` is an edge put aside if `a` is a node. If not, `#a` may be the node."""
-        widths = set(map(len, self.rows.values()))
-        for number, line in self.comments.items():
-            self.poll()
-            name, *rest = row = split(line, self.separator)
-            bare = name.lstrip("#%/")
-            shaped = len(row) in widths and (len(rest) == 1 or any(map(is_relation, rest)))
-            shaped |= len(rest) > 1 and is_relation(rest[0])  # SIF's lines have any width
-            glued = bare[:1].strip() and line[0] in "#%/" and not self.is_header(row)
-            if rest and glued and (name in nodes or (shaped and bare not in nodes)):
-                raise fault(self.path, number, f"{brief(name)} {COMMENT_OR_NODE}")
-
-
-@functools.lru_cache(1 << 14)
-def _role(cell: str) -> str | None:
-    """The column that a heading such as `Source node` or `edge_weight` names."""
-    word = re.sub(r"^edge|(node|gene)?(name|id)?$", "", re.sub(r"[\W_]", "", cell.lower()))
-    return next((role for role, names in ROLES.items() if names.fullmatch(word)), None)
 
 
 def read(sheet: Sheet, form: str) -> tuple[list[Edge], str]:
@@ -110,23 +32,17 @@ def read(sheet: Sheet, form: str) -> tuple[list[Edge], str]:
         if separator == " ":
             rows = [row for row in rows if not re.search("[,;]", "".join(row[:2]))]
         edges = sum(2 * is_weight(row[2]) if len(row) > 2 else len(row) == 2 for row in rows)
-        return _is_matrix(rows) or any(map(sheet.is_header, rows)), edges, sum(map(len, rows))
+        return is_matrix(rows) or any(map(sheet.is_header, rows)), edges, sum(map(len, rows))
 
     rows = sheet.split(max(texts.SEPARATORS, key=fit))
-    if form == "matrix" or ("format" not in sheet.keys and _is_matrix(list(rows.values()))):
-        return _matrix_edges(sheet)
+    if form == "matrix" or ("format" not in sheet.keys and is_matrix(list(rows.values()))):
+        return matrix_edges(sheet)
     if top := next((number for number in sample if sheet.is_header(rows[number])), None):
         return _edges_below_header(sheet, top), ""
     if named := [f"{role}={sheet.keys[role]}" for role in ROLES if role in sheet.keys]:
         cause = f"no header has a source and a target to go with {brief(','.join(named))}"
         raise fault(sheet.path, min(rows), f"{cause}; this line has {brief(rows[min(rows)])}")
     return _edges_without_header(sheet), ""
-
-
-def _is_matrix(rows: list[list[str]]) -> bool:
-    """Whether an empty corner has the same names beside it and below it."""
-    above = set(map(likeness, rows[0][1:])) if rows[1:] and not rows[0][0] else set()
-    return bool(above) and all(row[0] and likeness(row[0]) in above for row in rows[1:])
 
 
 def _edges_below_header(sheet: Sheet, top: int) -> list[Edge]:
@@ -221,7 +137,7 @@ def _other_reading(sheet: Sheet, rows: list[list[str]]) -> str | None:
     sources, targets = ({row[i] for row in rows if len(row) > 1} for i in (0, 1))
     later = {node for row in rest for node in row[:2]}
     above = "".join([line for n, line in sheet.comments.items() if n < min(sheet.rows)][-1:])
-    noted = [role for word in re.split(r"[\s,;]+", above) if (role := _role(word))]
+    noted = [role for word in re.split(r"[\s,;]+", above) if (role := role_of(word))]
     if noted[:2] == ["target", "source"]:
         return "the comment above puts the target first; to make it a header, delete its #"
     square = all(len(row) == len(rows) and all(map(is_number, row[1:])) for row in rest)
@@ -247,35 +163,3 @@ def _other_reading(sheet: Sheet, rows: list[list[str]]) -> str | None:
             "source=HEADING,target=HEADING after the path; below a title, write a header"
         )
     return None
-
-
-def _matrix_edges(sheet: Sheet) -> tuple[list[Edge], str]:
-    """A square of weights, with or without the nodes' names above it and beside it."""
-    rows, sources = dict(sheet.rows), sheet.keys.get("source", "rows").lower()
-    if sources not in ("rows", "columns") or sheet.keys.keys() & {"target", "weight"}:
-        raise InputError(f"{sheet.path} is a matrix, which takes source=rows or source=columns")
-    top = min(rows)
-    if all(map(is_weight, rows[top])):
-        names = list(map(str, range(len(rows))))
-        rows = {n: [name, *row] for name, (n, row) in zip(names, rows.items(), strict=True)}
-    else:
-        header = rows.pop(top)
-        names = header[1:] if not header[0] else header[-len(rows) :]
-        if len(names) > len(rows) and texts.NOTES.fullmatch(names[-1]):
-            names, rows = names[:-1], {number: row[: len(names)] for number, row in rows.items()}
-    beside = Counter(row[0] for row in rows.values())
-    spelling = {likeness(name): name for name in beside}
-    names = [name if name in beside else spelling.get(likeness(name), name) for name in names]
-    above = Counter(names)
-    if odd := [name for name in above + beside if not above[name] == beside[name] == 1]:
-        raise fault(sheet.path, top, f"{brief(odd[0])} must head one row and one column")
-    edges = [Edge(top, name, None) for name in names]
-    for number, (node, *cells) in rows.items():
-        sheet.poll()
-        if len(cells) != len(names):
-            raise fault(sheet.path, number, texts.width_cause(cells, len(names), sheet.separator))
-        for other, cell in zip(names, cells, strict=True):
-            if not ZERO.fullmatch(cell):
-                ends = (node, other) if sources == "rows" else (other, node)
-                edges.append(Edge(number, *ends, cell))
-    return edges, f", from a matrix whose {sources} are the sources"

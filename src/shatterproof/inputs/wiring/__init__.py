@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePath
 
-from shatterproof.inputs import edge_lists, thresholds
 from shatterproof.inputs import text as texts
-from shatterproof.inputs.edge_lists import Edge, Sheet
 from shatterproof.inputs.text import Place, counted, fault, flaw, tidy
-from shatterproof.inputs.weights import UNSIGNED, is_number, is_weight, read_weight
+from shatterproof.inputs.wiring import edge_lists, thresholds
+from shatterproof.inputs.wiring.sheets import Edge, Sheet
+from shatterproof.inputs.wiring.weights import UNSIGNED, is_number, is_weight, read_weight
 from shatterproof_model.errors import InputError, TooLarge, brief
 from shatterproof_model.keys import MAX_NODES
 from shatterproof_model.terms import Json, Poll

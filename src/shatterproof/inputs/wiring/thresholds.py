@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection
 
 from shatterproof.inputs import text as texts
-from shatterproof.inputs.edge_lists import Sheet
 from shatterproof.inputs.text import fault, likeness, split
-from shatterproof.inputs.weights import is_number, read_weight
+from shatterproof.inputs.wiring.sheets import Sheet
+from shatterproof.inputs.wiring.weights import is_number, read_weight
 from shatterproof_model.errors import InputError, brief
 from shatterproof_model.terms import Poll
 
