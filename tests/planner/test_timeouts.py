@@ -119,3 +119,7 @@ def test_the_kernel_takes_over_when_it_is_ready(monkeypatch):
     result = shatterproof.solve("threshold:n=6", progress=finish_at_7)
     assert result.methods == {"lower": "recursion", "upper": "compiled search"}
     assert (result.value, result.certified) == (7, ["lower", "upper"])
+
+
+def test_a_higher_order_class_too_large_to_list_gets_bounds(cli):
+    assert cli("solve", "threshold:n=30,order=3", "--timeout", "0.1").code == 3

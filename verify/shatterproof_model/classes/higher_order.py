@@ -49,7 +49,7 @@ class HigherOrder(Matrices):
         try:
             return int(len(self.factors[-1].rules) ** self.width)
         except TooLarge:
-            return None
+            return self.wide.size_bound  # zeros for the shift make each member one of those
 
     @cached_property
     def factors(self) -> Sequence[Factor]:
