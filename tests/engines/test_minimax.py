@@ -12,6 +12,7 @@ import shatterproof
 from enumeration import evolution_complexity, plain_littlestone, rows_of, tables, wirings
 from shatterproof import EngineFault, get_class
 from shatterproof.engines import minimax
+from shatterproof_model.problem import Problem
 from shatterproof_verify import endings
 
 
@@ -83,3 +84,25 @@ def test_a_wrong_rule_on_either_side_certifies_no_wrong_number(monkeypatch, modu
     monkeypatch.setattr(module, name, slip(getattr(module, name)))
     with pytest.raises(EngineFault):
         shatterproof.solve("threshold:n=2", measure="markov-regret", horizon=3)
+
+
+@given(st.randoms(use_true_random=False), st.integers(1, 9))
+def test_leaps_over_forced_rounds_land_where_steps_do(draw, horizon):
+    shared = draw.choices(range(12), k=12)
+    rows = [[y if draw.random() < 0.8 else draw.randrange(12) for y in shared] for _ in range(4)]
+    game = Problem(get_class(rows), horizon=horizon).game()
+    engine, known, leaps = minimax.Minimax(game), {}, {}
+    for start in draw.choices(list(game.starts()), k=30):
+        position, left = game.opening(start), draw.randint(1, horizon)
+        stepped = endings.next_choice(game, {}, {}, position, left)
+        leapt = endings.next_choice(game, known, leaps, position, left)
+        assert (leapt and leapt[0]) == (stepped and stepped[0])
+        assert engine.at(position, left) is (engine.nodes[stepped[0]] if stepped else minimax.END)
+
+
+def test_a_long_horizon_on_a_forced_path_takes_linear_work():
+    rows = [[*range(1, 1000), last] for last in (998, 999)]
+    result = shatterproof.solve(rows, measure="randomized", horizon=500)
+    assert result.exact
+    assert result.certified == ["lower", "upper"]
+    assert result.positions < 20 * 1000

@@ -22,18 +22,26 @@ Found = tuple[Choice, Round] | None  # None if the learner has nothing more to l
 def next_choice(
     game: Game,
     known: dict[tuple[Position, int | None], Found],
+    leaps: dict[Position, tuple[Position, int]],
     position: Position,
     left: int | None,
 ) -> Found:
-    """Pass the rounds whose answer is certain. All that are passed go in `known`."""
+    """Pass the rounds whose answer is certain. All that are passed go in `known`.
+
+    With a horizon, `leaps` says where a position was seen to lead, and in how many such rounds.
+    """
     passed: dict[Position, int | None] = {}
     found: Found = None
-    while position is not None and left != 0 and position not in passed:
+    while position is not None and (left is None or left > 0) and position not in passed:
         if (position, left) in known:
             found = known[position, left]
             break
         game.poll()
         passed[position] = left
+        if left and position in leaps:
+            position, rounds = leaps[position]
+            left -= rounds
+            continue
         if isinstance(game, Regret):
             position = contenders(position, left)
         if game.suspects(position) == 1:
@@ -43,6 +51,8 @@ def next_choice(
             found = Choice(position, left), turn
             break
         [position], left = turn.after.values(), left and left - 1
+    if left is not None and not isinstance(game, Regret):
+        leaps |= {p: (position, had - left) for p, had in passed.items() if had and had > left}
     # With a horizon, a round is seldom met again with as many left, so only the first is kept.
     known.update(dict.fromkeys(list(passed.items())[: None if left is None else 1], found))
     return found

@@ -94,6 +94,7 @@ class Positions(ABC, Generic[N]):
             False: 1 / capacity(0),
         }
         self.nodes: dict[tuple[Position, int | None], N] = {}
+        self.leaps: dict[Position, tuple[Position, int]] = {}  # over so many forced rounds
 
     @abstractmethod
     def make(self, position: Position, turn: Round, left: int | None) -> N: ...
@@ -102,7 +103,7 @@ class Positions(ABC, Generic[N]):
         """The next choice. Rounds with one free answer are passed, and end play if they repeat."""
         passed: dict[Position, int | None] = {}
         node: N | None = None
-        while position is not None and left != 0:
+        while position is not None and (left is None or left > 0):
             if isinstance(self.game, Regret):
                 position = contenders(position, left)
             if node := self.nodes.get((position, left)):
@@ -110,7 +111,12 @@ class Positions(ABC, Generic[N]):
             self.game.poll()
             if position in passed or self.game.suspects(position) == 1:
                 break
-            passed[position], turn = left, self.game.round(position)
+            passed[position] = left
+            if left and position in self.leaps:
+                position, rounds = self.leaps[position]
+                left -= rounds
+                continue
+            turn = self.game.round(position)
             self.room -= len(turn.after) * self.share[turn.timed]
             if self.room < 0:
                 raise TooLarge("the game has too many positions to keep in memory")
@@ -118,6 +124,8 @@ class Positions(ABC, Generic[N]):
                 node = self.make(position, turn, left)
                 break
             [position], left = turn.after.values(), left and left - 1
+        if left is not None and not isinstance(self.game, Regret):
+            self.leaps |= {p: (position, n - left) for p, n in passed.items() if n and n > left}
         self.nodes.update(dict.fromkeys(passed.items(), node or self.end))
         return node or self.end
 

@@ -66,7 +66,7 @@ class Strategy:
     def value(self, starts: Iterable[Label], bound: Worth) -> Worth:
         """The worth of the worst start, or less if that is already above `bound`."""
         game, rounds, reached, worth = self.game, self.rounds, self.reached, self.worth
-        choice_at, pending = partial(next_choice, game, {}), list[tuple[int, Choice]]()
+        choice_at, pending = partial(next_choice, game, {}, {}), list[tuple[int, Choice]]()
 
         def visit(node: int | None, position: object, left: int | None) -> Visit:
             if (node is None and self.attacks) or not (found := choice_at(position, left)):
