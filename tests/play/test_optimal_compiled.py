@@ -1,6 +1,7 @@
 """The optimal learner predicts the same whether Python or compiled code rates the answers."""
 
 import random
+from concurrent.futures import Future
 
 import pytest
 
@@ -44,3 +45,12 @@ def test_each_prediction_is_the_first_that_leaves_the_hardest_game(monkeypatch, 
             space, x = parts[y], y if draw.random() < 0.9 else draw.choice(states)
     assert calls
     assert Optimal.bound(problem) == max(value(spaces.everything, x, horizon) for x in states)
+
+
+def test_python_stands_in_until_the_kernel_is_compiled(monkeypatch):
+    monkeypatch.setattr(search, "is_small", lambda problem: False)
+    monkeypatch.setattr(search, "tiny_obstacle", lambda problem: "compiled code is faster")
+    monkeypatch.setattr("shatterproof.engines.search.arena.Arena.compiled", lambda _: Future())
+    monkeypatch.setattr(search, "MAX_STAND_IN_STATES", 16)
+    monkeypatch.delattr(positions.Positions, "_forces_compiled")
+    assert Optimal.bound(Problem(get_class("threshold:n=4"))) == 5

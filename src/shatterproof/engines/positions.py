@@ -26,6 +26,10 @@ class Position(NamedTuple):
     rounds: int | None
 
 
+class _Compiled(Exception):
+    """Python stands in no longer."""
+
+
 class Positions:
     """Compiled code needs a stream that reaches the position. Without one, Python searches."""
 
@@ -40,6 +44,7 @@ class Positions:
 
             self.arena = Arena(self.problem, poll)
             self.compiled = self.arena.compiled()
+            self.stand_in = Recursion(self.cls.spaces, self._poll_until_compiled)
 
     def step(self, before: Position, after: Position) -> None:
         """Note that one round leads from one position to the other."""
@@ -75,9 +80,16 @@ class Positions:
         if position.rounds is not None and position.rounds < need:
             return False
         if self.arena and stream and len(stream) < self.arena.layout.rounds:
+            with contextlib.suppress(_Compiled):
+                return bool(self.stand_in.win(*position, need))
             with contextlib.suppress(TooLarge):  # a trajectory too long for the board
                 return self._forces_compiled(stream, need)
         return bool(self.recursion.win(*position, need))
+
+    def _poll_until_compiled(self) -> None:
+        self.recursion.poll()
+        if self.compiled.done() or (self.cls.state_count or 0) > search.MAX_STAND_IN_STATES:
+            raise _Compiled
 
     def _forces_compiled(self, stream: Stream, need: int) -> bool:
         from shatterproof.engines.search.arena import NO_LIMIT, new_flag
