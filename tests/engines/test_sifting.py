@@ -57,3 +57,10 @@ def test_no_start_is_dropped_that_forks_at_once(name):
 def test_the_planner_sifts_a_large_ring():
     result = shatterproof.solve("automaton:n=20", engine="search")
     assert (result.value, result.methods["upper"]) == (3, "sifting of starts")
+
+
+@pytest.mark.parametrize(("limit", "sifts"), [(None, True), (1 << 17, False)])
+def test_a_middling_ring_is_sifted_unless_each_start_may_be_checked(limit, sifts):
+    result = shatterproof.solve("automaton:n=13", proof_limit=limit)
+    assert (result.lower, result.upper) == (3, 3)
+    assert ("upper" in result.certified) != sifts
