@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import networkx as nx
@@ -300,13 +302,29 @@ def test_an_undirected_graph_is_refused(tmp_path):
         wiring.read(str(tmp_path / "a.graphml"))
 
 
-@pytest.mark.parametrize("command", [["solve"], ["hunt"], ["check", "C > 0"]])
+@pytest.mark.parametrize(
+    "command", [["solve"], ["hunt"], ["check", "C > 0"], ["simulate", "--worst-case"]]
+)
 @pytest.mark.parametrize(("family", "text"), [("table", CSV), ("wiring", LIST)])
 def test_the_timeout_covers_the_reading(cli, saved, monkeypatch, command, family, text):
-    monkeypatch.setattr("shatterproof.runtime.run.GRACE_SECONDS", 0)
+    monkeypatch.setattr("shatterproof.planner.reading.GRACE_SECONDS", 0)
     finished = cli(*command, f"{family}:{saved(text)}", "--timeout", "0")
     assert finished.code == 3
     assert "being read" in finished.err
+
+
+def test_the_timeout_covers_the_reading_for_an_audit(saved, monkeypatch):
+    monkeypatch.setattr("shatterproof.planner.reading.GRACE_SECONDS", 0)
+    with pytest.raises(TimeoutError, match="being read"):
+        shatterproof.audit(shatterproof.Statement("x", "C > 0", [f"table:{saved(CSV)}"]), timeout=0)
+
+
+def test_the_timeout_stops_a_users_own_code(tmp_path):
+    (tmp_path / "endless.py").write_text("import time\ntime.sleep(60)\n")
+    command = ["solve", f"python:{tmp_path}/endless.py:f", "--timeout", "0"]
+    ended = subprocess.run([sys.executable, "-m", "shatterproof", *command], capture_output=True)
+    assert ended.returncode == 3
+    assert b"being read" in ended.stderr
 
 
 def test_a_small_file_gets_bounds_at_any_timeout(saved):

@@ -34,7 +34,8 @@ def audit_each(
 
     The timeout covers all the statements. Without one, each gets as long as `check` gives a claim.
     """
-    run, maker = Run.within(timeout), TrialMaker(seed)
+    run = Run.within(timeout)
+    maker = TrialMaker(seed, run.deadline)
     trials = [maker.trial(statement) for statement in _gathered(statements)]
     if output is not None:
         writable(Path(output, "counterexample.json"))

@@ -1,6 +1,7 @@
 """The cases of one statement, and the work of deciding them."""
 
 import functools
+import math
 import time
 from dataclasses import dataclass, field
 
@@ -16,8 +17,9 @@ from shatterproof.claims.claim import Claim, parse_claim
 from shatterproof.claims.deciding import NONE_MET, decide, select
 from shatterproof.claims.subjects import Setting
 from shatterproof.inputs.every import sizes_of
-from shatterproof.inputs.names import ClassLike, get_classes, get_problems
+from shatterproof.inputs.names import FILE_FAMILIES, ClassLike, get_classes, get_problems
 from shatterproof.inputs.ranges import MAX_CASES
+from shatterproof.planner.reading import reading_until
 from shatterproof.runtime.journal import Journal
 from shatterproof.runtime.run import Progress, Run
 from shatterproof_model.classes.base import FunctionClass
@@ -90,8 +92,8 @@ class Trial:
 class TrialMaker:
     """Statements about the same classes share them, so that each measure is solved once."""
 
-    def __init__(self, seed: int) -> None:
-        self.seed = seed
+    def __init__(self, seed: int, deadline: float = math.inf) -> None:
+        self.seed, self.deadline = seed, deadline
         self.shared: Shared = {}
         self.named = functools.cache(self._named)
 
@@ -123,4 +125,7 @@ class TrialMaker:
     def _named(self, name: str) -> list[FunctionClass]:
         if (sample := name.strip().lower()) in SAMPLES:
             return sample_classes(sample, self.seed)
+        if sample.partition(":")[0].strip() in FILE_FAMILIES:
+            with reading_until(self.deadline) as poll:
+                return get_classes(name, labels=True, poll=poll)
         return get_classes(name, labels=True)

@@ -18,9 +18,10 @@ from shatterproof.claims.quantities import Measured
 from shatterproof.claims.subjects import Setting, first_measure
 from shatterproof.claims.verdicts import Check, CheckInterrupted
 from shatterproof.inputs.every import sizes_of
-from shatterproof.inputs.names import ClassLike, HorizonLike, get_problems, given_options
+from shatterproof.inputs.names import ClassLike, HorizonLike, given_options
+from shatterproof.planner.reading import read_problems
 from shatterproof.runtime.output import PathLike, file_name, prepare_folder
-from shatterproof.runtime.run import Progress, Run, reading_until
+from shatterproof.runtime.run import Progress, Run
 from shatterproof_model.errors import InputError
 
 
@@ -60,7 +61,7 @@ def check(
             return _check_all(Survey(goal, sizes, run, journal, seed), patience, output)
     if executor or scheduler or checkpoint:
         raise InputError("check takes a cluster or a checkpoint only over all:")
-    problems = get_problems(cls, measure, horizon, poll=reading_until(run.deadline))
+    problems = read_problems(run.deadline, cls, measure, horizon)
     places = [(problem.cls, problem.horizon) for problem in problems]
     shared: Shared = {}
     conditions = [Case(condition, *place, shared, setting) for place in places if condition]

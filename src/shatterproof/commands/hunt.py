@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from shatterproof.engines.hunting.padding import inherit
-from shatterproof.inputs.names import ClassLike, HorizonLike, get_problems, is_range
+from shatterproof.inputs.names import ClassLike, HorizonLike, is_range
 from shatterproof.planner.certifying import certified_result, is_too_late, unstarted_result
 from shatterproof.planner.plan import Plan
+from shatterproof.planner.reading import read_problems
 from shatterproof.report.results import Result, Results
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.output import PathLike, output_paths
@@ -20,7 +21,6 @@ from shatterproof.runtime.run import (
     Stop,
     check_budget,
     deadline_after,
-    reading_until,
 )
 
 
@@ -56,7 +56,7 @@ def hunt_each(
     """Yield each case's result. The cases share the timeout evenly, and each gets the budget."""
     check_budget(budget)
     deadline = deadline_after(timeout)
-    problems = get_problems(cls, measure, horizon, poll=reading_until(deadline), **game)
+    problems = read_problems(deadline, cls, measure, horizon, **game)
     paths = output_paths(problems, output, is_range(cls, horizon))
     last: Bounds | None = None
     for done, (problem, path) in enumerate(zip(problems, paths, strict=True)):

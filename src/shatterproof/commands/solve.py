@@ -5,9 +5,10 @@ from concurrent.futures import Executor
 from functools import partial
 from typing import Any
 
-from shatterproof.inputs.names import ClassLike, HorizonLike, get_problems, is_range
+from shatterproof.inputs.names import ClassLike, HorizonLike, is_range
 from shatterproof.planner.certifying import certified_result, is_too_late, unstarted_result
 from shatterproof.planner.plan import Plan
+from shatterproof.planner.reading import read_problems
 from shatterproof.report.results import Result, Results
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.cluster import on_cluster
@@ -17,7 +18,6 @@ from shatterproof.runtime.run import (
     SAVED_PROOF_LIMIT,
     Progress,
     Run,
-    reading_until,
 )
 from shatterproof_model.keys import Key
 
@@ -58,7 +58,7 @@ def solve_each(
     run = Run.within(timeout, jobs, executor)
     run.proof_limit = proof_limit
     run.repeatable = timeout is None and output is not None
-    problems = get_problems(cls, measure, horizon, start, reading_until(run.deadline), **game)
+    problems = read_problems(run.deadline, cls, measure, horizon, start, **game)
     ranged = is_range(cls, horizon)
     paths = output_paths(problems, output, ranged)
     checkpoints = output_paths(problems, checkpoint, ranged)

@@ -33,10 +33,11 @@ def certified_result(
     """
     bounds, began, positions = plan.bounds, time.monotonic(), run.positions
     ending = _attempt(work, run.deadline + OVERRUN_SECONDS, "the work")
+    hurried = path is None and bounds.problem.cls.is_data and run.seconds_left < GRACE_SECONDS
     try:
-        data, certificate = _serialised(bounds)
+        data, certificate = _serialised(bounds, hurried)
     except KeyboardInterrupt as interrupt:  # a large proof takes seconds
-        ending, (data, certificate) = interrupt, _serialised(bounds)
+        ending, (data, certificate) = interrupt, _serialised(bounds, hurried)
     checking = Run(GRACE_SECONDS + (time.monotonic() if ending else run.deadline), run.jobs)
     late = _attempt(lambda: _check(certificate, bounds, checking), checking.deadline, "the checker")
     ending, saved = ending or late, None
@@ -90,12 +91,19 @@ def _attempt(work: Callable[[], None], deadline: float, name: str) -> BaseExcept
     return None
 
 
-def _serialised(bounds: Bounds) -> tuple[bytes, Json]:
-    """A proof that is too large for the checker to read, or for memory, stays out of the claim."""
+def _serialised(bounds: Bounds, hurried: bool) -> tuple[bytes, Json]:
+    """A proof that is too large for the checker to read, or for memory, stays out of the claim.
+
+    If `hurried`, the bytes lack the class: it was read from JSON values, and may take seconds.
+    """
     while bounds.proofs:
         with contextlib.suppress(MemoryError):
-            if len(data := json_bytes(certificate_of(bounds))) <= MAX_BYTES:
-                return data, json.loads(data)
+            certificate = certificate_of(bounds)
+            kept = {"class": certificate["claim"]["class"]} if hurried else {}
+            certificate["claim"] |= dict.fromkeys(kept)
+            if len(data := json_bytes(certificate)) <= MAX_BYTES:
+                (certificate := json.loads(data))["claim"] |= kept
+                return data, certificate
         side = max(bounds.proofs, key=lambda side: _size(bounds.proofs[side]))
         del bounds.proofs[side], bounds.proved[side]
     return json_bytes(certificate := certificate_of(bounds)), certificate

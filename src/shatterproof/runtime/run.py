@@ -46,16 +46,6 @@ def check_budget(budget: int | None) -> None:
         raise InputError(f"the budget must be a number of steps, not {budget}")
 
 
-def reading_until(deadline: float) -> Poll:
-    """A poll for reading a class. With the grace, a small file gets bounds at any timeout."""
-
-    def poll() -> None:
-        if time.monotonic() > deadline + GRACE_SECONDS:
-            raise Unread("the time ran out while the class's file was being read")
-
-    return poll
-
-
 @dataclass
 class Run:
     deadline: float = math.inf  # on the clock of time.monotonic

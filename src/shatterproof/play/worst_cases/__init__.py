@@ -4,8 +4,9 @@ import contextlib
 import math
 from typing import Any
 
-from shatterproof.inputs.names import ClassLike, get_problems
+from shatterproof.inputs.names import ClassLike
 from shatterproof.planner.certificates import CertificateLike, certificate_data
+from shatterproof.planner.reading import read_problems
 from shatterproof.play.learners import LearnerLike, get_learner, learner_name
 from shatterproof.play.learners.base import BuiltIn, Task
 from shatterproof.play.learners.player import Loss, seeded
@@ -35,11 +36,13 @@ def get_task(
     if (measure := measure and measure_named(measure)) not in (None, *games):
         raise InputError(f"a worst case is played under {' or '.join(games)}, not {measure}")
     timed = measure is not None and MEASURES[measure].randomized and MEASURES[measure].timed
-    problem, *others = get_problems(cls, measure, horizon if timed else None, start, **game)
+    run, rounds = Run.within(timeout), horizon if timed else None
+    problem, *others = read_problems(run.deadline, cls, measure, rounds, start, **game)
     if others:
         raise InputError(f"{cls} is a range; name a single class here")
-    poll = Run.within(timeout).poll
-    return Task(problem.cls, problem.measure, horizon, problem.start, problem.options, poll=poll)
+    return Task(
+        problem.cls, problem.measure, horizon, problem.start, problem.options, poll=run.poll
+    )
 
 
 def claimed_task(certificate: CertificateLike, **changes: Any) -> Task:
