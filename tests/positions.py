@@ -7,6 +7,7 @@ import pytest
 
 from shatterproof.engines.search import sieve
 from shatterproof.engines.search.arena import NO_LIMIT, new_flag
+from shatterproof.engines.search.interpreted import Recursion
 from shatterproof.engines.search.outcomes import Subgame
 
 
@@ -43,3 +44,9 @@ def sieving(request, monkeypatch):
         monkeypatch.setattr(
             sieve, "new_sieve", lambda n: tuned(n)._replace(first_round=0, merging_need=0)
         )
+
+
+def value_of(spaces, space, state, rounds):
+    """C(V, x, T) by the recursion in Python."""
+    game = Recursion(spaces)
+    return next(k for k in itertools.count() if not game.win(space, state, rounds, k + 1))

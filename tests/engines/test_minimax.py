@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import shatterproof
 from enumeration import evolution_complexity, plain_littlestone, rows_of, tables, wirings
 from shatterproof import EngineFault, get_class
-from shatterproof.engines import minimax
+from shatterproof.engines import games, minimax
 from shatterproof_model.problem import Problem
 from shatterproof_verify import endings
 
@@ -75,9 +75,9 @@ def _drops_too_many(rule):
     ("module", "name", "slip"),
     [
         (endings, "contenders", _drops_too_many),
-        (minimax, "contenders", _drops_too_many),
+        (games, "contenders", _drops_too_many),
         (minimax, "round_value", lambda rule: lambda costs: rule(sorted(costs)[-2:])),
-        (minimax, "starts", lambda rule: lambda game: list(rule(game))[:1]),
+        (games, "starts", lambda rule: lambda game: list(rule(game))[:1]),
     ],
 )
 def test_a_wrong_rule_on_either_side_certifies_no_wrong_number(monkeypatch, module, name, slip):

@@ -25,7 +25,7 @@ def test_a_result_names_the_method_behind_each_side():
 
 def test_too_many_starts_go_to_one_formula(monkeypatch):
     monkeypatch.setattr(methods, "FEW_STARTS", 0)
-    monkeypatch.setattr(search, "_listing_obstacle", lambda problem: "it cannot be listed")
+    monkeypatch.setattr(search, "spaces_obstacle", lambda problem: "it cannot be listed")
     result = shatterproof.solve("automaton:n=3", horizon=5, proof_limit=10**6)
     assert result.value == evolution_complexity(get_class("automaton:n=3"), 5)
     assert (result.methods["lower"], result.certified) == ("SAT", ["lower", "upper"])

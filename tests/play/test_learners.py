@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import enumeration
+from positions import value_of
 from shatterproof import InputError, get_class, solve
-from shatterproof.engines.search.interpreted import Recursion
 from shatterproof.play.learners import LEARNERS, get_learner
 from shatterproof.play.learners.player import Player
 from shatterproof.play.simulation import simulate
@@ -242,7 +242,7 @@ def test_optimal_loses_nothing_by_skipping_symmetric_successors(name, seed):
     space, state = spaces.everything, rng.choice(list(task.cls.states()))
     for _ in range(4):
         parts = dict(spaces.successors(space, state))
-        values = {y: Recursion(spaces).value(part, y, None) for y, part in parts.items()}
+        values = {y: value_of(spaces, part, y, None) for y, part in parts.items()}
         assert values[learner.predict(state)] == max(values.values())
         answer = rng.choice([y for y in parts if values[y] >= max(values.values()) - 1])
         learner.update(state, answer)

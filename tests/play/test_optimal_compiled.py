@@ -1,14 +1,15 @@
 """The optimal learner predicts the same whether Python or compiled code rates the answers."""
 
+import functools
 import random
 from concurrent.futures import Future
 
 import pytest
 
 from enumeration import table
+from positions import value_of
 from shatterproof import get_class
 from shatterproof.engines import positions, search
-from shatterproof.engines.search.interpreted import Recursion
 from shatterproof.play.learners.optimal import Optimal
 from shatterproof_model.problem import Problem
 
@@ -28,12 +29,12 @@ def test_each_prediction_is_the_first_that_leaves_the_hardest_game(monkeypatch, 
     monkeypatch.setattr(search, "tiny_obstacle", lambda problem: "compiled code is faster")
     monkeypatch.setattr(positions, "QUICK_WORK", 2000)
     cls, draw, calls = get_class(name), random.Random(1), []
-    compiled = positions.Positions._forces_compiled
+    compiled = positions.MidgameSearch._forces_compiled
     monkeypatch.setattr(
-        positions.Positions, "_forces_compiled", lambda *a: calls.append(a) or compiled(*a)
+        positions.MidgameSearch, "_forces_compiled", lambda *a: calls.append(a) or compiled(*a)
     )
     problem, spaces, states = Problem(cls, horizon=horizon), cls.spaces, list(cls.states())
-    value = Recursion(spaces).value
+    value = functools.partial(value_of, spaces)
     for _ in range(15):
         learner, space, x, left = Optimal(problem), spaces.everything, draw.choice(states), horizon
         for _ in range(horizon or 6):

@@ -12,8 +12,8 @@ from collections.abc import Generator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from shatterproof.engines import minimax
-from shatterproof.engines.minimax import Attack, Positions, Rows, strategy_proof
+from shatterproof.engines import games
+from shatterproof.engines.strategies import Attack, Rows, cut_unguided, strategy_proof
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
 from shatterproof_model.errors import TooLarge
@@ -54,7 +54,7 @@ def _volume_bound(spares: tuple[int, ...]) -> int:
     return q - 1
 
 
-class Forcing(Positions[Spot]):
+class Forcing(games.Positions[Spot]):
     end = END
 
     def make(self, position: Position, turn: Round, left: int | None) -> Spot:
@@ -185,18 +185,18 @@ class Forcing(Positions[Spot]):
 
 
 def obstacle(problem: Problem) -> str | None:
-    return minimax.obstacle(problem, randomized=False)
+    return games.obstacle(problem, randomized=False)
 
 
 def solve(bounds: Bounds, run: Run) -> None:
     game, horizon = bounds.problem.game(run.poll), bounds.problem.horizon
-    minimax.cut_unguided(bounds, game, int)
+    cut_unguided(bounds, game, int)
     search, openings = Forcing(game), {}
     if game.spares:  # every start has the same ceiling
         most = search.ceiling(game.opening(next(iter(game.starts()))), horizon)
         bounds.cut_upper(int(most), strategy_proof({}, Attack.rows, run.poll))
     try:
-        for start in minimax.starts(game):
+        for start in games.starts(game):
             run.poll()
             openings[start] = opening = game.opening(start)
             while not bounds.exact and (

@@ -1,6 +1,7 @@
 """Which classes the searches can take, and how much of them fits in memory."""
 
 import sys
+from collections.abc import Callable
 
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.problem import Problem
@@ -10,25 +11,28 @@ MAX_BYTES = 2 << 30
 ENTRY_BYTES = 400  # beside the bit masks, for each thing remembered
 
 
-def listing_obstacle(problem: Problem) -> str | None:
-    """Why the class's states and version spaces cannot be listed, or None if they can."""
+def obstacle_to(attempt: Callable[[], object]) -> str | None:
+    """Why it is too large, or None if it is not."""
     try:
-        problem.cls.states(), problem.cls.spaces
+        attempt()
     except TooLarge as error:
         return str(error)
     return None
+
+
+def spaces_obstacle(problem: Problem) -> str | None:
+    return obstacle_to(lambda: problem.cls.spaces)
+
+
+def listing_obstacle(problem: Problem) -> str | None:
+    return obstacle_to(problem.cls.states) or spaces_obstacle(problem)
+
+
+def coding_obstacle(problem: Problem) -> str | None:
+    return obstacle_to(lambda: problem.cls.coding)
 
 
 def capacity(everything: Space) -> int:
     """How many version spaces a search may keep, if none is larger than this one."""
     masks = everything if isinstance(everything, tuple) else [everything]
     return MAX_BYTES // (ENTRY_BYTES + sum(map(sys.getsizeof, masks)))
-
-
-def coding_obstacle(problem: Problem) -> str | None:
-    """Why the class has no circuit, or None if it has one."""
-    try:
-        _ = problem.cls.coding
-    except TooLarge as error:
-        return str(error)
-    return None

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from shatterproof.engines import lemmas
-from shatterproof.engines.trees import MAX_TREE_ENTRIES
+from shatterproof.engines.trees import MAX_TREE_ENTRIES, respelled
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
 from shatterproof_model.problem import Problem
@@ -79,19 +79,19 @@ def _lifted(proof: Json, mistakes: int, nodes: list[int], problem: Problem) -> J
     def entry(i: int, j: int) -> list[int]:
         return [nodes[i], nodes[j], edges[nodes[i]][nodes[j]]]  # a part scales its own weights
 
-    def subtree(node: Json, rest: Sequence[int] = off) -> Json:
-        states = [spread(x, off if t else rest) for t, x in enumerate(node["states"])]
-        if "children" in node:
-            return {"states": states, "children": list(map(subtree, node["children"]))}
+    def matrix(witness: Json) -> Json:
         rows: list[Sequence[int]] = [off] * len(off)
-        for i, row in enumerate(node["witness"]):
+        for i, row in enumerate(witness):
             rows[nodes[i]] = spread([w and entry(i, j)[2] for j, w in enumerate(row)])
-        return {"states": states, "witness": rows}
+        return rows
 
     start = vector(problem.start or off)
     if proof["kind"] == "tree":
-        too_large = len(off) ** 2 << mistakes > MAX_TREE_ENTRIES
-        return None if too_large else proof | {"root": subtree(proof["root"], start)}
+        if len(off) ** 2 << mistakes > MAX_TREE_ENTRIES:
+            return None
+        root = respelled(proof["root"], spread, matrix)
+        root["states"][0] = spread(proof["root"]["states"][0], start)
+        return proof | {"root": root}
     fixed = [entry(i, j) for i, j, _ in proof["fixed"]]
     free = [[t, *entry(i, j)] for t, i, j, _ in proof["free"]]
     return proof | {"start": spread(proof["start"], start), "fixed": fixed, "free": free}

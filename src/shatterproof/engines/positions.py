@@ -20,7 +20,7 @@ MAX_STREAMS = 1 << 18
 Stream = tuple[State, ...]
 
 
-class Position(NamedTuple):
+class Midgame(NamedTuple):
     space: Space
     state: State
     rounds: int | None
@@ -30,13 +30,13 @@ class _Compiled(Exception):
     """Python stands in no longer."""
 
 
-class Positions:
+class MidgameSearch:
     """Compiled code needs a stream that reaches the position. Without one, Python searches."""
 
     def __init__(self, problem: Problem, poll: Poll) -> None:
         self.problem, self.cls = Problem(problem.cls, horizon=problem.horizon), problem.cls
         self.recursion = Recursion(self.cls.spaces, poll)
-        self.streams: dict[Position, Stream] = {}
+        self.streams: dict[Midgame, Stream] = {}
         self.arena, self.call = None, Background(Run(meanwhile=poll))
         quick = search.is_small(self.problem) or not search.tiny_obstacle(self.problem)
         if not (quick or search.compiled_obstacle(self.problem)):
@@ -46,14 +46,14 @@ class Positions:
             self.compiled = self.arena.compiled()
             self.stand_in = Recursion(self.cls.spaces, self._poll_until_compiled)
 
-    def step(self, before: Position, after: Position) -> None:
+    def step(self, before: Midgame, after: Midgame) -> None:
         """Note that one round leads from one position to the other."""
         if stream := self.arena and self._stream(before, after):
             if len(self.streams) == MAX_STREAMS:
                 self.streams.clear()
             self.streams.setdefault(after, stream)
 
-    def hardest(self, options: Iterable[Position], before: Position) -> Position:
+    def hardest(self, options: Iterable[Midgame], before: Midgame) -> Midgame:
         """The first of these answers to a position that lets the adversary force most."""
         best, *others = options
         most = self.value(best, self._stream(before, best)) if others else 0
@@ -64,19 +64,19 @@ class Positions:
                 most = most if option is others[-1] else self.value(option, stream, most + 1)
         return best
 
-    def value(self, position: Position, stream: Stream | None, least: int = 0) -> int:
+    def value(self, position: Midgame, stream: Stream | None, least: int = 0) -> int:
         """C(V, x, T), or `least` if that is greater."""
         while self._forces(position, stream, least + 1):
             least += 1
         return least
 
-    def _stream(self, before: Position, after: Position) -> Stream | None:
+    def _stream(self, before: Midgame, after: Midgame) -> Stream | None:
         opening = before.space == self.cls.spaces.everything
         fresh = opening and before.rounds == self.problem.horizon
         stream = (before.state,) if fresh else self.streams.get(before)
         return (*stream, after.state) if stream and after.state not in stream else None
 
-    def _forces(self, position: Position, stream: Stream | None, need: int) -> bool:
+    def _forces(self, position: Midgame, stream: Stream | None, need: int) -> bool:
         if position.rounds is not None and position.rounds < need:
             return False
         if self.arena and stream and len(stream) < self.arena.layout.rounds:

@@ -14,13 +14,14 @@ from typing import Any
 
 from shatterproof.engines import sat
 from shatterproof.engines.search.interpreted import Recursion
+from shatterproof.engines.trees import respelled
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
 from shatterproof_model.circuits.circuit import Circuit
 from shatterproof_model.circuits.gates import needed
 from shatterproof_model.problem import Problem
 from shatterproof_model.spaces import Space, VersionSpaces, mask_of, set_bits
-from shatterproof_model.terms import Function, Json, Poll, Vector
+from shatterproof_model.terms import Function, Poll, Vector
 
 MAX_PARAMETERS, MAX_NODES, MAX_INPUTS, MAX_CUTS = 10, 64, 6, 12
 MAX_OPEN_NODES = 6  # whose values the walk must remember
@@ -180,10 +181,8 @@ def one_of_each_orbit(starts: Iterable[int], symmetries: Sequence[Vector]) -> It
 def solve(bounds: Bounds, run: Run) -> None:
     problem, spaces = bounds.problem, LocalSpaces(bounds.problem, run.poll)
 
-    def spelled(node: Json) -> Json:
-        states = [[x >> j & 1 for j in range(spaces.n)] for x in node["states"]]
-        below = {"children": list(map(spelled, node["children"]))} if "children" in node else {}
-        return node | {"states": states} | below
+    def bits(x: int) -> list[int]:
+        return [x >> j & 1 for j in range(spaces.n)]
 
     bounds.cut_upper(spaces.ceiling(spaces.everything))
     while not bounds.exact:
@@ -192,7 +191,7 @@ def solve(bounds: Bounds, run: Run) -> None:
         tree = next(filter(None, (game.tree(x, problem.horizon, need) for x in starts)), None)
         run.positions += game.positions
         if tree:
-            bounds.raise_lower(need, tree | {"root": spelled(tree["root"])})
+            bounds.raise_lower(need, tree | {"root": respelled(tree["root"], bits, lambda f: f)})
         else:
             bounds.cut_upper(need - 1)
     sat.certify(bounds, run)

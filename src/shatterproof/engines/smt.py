@@ -9,9 +9,7 @@ from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
 from shatterproof_model.problem import Problem
 
-
-def obstacle(problem: Problem) -> str | None:
-    return likely_obstacle(problem)
+obstacle = likely_obstacle
 
 
 def solve(bounds: Bounds, run: Run) -> None:

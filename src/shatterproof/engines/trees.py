@@ -1,7 +1,8 @@
 """Tree proofs, built from the witness functions that an engine found."""
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from shatterproof_model.spaces import Space, VersionSpaces
 from shatterproof_model.terms import Function, Json, State, Vector
@@ -48,6 +49,16 @@ def tree_from_streams(streams: Iterable[tuple[Iterable[State], Function]]) -> tu
 
     [root] = children[0].values()
     return strahler[root], tree_proof(subtree(root, strahler[root]))
+
+
+def respelled(
+    node: Json, state: Callable[[Any], Any], witness: Callable[[Function], Function]
+) -> Json:
+    """The same subtree, with each state and each witness written another way."""
+    states = list(map(state, node["states"]))
+    if "witness" in node:
+        return {"states": states, "witness": witness(node["witness"])}
+    return {"states": states, "children": [respelled(c, state, witness) for c in node["children"]]}
 
 
 def relabelled(proof: Json, start: Vector, spaces: VersionSpaces) -> Json:

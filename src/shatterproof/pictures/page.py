@@ -5,6 +5,7 @@ import json
 from importlib import resources
 from string import Template
 
+from shatterproof.engines.trees import respelled
 from shatterproof.pictures.states import is_binary
 from shatterproof.play.adversaries import Adversary
 from shatterproof.play.titles import about, title
@@ -61,15 +62,10 @@ def _proof_and_words(adversary: Adversary) -> dict[str, Json]:
     def spell(witness: Function) -> list[int]:
         return [numbers.setdefault(str(x), len(numbers)) for x in cls.describe_member(witness)]
 
-    def spelled(node: Json) -> Json:
-        if "children" in node:
-            return node | {"children": list(map(spelled, node["children"]))}
-        return node | {"witness": spell(cls.function(node["witness"]))}
-
     if proof["kind"] == "zero":
         root = {"states": [adversary.root.state], "witness": spell(adversary.root.witness())}
     else:
-        root = spelled(proof["root"])
+        root = respelled(proof["root"], lambda x: x, lambda raw: spell(cls.function(raw)))
     return {"proof": {"kind": "tree", "root": root}, "lines": list(numbers)}
 
 

@@ -2,6 +2,7 @@
 
 import functools
 
+from shatterproof.engines.trees import respelled
 from shatterproof.runtime.bounds import Bounds
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.classes.shapes import Weights
@@ -34,13 +35,9 @@ def padded(proof: Json, cls: FunctionClass) -> Json:
     def vector(entries: tuple[int, ...]) -> tuple[int, ...]:
         return entries + (0,) * (n - len(entries))
 
-    def subtree(node: Json) -> Json:
-        states = [vector(tuple(state)) for state in node["states"]]
-        if "children" in node:
-            return {"states": states, "children": list(map(subtree, node["children"]))}
-        rows = [vector(tuple(row)) for row in node["witness"]]
-        return {"states": states, "witness": rows + [vector(())] * (n - len(rows))}
+    def matrix(rows: Json) -> Json:
+        return [vector(tuple(row)) for row in rows] + [vector(())] * (n - len(rows))
 
     if proof["kind"] == "template":
         return proof | {"start": vector(tuple(proof["start"]))}
-    return proof | {"root": subtree(proof["root"])}
+    return proof | {"root": respelled(proof["root"], lambda x: vector(tuple(x)), matrix)}

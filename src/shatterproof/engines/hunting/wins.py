@@ -30,7 +30,7 @@ CALL_WORK = 1 << 14
 LEAVES_PER_STEP = 512  # building and checking a tree is work too
 MAX_CELLS = 1 << 24  # states times the rows of one node; a function counts as four rows
 MAX_NEED = 17
-MAX_TREE_ENTRIES = 1 << 25  # leaves times the entries of a witness
+MAX_CHECKED_ENTRIES = 1 << 25  # leaves times the entries of a witness
 MAX_ROUNDS = 200  # above the compiled recursion, where Python's stack holds the game
 # Rounds without a fork that a path may have (None for the whole game), and whether to start
 # with just one node on.
@@ -67,7 +67,7 @@ def can_improve(bounds: Bounds) -> bool:
     """Whether a tree with one more fork would be small enough to check."""
     cls, need = bounds.problem.cls, int(bounds.lower) + 1
     entries = cls.n**2 if cls.weights else 1
-    return need <= MAX_NEED and entries << need <= MAX_TREE_ENTRIES
+    return need <= MAX_NEED and entries << need <= MAX_CHECKED_ENTRIES
 
 
 def steps(cls: FunctionClass, bounds: Bounds, run: Run) -> Generator[object, None, bool]:

@@ -1,17 +1,14 @@
-"""The DS dimension, by growing a shattered set one point at a time.
-
-A point that cannot join a set cannot join any set that contains it, so each level hands down only
-the points that still can.
-"""
+"""The DS dimension: the most points on which some members form a pseudo-cube."""
 
 from collections import Counter
 
+from shatterproof.engines.measures import shattering
 from shatterproof.engines.measures.littlestone import counted_spaces
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.spaces import Space, VersionSpaces
-from shatterproof_model.terms import Poll, State
+from shatterproof_model.terms import Json, Poll, State
 
 MAX_PATTERNS = 1 << 18
 
@@ -59,29 +56,15 @@ def thinned(cube: Patterns) -> Patterns:
 def solve(bounds: Bounds, run: Run) -> None:
     spaces = counted_spaces(bounds, run)
 
-    def grow(chosen: list[State], cube: Patterns, points: list[State], by: int) -> Shattered | None:
-        """Add that many of the points. Each is tried with those that joined before it."""
-        if by == 0:
-            return chosen, cube
-        joiners: list[State] = []
-        for tried, x in enumerate(points):
-            if len(joiners) + len(points) - tried < by:
-                break
-            run.positions += 1
-            if larger := join(spaces, cube, x, by - 1, run.poll):
-                if found := grow([*chosen, x], larger, joiners, by - 1):
-                    return found
-                joiners.append(x)
-        return None
+    def joined(shattered: Shattered, x: State, missing: int) -> list[Shattered] | None:
+        points, cube = shattered
+        larger = join(spaces, cube, x, missing, run.poll)
+        return [([*points, x], larger)] if larger else None
 
-    points = list(bounds.problem.cls.states())
-    while not bounds.exact:
-        size, before = int(bounds.lower) + 1, run.positions
-        found = grow([], {(): spaces.everything}, points, size)
-        if found is None:
-            affordable = run.positions - before <= run.proof_limit
-            bounds.cut_upper(size - 1, {"kind": "peeling"} if affordable else None)
-        else:
-            functions = [spaces.witness(space) for space in thinned(found[1]).values()]
-            proof = {"kind": "pseudo-cube", "points": found[0], "functions": functions}
-            bounds.raise_lower(size, proof)
+    def proof(shattered: Shattered) -> Json:
+        points, cube = shattered
+        functions = [spaces.witness(space) for space in thinned(cube).values()]
+        return {"kind": "pseudo-cube", "points": points, "functions": functions}
+
+    empty: Shattered = [], {(): spaces.everything}
+    shattering.solve(bounds, run, empty, joined, proof, {"kind": "peeling"})

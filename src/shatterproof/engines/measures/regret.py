@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
 
-from shatterproof.engines import minimax
+from shatterproof.engines import games, minimax
 from shatterproof.engines.limits import capacity
+from shatterproof.engines.strategies import Rows, cut_unguided, post_order, strategy_proof
 from shatterproof.engines.symmetry import Kinds, all_alike, orbit_of, parted
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
@@ -32,14 +33,14 @@ class Induction:
     """Remembers the positions with two rounds left or more."""
 
     def __init__(self, game: Game) -> None:
-        self.game, self.room = game, capacity(game.listed.everything) // minimax.MASKS_PER_POSITION
+        self.game, self.room = game, capacity(game.listed.everything) // games.MASKS_PER_POSITION
         self.nodes: dict[tuple[Position, int], Node] = {}
         self.last = cache(self._last)
         self.worth = cache(_worth)  # near the end, few sets of replies occur
 
     def solved(self, position: Position, left: int, kinds: Kinds) -> Node:
         root = self._node(position, left, kinds)
-        for node in minimax.post_order([root] if root.value is None else [], self._unsolved):
+        for node in post_order([root] if root.value is None else [], self._unsolved):
             costs = sorted(node.costs, key=lambda cost: (id(cost[0]), cost[1]))
             node.value = (self.worth if node.standing[1] == 2 else _worth)(tuple(costs))
         return root
@@ -48,7 +49,7 @@ class Induction:
         if left == 1:
             leaders = position[0][0]
             return self.last(tuple([y for y, functions in position[1] if functions & leaders]))
-        if left == 0 or self.game.suspects(kept := minimax.contenders(position, left)) == 1:
+        if left == 0 or self.game.suspects(kept := games.contenders(position, left)) == 1:
             return self.last(())
         if (node := self.nodes.get((kept, left))) is None:
             self.room -= len(self.game.answers) + len(kept[0])
@@ -76,7 +77,7 @@ class Induction:
             node.costs.append((alike[orbit], refunded))
         return [child for child in alike.values() if child.value is None]
 
-    def attack(self, node: Node) -> minimax.Rows[Node]:
+    def attack(self, node: Node) -> Rows[Node]:
         """The adversary draws among the replies that the learner's best move makes level."""
         if node.standing[1] == 1:
             return [(y, Fraction(1, len(node.standing[0])), None) for y in node.standing[0]]
@@ -97,21 +98,21 @@ def _worth(replies: tuple[tuple[Node, bool], ...]) -> Value:
 
 def solve(bounds: Bounds, run: Run) -> None:
     game, horizon = bounds.problem.game(run.poll), bounds.problem.horizon or 0
-    minimax.cut_unguided(bounds, game, Fraction)
+    cut_unguided(bounds, game, Fraction)
     induction, alike = Induction(game), all_alike(game.cls)
     try:
         # Each shorter game costs little beside the next, and is a lower bound if time runs out.
         for rounds in (horizon >> halvings for halvings in reversed(range(horizon.bit_length()))):
             openings = {
                 x: induction.solved(game.opening(x), rounds, alike and parted(alike, x))
-                for x in minimax.starts(game)
+                for x in games.starts(game)
             }
             start, node = max(openings.items(), key=lambda opening: opening[1].value or 0)
             value, affordable = Fraction(node.value or 0), len(induction.nodes) <= run.proof_limit
             if rounds == horizon:
                 bounds.cut_upper(value, {"kind": "induction"} if affordable else None)
             if value > bounds.lower:
-                proof = minimax.strategy_proof({start: node}, induction.attack, run.poll)
+                proof = strategy_proof({start: node}, induction.attack, run.poll)
                 bounds.raise_lower(value, proof)
     finally:
         run.positions += len(induction.nodes)

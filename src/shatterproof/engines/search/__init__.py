@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Callable
 
+from shatterproof.engines.limits import spaces_obstacle
 from shatterproof.engines.search.interpreted import Recursion
 from shatterproof.engines.search.outcomes import checking_cost, learner_proof
 from shatterproof.engines.symmetry import bit_factors, starts, uses_twins
@@ -10,7 +11,6 @@ from shatterproof.engines.trees import relabelled
 from shatterproof.runtime.background import require_room_for_kernels
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
-from shatterproof_model.errors import TooLarge
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Poll, vector
 
@@ -27,7 +27,7 @@ Decide = Callable[[int], tuple[bool, Json]]  # can this many be forced? With a p
 
 
 def compiled_obstacle(problem: Problem) -> str | None:
-    if reason := _listing_obstacle(problem):
+    if reason := spaces_obstacle(problem):
         return reason
     if factors := bit_factors(problem.cls):
         # The size of a board's table of which rules fire on which inputs.
@@ -47,20 +47,12 @@ def tiny_obstacle(problem: Problem) -> str | None:
 
 
 def interpreted_obstacle(problem: Problem) -> str | None:
-    if reason := _listing_obstacle(problem):
+    if reason := spaces_obstacle(problem):
         return reason
     if bit_factors(problem.cls) and _cells(problem) > TINY_NETWORK_CELLS:
         return "a state has too many successors"
     few_starts = problem.start is not None or _states(problem) <= MAX_TABLE_STATES
     return None if few_starts else "it has too many starts"
-
-
-def _listing_obstacle(problem: Problem) -> str | None:
-    try:
-        _ = problem.cls.spaces
-    except TooLarge as error:
-        return str(error)
-    return None
 
 
 def _states(problem: Problem) -> int:

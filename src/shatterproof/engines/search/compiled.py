@@ -4,7 +4,7 @@ from shatterproof.engines.search.arena import NO_LIMIT, Arena
 from shatterproof.engines.search.checkpoint import Checkpoint
 from shatterproof.engines.search.outcomes import Outcome, checking_cost, joined, learner_proof
 from shatterproof.engines.search.splitting import Splitter
-from shatterproof.engines.search.survey import Survey
+from shatterproof.engines.search.survey import StartSurvey
 from shatterproof.engines.search.workers import Workers
 from shatterproof.engines.trees import MAX_TREE_ENTRIES
 from shatterproof.runtime.run import Run
@@ -17,7 +17,7 @@ class CompiledSearch:
         self.run, self.arena = run, Arena(problem, run.poll)
         self.checkpoint = Checkpoint(run.checkpoint, problem)
         self.workers = Workers(self.arena, run, self.checkpoint)
-        self.survey, self.splitter = Survey(self.arena), Splitter(self.workers)
+        self.survey, self.splitter = StartSurvey(self.arena), Splitter(self.workers)
 
     def close(self) -> None:
         self.run.positions += self.survey.positions

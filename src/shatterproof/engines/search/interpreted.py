@@ -24,13 +24,6 @@ class Recursion:
         self.positions = 0
         self.advice: list[list[int]] = []
 
-    def value(self, space: Space, state: State, rounds: int | None) -> int:
-        """C(V, x, T), the mistakes that the best learner makes from here."""
-        value = 0
-        while self.win(space, state, rounds, value + 1):
-            value += 1
-        return value
-
     def tree(self, start: State, rounds: int | None, need: int) -> Json:
         """A tree proof of `need` mistakes from the start, or None if there is none."""
         root = self.win(self.spaces.everything, start, rounds, need)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from shatterproof.engines.search import sieve, sweep
 from shatterproof.engines.search.board import Board
-from shatterproof.engines.search.octets import LANES
+from shatterproof.engines.search.octets import LANES, aligned
 from shatterproof.engines.search.play import Numbers
 from shatterproof.engines.search.rows import BLOCK, FACTS, RowBoard
 from shatterproof.engines.search.tables import TableBoard
@@ -109,7 +109,7 @@ class RowLayout:
         shape = 1 << self.n, math.ceil(self.n / LANES), words, LANES
         if self.n > sweep.MAX_NODES or math.prod(shape) > sweep.MAX_FIRING_WORDS:
             return None
-        firing = sweep.aligned(math.prod(shape)).reshape(shape)
+        firing = aligned(math.prod(shape)).reshape(shape)
         for node in range(self.n):
             firing[:, node // LANES, :, node % LANES] = self._firing_of(node)[:, :words]
         return firing

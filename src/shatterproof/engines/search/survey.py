@@ -18,7 +18,7 @@ Rating = tuple[int, int, Outcome]  # a start, the mistakes forced from it, and t
 Mapper = Callable[[Callable[[list[int]], list[Rating]], list[list[int]]], Iterable[list[Rating]]]
 
 
-class Survey:
+class StartSurvey:
     def __init__(self, arena: Arena) -> None:
         self.arena, self.ceilings = arena, arena.layout.ceilings
         self.waiting = sorted(range(len(self.ceilings)), key=int.bit_count)[::-1]

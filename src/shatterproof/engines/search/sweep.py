@@ -62,14 +62,8 @@ def new_sweep(n: int, firing: Numbers | None, monotone: bool) -> Sweep:
     size, rounds = firing[0].size, ROUNDS + 2
     batch = max(BATCH_WORDS // size, 4)
     frames, shape = rounds * batch, (batch, firing.shape[2], size, monotone)
-    arrays = map(aligned, (2 * size * frames, FACTS * frames, STACK, rounds, rounds, rounds, 1))
+    arrays = map(v.aligned, (2 * size * frames, FACTS * frames, STACK, rounds, rounds, rounds, 1))
     return Sweep(n, ROUNDS, *shape, h.aligned(HISTORY * frames), firing.ravel(), *arrays)
-
-
-def aligned(size: int) -> Numbers:
-    """Zeros that begin on a cache line."""
-    array = np.zeros(size + LANES, np.int64)
-    return array[-array.ctypes.data % 64 // 8 :][:size]
 
 
 @inline

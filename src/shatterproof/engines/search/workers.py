@@ -11,7 +11,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from shatterproof.engines.search.arena import Arena, Flag, new_flag
 from shatterproof.engines.search.checkpoint import Checkpoint
 from shatterproof.engines.search.outcomes import Outcome, Subgame
-from shatterproof.engines.search.survey import Survey
+from shatterproof.engines.search.survey import StartSurvey
 from shatterproof.runtime.background import Background, affordable_threads
 from shatterproof.runtime.cluster import (
     release,
@@ -108,7 +108,7 @@ def search_elsewhere(problem: str, subgame: Subgame, budget: int, sender: str) -
 
 @functools.lru_cache(2)
 def _surveyed_arena(problem: str) -> Arena:
-    survey = Survey(Arena(Problem.from_json(json.loads(problem))))
+    survey = StartSurvey(Arena(Problem.from_json(json.loads(problem))))
     while not survey.finished:
         survey.wave(new_flag())
     return survey.arena

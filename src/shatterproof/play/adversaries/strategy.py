@@ -4,7 +4,7 @@ import dataclasses
 import functools
 from dataclasses import dataclass
 
-from shatterproof.engines.minimax import post_order
+from shatterproof.engines.strategies import post_order
 from shatterproof.play.learners.game import Played
 from shatterproof.play.learners.player import Loss, Player
 from shatterproof_model.game import Choose, Label

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Sequence
 from typing import Any
 
-from shatterproof.engines import minimax
+from shatterproof.engines import games, minimax
 from shatterproof.engines.forcing import Forcing
 from shatterproof.play.learners.base import Bound, BuiltIn, poll_of
 from shatterproof.play.learners.distributions import sample
@@ -34,9 +34,7 @@ class _Solver:
         later = left and left - turn.timed
         costs = {y: self.value(after, later) for y, after in turn.after.items()}
         if self.coins and isinstance(turn, Guess):
-            costs = {y: cost - (y in turn.refunded) for y, cost in costs.items()}
-            level = minimax.round_value(costs.values()) - 1
-            return {y: cost - level for y, cost in costs.items() if cost > level}
+            return minimax.best_guess(turn, costs)[1]
         worst = {m: max(loss + costs[y] for y, loss in turn.replies(m)) for m in turn.moves}
         return {min(worst, key=worst.__getitem__): 1}
 
@@ -111,5 +109,5 @@ class Minimax(BuiltIn):
     def bound(cls, problem: Problem) -> Bound:
         """The game's value."""
         solver = _solver(problem)
-        openings = map(solver.game.opening, minimax.starts(solver.game))
+        openings = map(solver.game.opening, games.starts(solver.game))
         return max(solver.value(position, problem.horizon) for position in openings)

@@ -6,8 +6,9 @@ from fractions import Fraction
 from typing import Any
 
 from shatterproof.engines import minimax, symmetry
+from shatterproof.engines.limits import spaces_obstacle
 from shatterproof.engines.measures.littlestone import Littlestone
-from shatterproof.engines.positions import Position, Positions
+from shatterproof.engines.positions import Midgame, MidgameSearch
 from shatterproof.play.learners.base import (
     Bound,
     Consistent,
@@ -17,7 +18,6 @@ from shatterproof.play.learners.base import (
     within_horizon,
 )
 from shatterproof.play.learners.span import Span
-from shatterproof_model.errors import TooLarge
 from shatterproof_model.games.evolution import Evolution
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import State
@@ -27,16 +27,16 @@ CACHED_PREDICTIONS = 1 << 16
 
 # The oracles remember their work, so all the copies of a learner share one.
 @functools.lru_cache(1)
-def _evolution(problem: Problem) -> Positions:
-    return Positions(problem, poll_of(problem))
+def _evolution(problem: Problem) -> MidgameSearch:
+    return MidgameSearch(problem, poll_of(problem))
 
 
 @functools.lru_cache(CACHED_PREDICTIONS)
-def _hardest(problem: Problem, position: Position, kinds: symmetry.Kinds) -> State:
+def _hardest(problem: Problem, position: Midgame, kinds: symmetry.Kinds) -> State:
     space, state, rounds = position
-    options: dict[object, Position] = {}
+    options: dict[object, Midgame] = {}
     for y, part in problem.cls.spaces.successors(space, state):
-        options.setdefault(symmetry.orbit_of(kinds, y), Position(part, y, rounds and rounds - 1))
+        options.setdefault(symmetry.orbit_of(kinds, y), Midgame(part, y, rounds and rounds - 1))
     return _evolution(problem).hardest(options.values(), position).state
 
 
@@ -50,16 +50,9 @@ def _littlestone(problem: Problem) -> Littlestone:
     return Littlestone(problem.cls, poll_of(problem))
 
 
-def _openings(problem: Problem) -> Iterator[Position]:
+def _openings(problem: Problem) -> Iterator[Midgame]:
     everything = problem.cls.spaces.everything
-    return (Position(everything, x, problem.horizon) for x in symmetry.starts(problem))
-
-
-def _is_large_linear(problem: Problem) -> bool:
-    try:
-        return bool(problem.cls.linear) and not problem.cls.spaces
-    except TooLarge:
-        return True
+    return (Midgame(everything, x, problem.horizon) for x in symmetry.starts(problem))
 
 
 class _Timed(Consistent):
@@ -80,7 +73,7 @@ class Optimal(_Timed):
     """
 
     def __new__(cls, problem: Problem | None = None) -> Any:
-        if problem is not None and _is_large_linear(problem):
+        if problem is not None and problem.cls.linear and spaces_obstacle(problem):
             need_trajectory(problem)
             return Span(problem)
         return super().__new__(cls)
@@ -91,14 +84,14 @@ class Optimal(_Timed):
 
     def predict(self, state: State) -> State:
         kinds = self.kinds and symmetry.parted(self.kinds, state)
-        return _hardest(self.problem, Position(self.space, state, self.rounds_left), kinds)
+        return _hardest(self.problem, Midgame(self.space, state, self.rounds_left), kinds)
 
     def update(self, state: State, next_state: State) -> None:
-        before = Position(self.space, state, self.rounds_left)
+        before = Midgame(self.space, state, self.rounds_left)
         super().update(state, next_state)
         self.kinds = self.kinds and symmetry.parted(self.kinds, state, next_state)
         if self.problem.cls.spaces.narrow(before.space, state, next_state):
-            after = Position(self.space, next_state, self.rounds_left)
+            after = Midgame(self.space, next_state, self.rounds_left)
             _evolution(self.problem).step(before, after)
 
     @classmethod
