@@ -29,7 +29,7 @@ class Point(NamedTuple):
         return self.case.known(self.limits)
 
 
-class Tightest(NamedTuple):
+class Closest(NamedTuple):
     """`ratio` is the smaller side over the larger, or the least that their bounds allow."""
 
     ratio: Exact
@@ -42,7 +42,7 @@ class Closeness(NamedTuple):
     """With no tightest case, the comparison was vacuous."""
 
     link: Link
-    tightest: Tightest | None
+    tightest: Closest | None
 
     def to_json(self) -> dict[str, Json]:
         best = self.tightest
@@ -62,9 +62,9 @@ class Closeness(NamedTuple):
 def points(cases: Iterable[Case], surveys: Iterable[Survey]) -> Iterator[Point]:
     for survey in surveys:
         for size, rows, vector, _ in survey.kinds.values():
-            judge, name = survey.goal.at(size), size.table(rows).name
-            values = dict(zip(judge.probes, vector, strict=True))
-            for pair in judge.cases:
+            sized, name = survey.goal.at(size), size.table(rows).name
+            values = dict(zip(sized.probes, vector, strict=True))
+            for pair in sized.cases:
                 at = "" if pair[0].horizon is None else f", T = {pair[0].horizon}"
                 point, *conditions = (
                     Point(name + at, case, exact_limits(case, values)) for case in pair
@@ -84,7 +84,7 @@ def closeness(link: Link, tried: Sequence[Point]) -> Closeness:
     return Closeness(link, max(found, key=lambda t: (t.ratio, t.height), default=None))
 
 
-def _measured(link: Link, point: Point) -> Tightest | None:
+def _measured(link: Link, point: Point) -> Closest | None:
     known = point.known
     if _is_trivial(link, point, known):
         return None
@@ -94,7 +94,7 @@ def _measured(link: Link, point: Point) -> Tightest | None:
         return None
     low, high = min(left.lower, right.lower), max(left.upper, right.upper)
     ratio = 1 if low == high else low / high if low > 0 and high.is_finite else 0
-    return Tightest(ratio, low, f"{_shown(left)} {link.relation} {_shown(right)}", point.name)
+    return Closest(ratio, low, f"{_shown(left)} {link.relation} {_shown(right)}", point.name)
 
 
 def _is_trivial(link: Link, point: Point, known: dict[str, Interval]) -> bool:

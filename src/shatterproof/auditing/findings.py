@@ -8,7 +8,7 @@ from shatterproof.auditing.closeness import Closeness
 from shatterproof.auditing.statements import Statement
 from shatterproof.claims.cases import Case
 from shatterproof.claims.quantities import Count, Quantity
-from shatterproof.report.tables import printable
+from shatterproof.report.tables import one_line
 from shatterproof_model.terms import Json
 
 VERDICTS = ("refuted", "undecided", "undefined", "holds")  # the first that a case has is the row's
@@ -111,7 +111,7 @@ class Finding:
                 lines.append(f"certificate {measured.result.path}")
         unchecked = ", not certified" * (self.verdict != "undecided" and not self.certified)
         head = f"{self.outcome:<10} {statement.name} ({cases} case{'s' * (cases != 1)}{unchecked})"
-        return "\n".join(map(printable, [head, *(f"{'':<10} {line}" for line in lines)]))
+        return "\n".join(map(one_line, [head, *(f"{'':<10} {line}" for line in lines)]))
 
 
 def _fact(name: str, quantity: Quantity) -> str:

@@ -11,7 +11,7 @@ from shatterproof.claims.claim import COUNTS, Claim, is_quantity, learner_of, pl
 from shatterproof.claims.intervals import Exact, Interval
 from shatterproof.report import plots as plotting
 from shatterproof.report.results import Printer
-from shatterproof.report.tables import Between, Cell, Table, case_columns, grid, printable
+from shatterproof.report.tables import Between, Cell, Table, case_columns, grid, one_line
 from shatterproof.runtime.output import PathLike
 from shatterproof_model.terms import Json
 
@@ -136,7 +136,7 @@ class Check:
 
     def __str__(self) -> str:
         found = self.counterexample
-        lines = [printable(line) for line in self._summary()]
+        lines = [one_line(line) for line in self._summary()]
         lines += [f"  read as {case.cls.reading}" for case in self.cases[:1] if case.cls.reading]
         shown = [] if found else self.open_cases or self.cases
         if shown and (whole := self._grid()):

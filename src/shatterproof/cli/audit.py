@@ -15,10 +15,9 @@ def command(
     ] = None,
     timeout: options.Timeout = None,
     seed: options.Seed = 0,
-    output: Annotated[
-        Path,
-        typer.Option("--output", "-o", metavar="FOLDER", help="For counterexamples' certificates."),
-    ] = Path("counterexamples"),
+    output: Annotated[Path, options.output("FOLDER", "For counterexamples' certificates.")] = Path(
+        "counterexamples"
+    ),
     as_json: options.AsJson = False,
 ) -> None:
     """Test every checkable statement of the papers, or your own."""

@@ -19,20 +19,15 @@ def command(
     horizon: options.Horizon = None,
     where: options.Where = None,
     start: options.Start = None,
-    timeout: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="For all the cases; 60 by default.")
-    ] = None,
+    timeout: Annotated[float | None, options.timeout("For all the cases; 60 by default.")] = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     checkpoint: options.Checkpoint = None,
     seed: options.Seed = 0,
     output: Annotated[
         Path | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FOLDER",
-            help="Save every case's certificates. By default only a counterexample's, here.",
+        options.output(
+            "FOLDER", "Save every case's certificates. By default only a counterexample's, here."
         ),
     ] = None,
     as_json: options.AsJson = False,

@@ -10,10 +10,7 @@ from shatterproof.cli import options
 
 def command(
     certificate: options.CertificateFile,
-    output: Annotated[
-        Path,
-        Option("--output", "-o", metavar="FILE", help="A figure, .svg or .tex; a game, .html."),
-    ],
+    output: Annotated[Path, options.output("FILE", "A figure, .svg or .tex; a game, .html.")],
     learner: Annotated[
         str | None, Option(metavar="NAME|PATH.py:CLASS", help="Draw this learner's game.")
     ] = None,

@@ -11,9 +11,7 @@ def command(
         str, typer.Option(metavar="text|latex", help="LaTeX for an appendix.")
     ] = "text",
     output: options.OutputFile = None,
-    timeout: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="Then stop checking, and exit 3.")
-    ] = None,
+    timeout: Annotated[float | None, options.timeout("Then stop checking, and exit 3.")] = None,
     jobs: options.Jobs = None,
 ) -> None:
     """Check a certificate, and put its class, claim and proofs into words."""

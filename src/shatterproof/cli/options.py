@@ -3,11 +3,20 @@
 import inspect
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from shatterproof_model.games import OPTIONS
+
+
+def timeout(help: str) -> Any:
+    return Option("--timeout", metavar="SECONDS", help=help)
+
+
+def output(metavar: str, help: str) -> Any:
+    return Option("--output", "-o", metavar=metavar, help=help)
+
 
 Class = Annotated[
     str, Argument(metavar="CLASS", help="Such as threshold:n=4, gf:n=1..8,q=3 or table:FILE.")
@@ -19,9 +28,7 @@ Horizon = Annotated[
 Start = Annotated[
     str | None, Option("--start", metavar="STATE", help="First state, such as 1,0,1.")
 ]
-Timeout = Annotated[
-    float | None, Option("--timeout", metavar="SECONDS", help="Then stop, with the bounds so far.")
-]
+Timeout = Annotated[float | None, timeout("Then stop, with the bounds so far.")]
 Jobs = Annotated[int | None, Option("--jobs", metavar="N", help="Cores to use; all by default.")]
 Scheduler = Annotated[
     str | None,
@@ -35,13 +42,8 @@ Where = Annotated[
     str | None, Option("--where", metavar="CONDITION", help="Only the cases that meet this claim.")
 ]
 Seed = Annotated[int, Option("--seed", metavar="S", help="Seed of the random choices.")]
-Output = Annotated[
-    Path | None,
-    Option("--output", "-o", metavar="FILE", help="Where to write; a folder for a range."),
-]
-OutputFile = Annotated[
-    Path | None, Option("--output", "-o", metavar="FILE", help="Where to write.")
-]
+Output = Annotated[Path | None, output("FILE", "Where to write; a folder for a range.")]
+OutputFile = Annotated[Path | None, output("FILE", "Where to write.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object per result.")]
 
 

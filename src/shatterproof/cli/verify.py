@@ -12,9 +12,7 @@ from shatterproof_verify.report import report
 def command(
     files: Annotated[list[str], typer.Argument(metavar="FILE")],
     only: Annotated[str | None, typer.Option(metavar="SIDE", help="lower or upper.")] = None,
-    timeout: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="Then stop, and exit 3.")
-    ] = None,
+    timeout: Annotated[float | None, options.timeout("Then stop, and exit 3.")] = None,
     name: Annotated[
         str | None, typer.Option("--class", metavar="CLASS", help="What the files must be about.")
     ] = None,

@@ -1,13 +1,11 @@
 """`hunt`: the best certified lower bound that the time allows."""
 
-import contextlib
 import dataclasses
 import functools
 import time
 from collections.abc import Iterator
 from typing import Any
 
-from shatterproof.engines.hunting.padding import inherit
 from shatterproof.inputs.names import ClassLike, HorizonLike, is_range
 from shatterproof.planner.certifying import certified_result, is_too_late, unstarted_result
 from shatterproof.planner.plan import Plan
@@ -18,7 +16,6 @@ from shatterproof.runtime.output import PathLike, output_paths
 from shatterproof.runtime.run import (
     Progress,
     Run,
-    Stop,
     check_budget,
     deadline_after,
 )
@@ -65,19 +62,7 @@ def hunt_each(
             yield unstarted_result(plan)
             continue
         run = Run(min(deadline, now + (deadline - now) / (len(problems) - done)), jobs=1)
-        work = functools.partial(_search, plan, last, run, budget, deadline)
+        work = functools.partial(plan.hunt_case, run, budget, last, deadline)
         result = certified_result(plan, work, Run(deadline), path)
         yield dataclasses.replace(result, positions=run.positions)
         last = plan.bounds
-
-
-def _search(plan: Plan, last: Bounds | None, run: Run, budget: int | None, deadline: float) -> None:
-    if plan.bounds.problem.question != "evolution":
-        with plan.certifying(run):
-            plan.hunt_game(run, budget)
-        return
-    with contextlib.suppress(Stop):
-        plan.hunt_within(run, budget)
-    if last is not None:
-        with plan.certifying(Run(deadline)):
-            inherit(plan.bounds, last)

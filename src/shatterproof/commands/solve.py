@@ -68,8 +68,6 @@ def solve_each(
     with on_cluster(run, scheduler):
         for problem, path, run.checkpoint in zip(problems, paths, checkpoints, strict=True):
             plan = Plan(Bounds(problem, progress))
-            work = (
-                partial(plan.solve, run) if engine == "auto" else partial(plan.settle, run, engine)
-            )
+            work = partial(plan.solve, run, engine)
             late = problem is not problems[0] and is_too_late(run.deadline)
             yield unstarted_result(plan) if late else certified_result(plan, work, run, path)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from shatterproof.report.latex import latex_text
-from shatterproof.report.tables import printable
+from shatterproof.report.tables import one_line
 from shatterproof_model.errors import InputError, brief
 
 WIDTH, MOST_ITEMS, LONGEST_ITEM = 92, 40, 400
@@ -40,7 +40,7 @@ class Explanation:
     def text(self) -> str:
         def wrap(text: str, first: str = "", later: str = "") -> str:
             wrapper = textwrap.TextWrapper(WIDTH, first, later, break_on_hyphens=False)
-            return wrapper.fill(printable(text))
+            return wrapper.fill(one_line(text))
 
         def item(text: str) -> str:
             margin = "  " * (1 + _level(text))
@@ -56,7 +56,7 @@ class Explanation:
         """A section for `\\input`. It needs no package."""
 
         def plain(text: str) -> str:
-            return latex_text(printable(text))
+            return latex_text(one_line(text))
 
         def items(texts: list[str]) -> str:
             lines = (rf"\item\leftskip{_level(t)}em\relax {plain(t.lstrip())}" for t in texts)

@@ -20,7 +20,7 @@ def show(problem: Problem, value: Label) -> str:
     return text if (text := problem.show(value)).startswith("{") else f"({text})"
 
 
-class Plan:
+class Steps:
     def __init__(self, problem: Problem, side: str, bound: Value, proof: Json) -> None:
         self.problem, self.strategy = problem, Strategy(problem, side, proof, lambda: None)
         strategy, self.steps, self.numbers = self.strategy, list[Step](), dict[Step, int]()
@@ -86,7 +86,7 @@ class Plan:
 
 
 def adversary(problem: Problem, bound: Value, proof: Json) -> Blocks:
-    plan = Plan(problem, "lower", bound, proof)
+    plan = Steps(problem, "lower", bound, proof)
     how = "draws one as shown" if plan.strategy.randomized else "takes the costliest"
     yield (
         f"The adversary follows a plan of {count(plan.size, 'step')}. Where a step gives it "
@@ -97,7 +97,7 @@ def adversary(problem: Problem, bound: Value, proof: Json) -> Blocks:
 
 
 def learner(problem: Problem, bound: Value, proof: Json) -> Blocks:
-    plan = Plan(problem, "upper", bound, proof)
+    plan = Steps(problem, "upper", bound, proof)
     counting = "a count of the rounds that are left, or of the members that still fit, is enough. "
     yield (
         (

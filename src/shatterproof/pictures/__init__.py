@@ -11,7 +11,7 @@ from shatterproof.pictures.strategy import draw_duel, draw_strategy
 from shatterproof.pictures.template import draw_template
 from shatterproof.pictures.tree import MAX_DEPTH, draw_tree
 from shatterproof.planner.certificates import CertificateLike, certificate_data
-from shatterproof.play.adversaries import Adversary, load_any
+from shatterproof.play.adversaries import Adversary, load_adversary
 from shatterproof.play.learners import LearnerLike
 from shatterproof.play.simulation import simulate
 from shatterproof.play.titles import about
@@ -74,7 +74,7 @@ def draw(
         if learner is not None:
             raise InputError("a learner's game has no depth; give one or the other")
     data = certificate_data(certificate)
-    adversary = load_any(data)
+    adversary = load_adversary(data)
     if isinstance(adversary, Lines):
         duel = None if learner is None else simulate(data, learner, seed=seed)
         canvas = draw_duel(duel) if duel else draw_strategy(adversary, depth)

@@ -9,7 +9,7 @@ from shatterproof.engines.trees import respelled
 from shatterproof.pictures.states import is_binary
 from shatterproof.play.adversaries import Adversary
 from shatterproof.play.titles import about, title
-from shatterproof.report.tables import Table, printable
+from shatterproof.report.tables import Table, one_line
 from shatterproof_model.captions import text
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.terms import Function, Json
@@ -33,8 +33,8 @@ def playable_page(adversary: Adversary, svg: str) -> str:
         game["states"] = list(cls.states())
     files = resources.files(__package__)
     return Template((files / "page.html").read_text("utf-8")).substitute(
-        title=html.escape(printable(title(adversary.problem, forks))),
-        meaning=html.escape(printable(about(cls))),
+        title=html.escape(one_line(title(adversary.problem, forks))),
+        meaning=html.escape(one_line(about(cls))),
         mistakes=count(forks, "mistake"),
         listing=_listing(cls),
         figure=svg,

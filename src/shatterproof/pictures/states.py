@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from shatterproof.pictures.canvas import FAINT, FORK, INK, MUTED, PAPER, Canvas, shorten, text_width
 from shatterproof.play.titles import vector_sum
-from shatterproof.report.tables import printable
+from shatterproof.report.tables import one_line
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.terms import State, vector
 
@@ -22,7 +22,7 @@ def names_of(cls: FunctionClass, states: Iterable[State]) -> dict[State, list[st
 
     def lines(state: State) -> list[str]:
         sparse = cls.linear and (cls.n > 6 or max(map(abs, vector(state))) >> 200)
-        name = printable(vector_sum(enumerate(vector(state))) if sparse else cls.show(state))
+        name = one_line(vector_sum(enumerate(vector(state))) if sparse else cls.show(state))
         return textwrap.wrap(shorten(name, LINE_LENGTH * MOST_LINES), LINE_LENGTH) or [""]
 
     def look(name: list[str]) -> str:

@@ -4,7 +4,7 @@ import html
 from collections.abc import Iterator
 
 from shatterproof.pictures.shapes import Cells, Circle, Group, Path, Rect, Shape, Text, number
-from shatterproof.report.tables import printable
+from shatterproof.report.tables import one_line
 
 
 def svg(figure: Shape, width: int, height: int, title: str) -> str:
@@ -51,4 +51,4 @@ def _element(tag: str, text: str = "", /, **attributes: str | float) -> str:
         f' {name.replace("_", "-")}="{html.escape(v) if isinstance(v, str) else number(v)}"'
         for name, v in attributes.items()
     )
-    return f"<{tag}{pairs}" + (f">{html.escape(printable(text))}</{tag}>" if text else "/>")
+    return f"<{tag}{pairs}" + (f">{html.escape(one_line(text))}</{tag}>" if text else "/>")

@@ -15,7 +15,7 @@ from shatterproof.pictures.shapes import (
     number,
 )
 from shatterproof.report.latex import latex_text
-from shatterproof.report.tables import printable
+from shatterproof.report.tables import one_line
 from shatterproof_model.errors import TooLarge
 
 POINTS_PER_PIXEL = 0.75
@@ -29,7 +29,7 @@ def tikz(figure: Shape, width: int, height: int, title: str) -> str:
     natural = f"{number(width * POINTS_PER_PIXEL)}pt"
     return "\n".join(
         [
-            f"% {latex_text(printable(title))}",
+            f"% {latex_text(one_line(title))}",
             r"% Needs \usepackage{tikz}. Put it in a figure with \input.",
             rf"\noindent\resizebox{{\ifdim{natural}>\linewidth\linewidth\else{natural}\fi}}{{!}}{{%",
             r"\begin{tikzpicture}[x=1pt, y=-1pt, inner sep=0, outer sep=0,",
@@ -46,7 +46,7 @@ def _lines(shape: Shape) -> Iterator[str]:
         case Text(at, text, style):
             anchor, scale = ANCHORS[str(style["text_anchor"])], float(style["font_size"]) / 10
             options = f"anchor={anchor}, scale={number(scale)}, text={_colour(style['fill'])}"
-            words = r"\bfseries " * ("font_weight" in style) + latex_text(printable(text))
+            words = r"\bfseries " * ("font_weight" in style) + latex_text(one_line(text))
             words = words.replace("  ", r"\ \ ")
             yield rf"\node[{options}{', rotate=90' * ('up' in style)}] at {_point(at)} {{{words}}};"
         case Rect(at, size, style):

@@ -17,14 +17,14 @@ GAP = 30
 
 
 @dataclass(frozen=True)
-class Run:
+class Stretch:
     """The states from one branching to the next, less the middle of a long run."""
 
     states: list[State]
     skipped: int
-    children: list["Run"]
+    children: list["Stretch"]
 
-    def runs(self) -> Iterator["Run"]:
+    def runs(self) -> Iterator["Stretch"]:
         yield self
         for child in self.children:
             yield from child.runs()
@@ -56,7 +56,7 @@ def draw_tree(adversary: Adversary, depth: int | None) -> Canvas:
     return canvas
 
 
-def _unfold(position: Position, depth: int) -> Run:
+def _unfold(position: Position, depth: int) -> Stretch:
     states, skipped = [position.state], 0
     children = position.children() if depth else ()
     while len(children) == 1:
@@ -65,7 +65,7 @@ def _unfold(position: Position, depth: int) -> Run:
             skipped += len(states) - 2
             del states[1:-1]
         children = children[0].children()
-    return Run(states, skipped, [_unfold(child, depth - 1) for child in children])
+    return Stretch(states, skipped, [_unfold(child, depth - 1) for child in children])
 
 
 @dataclass
@@ -81,7 +81,7 @@ class Layout:
     def left(self, column: int) -> float:
         return column * (self.glyphs.width + GAP)
 
-    def draw(self, run: Run, column: int) -> float:
+    def draw(self, run: Stretch, column: int) -> float:
         """Draw a subtree, and return the height of its first state."""
         canvas, width = self.canvas, self.glyphs.width
         after = column + len(run.states) + bool(run.skipped)

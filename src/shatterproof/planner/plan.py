@@ -10,7 +10,7 @@ from concurrent.futures import Future, wait
 from dataclasses import replace
 
 from shatterproof.engines import lemmas
-from shatterproof.engines.hunting import constructions
+from shatterproof.engines.hunting import constructions, padding
 from shatterproof.planner import hunts
 from shatterproof.planner.judging import Judge
 from shatterproof.planner.methods import Method, choose, settle
@@ -70,7 +70,7 @@ class Plan:
         # An exception ends the generator, so the next hunt must start afresh.
         steps, self._steps = self._steps or hunts.steps(self.bounds, run, self.seed), None
         spent = itertools.count()
-        with self.bounds.reported_by("hunt"), self.certifying(run):
+        with self.bounds.reported_by("hunt"), self._certifying(run):
             for step in steps:
                 done = step is None and next(spent) == budget
                 if isinstance(step, Future):
@@ -81,24 +81,36 @@ class Plan:
                     return
         self.huntable = False
 
-    def hunt_within(self, run: Run, budget: int | None = None) -> None:
+    def hunt_case(self, run: Run, budget: int | None, last: Bounds | None, deadline: float) -> None:
+        """Hunt on any question. `last` is the case before in a range that ends at `deadline`."""
+        if self.bounds.problem.question != "evolution":
+            with self._certifying(run):
+                self._hunt_game(run, budget)
+            return
+        with contextlib.suppress(Stop):
+            self._hunt_within(run, budget)
+        if last is not None:
+            with self._certifying(Run(deadline)):
+                padding.inherit(self.bounds, last)
+
+    def _hunt_within(self, run: Run, budget: int | None = None) -> None:
         """Hunt for a budget of steps. With none, use the run's time or else the default budget."""
         if budget is None and run.deadline == math.inf:
             self.open()
             budget = DEFAULT_BUDGET if self.bounds.lower < DEFAULT_REACH else 0
         self.hunt(run, budget=budget)
 
-    def certifying(self, run: Run) -> contextlib.AbstractContextManager[None]:
+    def _certifying(self, run: Run) -> contextlib.AbstractContextManager[None]:
         """With a timeout, a bound found within this block counts only once it is verified."""
         return self._judge.watching(run) if run.deadline < math.inf else contextlib.nullcontext()
 
-    def hunt_game(self, run: Run, budget: int | None = None) -> None:
+    def _hunt_game(self, run: Run, budget: int | None = None) -> None:
         """Any other question: start from the plain game's adversary if it serves, then search."""
         easier = self.bounds.problem.easier
         if easier.question == "evolution":
             plain = Plan(Bounds(easier), self.seed)
             with contextlib.suppress(Stop):
-                plain.hunt_within(run.part(HEAD_START * run.seconds_left), budget)
+                plain._hunt_within(run.part(HEAD_START * run.seconds_left), budget)
             self._adopt(plain.bounds)
         try:
             methods = choose(self.bounds.problem)
@@ -115,10 +127,15 @@ class Plan:
 
         settle(self.bounds, replace(run, meanwhile=spend), methods)
 
-    def solve(self, run: Run) -> None:
-        """Close the gap. If time runs out, the hunt will have had half of it."""
+    def solve(self, run: Run, engine: str = "auto") -> None:
+        """Close the gap. If time runs out, the hunt will have had half of it.
+
+        An engine that the user has named works alone.
+        """
+        if engine != "auto":
+            return self.settle(run, engine)
         try:
-            methods = self._choose(run, "auto")
+            methods = self._choose(run, engine)
         except InputError as error:
             if not self.huntable or run.checkpoint:
                 raise
@@ -131,7 +148,7 @@ class Plan:
             settle(self.bounds, run, [method for method in methods if method.brief])
             methods = [method for method in methods if not method.brief]
         if not timed and not self.bounds.exact and (not methods or self._is_beyond_search()):
-            self.hunt_within(hunting)
+            self._hunt_within(hunting)
             if methods and not self.bounds.exact:
                 logging.getLogger(__name__).warning(
                     "an exact search of %s may take hours or never end; --timeout or Ctrl-C keeps "

@@ -11,11 +11,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from shatterproof.planner.certificates import CertificateLike
-from shatterproof.play.adversaries import Adversary, Position, load_any
+from shatterproof.play.adversaries import Adversary, Position, load_adversary
 from shatterproof.play.adversaries.strategy import GameStream, duel
 from shatterproof.play.adversaries.walk import Stream, walk
 from shatterproof.play.learners import LearnerClass, LearnerLike, get_learner, learner_name
-from shatterproof.play.learners.game import Played, game_table, unit
+from shatterproof.play.learners.game import Played, finish_round, game_table, unit
 from shatterproof.play.learners.player import Loss, Player, seeded, show, spell
 from shatterproof_model.errors import InputError
 from shatterproof_model.games import MEASURES
@@ -98,7 +98,7 @@ def simulate(
     """Play one game. With `trials`, or if the losses vary between runs, estimate their mean."""
     if trials is not None and trials < LEAST_TRIALS:
         raise InputError(f"an estimate needs at least {LEAST_TRIALS} trials, not {trials}")
-    adversary, learner_class = load_any(certificate), get_learner(learner)
+    adversary, learner_class = load_adversary(certificate), get_learner(learner)
     problem, interval = adversary.problem, None
     with seeded(seed):
         player = Player.start(problem, learner_class)
@@ -139,13 +139,8 @@ def _play(
         for player in players:
             player.predict(state)
         costs = [sum(player.loss(answer) for player in players) for answer in answers]
-        branch, first = costs.index(max(costs)), players[0]
-        answer, forced = answers[branch], len(answers) > 1
-        game.append(
-            Played(first.round, state, first.prediction, answer, first.loss(answer), forced)
-        )
-        for player in players:
-            player.update(state, answer)
+        branch = costs.index(max(costs))
+        game.append(finish_round(players, state, answers[branch], len(answers) > 1))
         return branch
 
     def choose(position: Position, children: tuple[Position, ...], forks: int) -> int:
@@ -161,9 +156,7 @@ def _replay(problem: Problem, learner_class: LearnerClass, stream: list[Played])
     player, game = Player.start(problem, learner_class), []
     for r in stream:
         player.predict(r.state)
-        loss = player.loss(r.answer)
-        game.append(Played(r.number, r.state, player.prediction, r.answer, loss, r.forced))
-        player.update(r.state, r.answer)
+        game.append(finish_round([player], r.state, r.answer, r.forced))
     return game
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from shatterproof.report.tables import case_columns, printable, shared_name
+from shatterproof.report.tables import case_columns, one_line, shared_name
 from shatterproof.runtime.output import PathLike, atomic_file, writable
 from shatterproof_model.errors import InputError
 from shatterproof_model.games import MEASURES
@@ -85,7 +85,7 @@ def plot(
     lines: dict[str, list[tuple[Any, Point]]] = {}
     for i, (x, point) in enumerate(zip(positions, points, strict=True)):
         name = ", ".join(f"{key} = {column[i]}" for key, column in columns.items())
-        case = (x if numeric else printable(str(x)), point)
+        case = (x if numeric else one_line(str(x)), point)
         lines.setdefault(name or quantity or measure.symbol, []).append(case)
 
     with matplotlib.rc_context(STYLE), warnings.catch_warnings():
@@ -96,8 +96,8 @@ def plot(
             colour = f"C{number % 10}"
             _draw_bounds(axes, name, cases, colour)
             _draw_curves(axes, cases, colour if len(lines) > 1 else "C3", labelled=number == 0)
-        axes.set_title(printable(title or shared_name(problems)), fontsize=11)
-        axes.set(xlabel=across, ylabel=printable(quantity or measure.title))
+        axes.set_title(one_line(title or shared_name(problems)), fontsize=11)
+        axes.set(xlabel=across, ylabel=one_line(quantity or measure.title))
         if numeric:
             axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         axes.yaxis.set_major_locator(MaxNLocator(integer=not measure.randomized, min_n_ticks=1))
@@ -105,7 +105,7 @@ def plot(
         axes.grid(alpha=0.25)
         entries = {str(line.get_label()): line for line in axes.lines if line.get_label() != "_"}
         if 1 < len(entries) <= MOST_IN_LEGEND:
-            axes.legend(entries.values(), map(printable, entries), frameon=False, fontsize=9)
+            axes.legend(entries.values(), map(one_line, entries), frameon=False, fontsize=9)
         if path is not None:
             suffix = Path(path).suffix.lower()
             with atomic_file(path) as file:

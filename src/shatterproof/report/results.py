@@ -11,7 +11,7 @@ from shatterproof.report.tables import (
     Table,
     case_columns,
     grid,
-    printable,
+    one_line,
     shared_name,
 )
 from shatterproof.runtime.output import PathLike
@@ -100,7 +100,7 @@ class Result:
         lines.append(f"  found        {found}")
         if self.path is not None:
             lines.append(f"  certificate  {self.path}")
-        return "\n".join(map(printable, lines))
+        return "\n".join(map(one_line, lines))
 
     def _repr_html_(self) -> str:
         return Results([self])._repr_html_()

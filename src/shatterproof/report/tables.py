@@ -61,7 +61,7 @@ class Table:
             f"{'>' if right else '<'}{w}" for right, w in zip(self._numeric, widths, strict=True)
         ]
         lines = ["  ".join(map(format, row, layout)).rstrip() for row in rows]
-        return "\n".join([printable(self.title), *lines] if self.title else lines)
+        return "\n".join([one_line(self.title), *lines] if self.title else lines)
 
     def csv(self) -> str:
         file = io.StringIO()
@@ -151,7 +151,7 @@ def shared_name(problems: Sequence[Problem]) -> str:
     return ", ".join(words)
 
 
-def printable(text: str) -> str:
+def one_line(text: str) -> str:
     """Text on one line, with nothing that a terminal would obey or that XML forbids."""
     return "".join(c if c.isprintable() else "\N{REPLACEMENT CHARACTER}" for c in text)
 
@@ -161,7 +161,7 @@ def _text(cell: Cell) -> str:
         return str(cell).lower()
     if isinstance(cell, float):
         return f"{cell:.2f}"
-    return "" if cell is None else printable(str(cell))
+    return "" if cell is None else one_line(str(cell))
 
 
 def _csv(cell: Cell) -> str:

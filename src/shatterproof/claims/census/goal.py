@@ -49,7 +49,7 @@ class Goal:
     horizon: HorizonLike
     setting: Setting
     maximizing: bool = False
-    _judges: dict[Size, "Judge"] = field(default_factory=dict)
+    _sized: dict[Size, "SizedGoal"] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if self.setting.start is not None:
@@ -64,10 +64,10 @@ class Goal:
                     f"all: lists classes up to renaming their states, which may change {name}"
                 )
 
-    def at(self, size: Size) -> "Judge":
-        if size not in self._judges:
-            self._judges[size] = Judge(self, size)
-        return self._judges[size]
+    def at(self, size: Size) -> "SizedGoal":
+        if size not in self._sized:
+            self._sized[size] = SizedGoal(self, size)
+        return self._sized[size]
 
     def to_json(self) -> Json:
         return {
@@ -78,7 +78,7 @@ class Goal:
         }
 
 
-class Judge:
+class SizedGoal:
     """The goal at one size. Its cases are about a sample class, and serve only to name things."""
 
     def __init__(self, goal: Goal, size: Size) -> None:

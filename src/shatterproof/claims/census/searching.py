@@ -35,7 +35,7 @@ GUIDES = {
 MAX_GUIDED_CELLS = 256  # in a larger class, the guide of a dimension costs too much
 
 
-class Search:
+class ClassSearch:
     """`wanted` says whether a reading is news, and `report` is given each class that has one."""
 
     def __init__(
@@ -72,9 +72,9 @@ class Search:
             yield
 
     def examine(self, size: Size, rows: Rows) -> Specimen:
-        judge, classes = self.goal.at(size), np.array([rows], np.uint8)
-        [vector], _, _ = vectors(size, classes, judge.probes, bytearray(1), self.run.poll)
-        return Specimen(size, rows, vector, judge.read(vector))
+        sized, classes = self.goal.at(size), np.array([rows], np.uint8)
+        [vector], _, _ = vectors(size, classes, sized.probes, bytearray(1), self.run.poll)
+        return Specimen(size, rows, vector, sized.read(vector))
 
     def shrunk(self, found: Specimen) -> Iterator[Specimen]:
         """Ever smaller counterexamples, until nothing can be removed within the range."""
@@ -91,18 +91,18 @@ class Search:
         return self.climbers[size]
 
     def _scores(self, size: Size, classes: Array) -> Array:
-        judge, stop = self.goal.at(size), bytearray(1)
-        found, firsts, groups = vectors(size, classes, judge.probes, stop, self.run.poll)
+        sized, stop = self.goal.at(size), bytearray(1)
+        found, firsts, groups = vectors(size, classes, sized.probes, stop, self.run.poll)
         self.tried += len(classes)
         scores = []
         for vector, first in zip(found, firsts, strict=True):
-            own, reading = size._replace(functions=int(vector[0])), judge.read(vector)
+            own, reading = size._replace(functions=int(vector[0])), sized.read(vector)
             if own in self.sizes and self.wanted(own, reading):
                 self.report(self.examine(own, as_rows(classes[first])), "local search")
             missing = 0 if own in self.sizes else size.functions - own.functions
             scores.append(reading.score - missing)
         total: Array = np.array(scores)[groups]
-        for place, probe in enumerate(judge.probes):
+        for place, probe in enumerate(sized.probes):
             cheap = probe.measure == "evolution" or size.points * size.functions <= MAX_GUIDED_CELLS
             if probe.measure in GUIDES and cheap:
                 ask = GUIDES[probe.measure], probe.horizon
@@ -118,13 +118,13 @@ class Search:
         return 0 if abs(rise) > FAR / 2 else max(-1, min(rise, 1))
 
     def _is_encoded(self, size: Size) -> bool:
-        judge = self.goal.at(size)
+        sized = self.goal.at(size)
         return (
-            judge.compiled
-            and all(kind in unknown.ENCODED for kind, _ in judge.asks)
+            sized.compiled
+            and all(kind in unknown.ENCODED for kind, _ in sized.asks)
             and max(size.points, size.labels) <= unknown.MAX_POINTS
             and size.functions <= unknown.MAX_FUNCTIONS
-            and math.prod(len(unknown.possible_values(size, a)) for a in judge.asks) <= MAX_VECTORS
+            and math.prod(len(unknown.possible_values(size, a)) for a in sized.asks) <= MAX_VECTORS
         )
 
     def _solve(self, size: Size) -> None:
@@ -133,17 +133,17 @@ class Search:
 
     def _solving(self, size: Size) -> Iterator[None]:
         """It ends when there is no model. No one checks that, so it proves nothing."""
-        judge, formula, solver = (
+        sized, formula, solver = (
             self.goal.at(size),
             unknown.UnknownClass(size, self.run.poll),
             Cadical(),
         )
         apart = Background(self.run)  # in the main thread, the solver would take over Ctrl-C
-        box = itertools.product(*(unknown.possible_values(size, ask) for ask in judge.asks))
+        box = itertools.product(*(unknown.possible_values(size, ask) for ask in sized.asks))
         wishes, told = list(box), None
-        while wishes := [v for v in wishes if self._is_wish(size, judge.read(v))]:
+        while wishes := [v for v in wishes if self._is_wish(size, sized.read(v))]:
             if wishes != told:
-                formula.want(judge.asks, told := wishes)
+                formula.want(sized.asks, told := wishes)
                 solver.add(range(0), formula.clauses)
                 formula.clauses.clear()
             if (satisfiable := apart(solver.solve, CONFLICTS)) is False:

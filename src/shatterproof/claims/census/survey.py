@@ -18,7 +18,7 @@ from shatterproof.runtime.journal import Journal
 from shatterproof.runtime.run import Run, Stop
 
 if TYPE_CHECKING:
-    from shatterproof.claims.census.searching import Search
+    from shatterproof.claims.census.searching import ClassSearch
 
 SHRINKING_SECONDS = 10.0  # for the sizes below a counterexample, unless there is a timeout
 SHRINKING_ROUNDS = 12  # of search in a row that find nothing smaller
@@ -87,10 +87,12 @@ class Survey:
             self.tried = self._search.tried
 
     @cached_property
-    def _search(self) -> "Search":
-        from shatterproof.claims.census.searching import Search  # loads numba and a SAT solver
+    def _search(self) -> "ClassSearch":
+        from shatterproof.claims.census.searching import ClassSearch  # loads numba and a SAT solver
 
-        return Search(self.goal, self.sizes, self.run, self.seed, self._is_news, self._discover)
+        return ClassSearch(
+            self.goal, self.sizes, self.run, self.seed, self._is_news, self._discover
+        )
 
     @cached_property
     def _turns(self) -> Iterator[None]:

@@ -54,10 +54,10 @@ def tallies(
     try:
         with stopping_on_failure(run, "listing", InputError, Stop):
             for size in (size for size in sizes if size.points <= MAX_LISTED_POINTS):
-                judge = goal.at(size)
+                sized = goal.at(size)
                 if not size.is_tiny:
                     await_kernels(run)
-                for batch in batches(size, BATCH_CELLS if judge.compiled else PLANNED_BATCH):
+                for batch in batches(size, BATCH_CELLS if sized.compiled else PLANNED_BATCH):
                     if (record := saved.pop(batch, None)) is not None:
                         yield from collect(0)
                         yield (
@@ -65,7 +65,7 @@ def tallies(
                             [(tuple(map(read_value, v)), n, as_rows(r)) for v, n, r in record],
                         )
                     else:
-                        future = (run.executor or threads).submit(tally, batch, judge.probes, stop)
+                        future = (run.executor or threads).submit(tally, batch, sized.probes, stop)
                         running.append((batch, future))
                         yield from collect(0 if size.is_tiny else tasks_in_flight(run))
             yield from collect(0)

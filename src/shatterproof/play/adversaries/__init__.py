@@ -51,7 +51,7 @@ class Adversary:
         return self.branchings
 
 
-def load_any(source: CertificateLike) -> Adversary | Lines:
+def load_adversary(source: CertificateLike) -> Adversary | Lines:
     """The adversary of a certificate whose lower side the checker accepts, or Rejected."""
     certificate = Certificate.from_json(certificate_data(source)).labelled()
     problem = certificate.problem
@@ -66,10 +66,3 @@ def load_any(source: CertificateLike) -> Adversary | Lines:
     if kind not in ROOTS:
         raise InputError(f"a {kind} proof cannot be played; solve with another engine")
     return Adversary(problem, int(bound), proof, ROOTS[kind](problem, int(bound), proof))
-
-
-def load_adversary(source: CertificateLike) -> Adversary:
-    """The same, if it is a trajectory tree."""
-    if isinstance(adversary := load_any(source), Lines):
-        raise InputError("the certificate has no lower bound on Evolution complexity to play")
-    return adversary

@@ -5,7 +5,7 @@ import functools
 from dataclasses import dataclass
 
 from shatterproof.engines.strategies import post_order
-from shatterproof.play.learners.game import Played
+from shatterproof.play.learners.game import Played, finish_round
 from shatterproof.play.learners.player import Loss, Player
 from shatterproof_model.game import Choose, Label
 from shatterproof_model.terms import Function, Value
@@ -67,13 +67,6 @@ def duel(lines: Lines, players: list[Player]) -> tuple[GameStream, list[Played]]
     line, first, game = lines.root, players[0], list[Played]()
     told: list[int] = []  # the places in `game` of the line's own rounds
 
-    def record(shown: Label, answer: Label, forced: bool) -> None:
-        game.append(
-            Played(first.round, shown, first.prediction, answer, first.loss(answer), forced)
-        )
-        for player in players:
-            player.update(shown, answer)
-
     while line.replies:
         turn = line.turn
         if isinstance(turn, Choose):
@@ -85,7 +78,8 @@ def duel(lines: Lines, players: list[Player]) -> tuple[GameStream, list[Played]]
                 line = line.after(point)
             else:
                 first.predict(point)
-                record(point, lines.game.cls.apply(line.witness(), point), False)
+                label = lines.game.cls.apply(line.witness(), point)
+                game.append(finish_round(players, point, label, False))
         elif not turn.timed:
             line = line.after(max(line.replies, key=line.worth))
         elif costs := _costs(line, players):
@@ -95,7 +89,8 @@ def duel(lines: Lines, players: list[Player]) -> tuple[GameStream, list[Played]]
             if first.proper:
                 first.predict(example.shown)
             told.append(len(game))
-            record(example.shown, None if example.denied else example.answer, forks)
+            answer: Label = None if example.denied else example.answer
+            game.append(finish_round(players, example.shown, answer, forks))
         else:
             break
     stream = stream_of(line)

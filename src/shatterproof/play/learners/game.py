@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from shatterproof.play.learners.base import on_trajectory
-from shatterproof.play.learners.player import Loss, show, spell
+from shatterproof.play.learners.player import Loss, Player, show, spell
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, State
 
@@ -29,6 +29,15 @@ class Played:
             "loss": spell(self.loss),
             "forced": self.forced,
         }
+
+
+def finish_round(players: Sequence[Player], shown: State, answer: State, forced: bool) -> Played:
+    """Tell the answer to players that have predicted, and return the first one's round."""
+    first = players[0]
+    played = Played(first.round, shown, first.prediction, answer, first.loss(answer), forced)
+    for player in players:
+        player.update(shown, answer)
+    return played
 
 
 def game_table(problem: Problem, game: Sequence[Played], randomized: bool) -> list[str]:

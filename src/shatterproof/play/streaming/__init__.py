@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from shatterproof.planner.certificates import CertificateLike
-from shatterproof.play.adversaries import Adversary, load_any
+from shatterproof.play.adversaries import Adversary, load_adversary
 from shatterproof.play.adversaries.strategy import stream_of
 from shatterproof.play.streaming.batches import follow_all
 from shatterproof.play.streaming.noise import noise_source
@@ -19,7 +19,7 @@ from shatterproof_verify.lines import Lines
 
 def streams(certificate: CertificateLike, **options: Any) -> Iterator[Any]:
     """Streams down a certificate's tree, made one by one. The options are `streams_of`'s."""
-    return streams_of(load_any(certificate), **options)
+    return streams_of(load_adversary(certificate), **options)
 
 
 def streams_of(
@@ -52,7 +52,7 @@ def stream_lines(certificate: CertificateLike, format: str, **options: Any) -> I
     """The lines of a file of streams."""
     if format.lower() not in FORMATS:
         raise InputError(f"the format must be {' or '.join(FORMATS)}, not {brief(format)}")
-    adversary = load_any(certificate)
+    adversary = load_adversary(certificate)
     return FORMATS[format.lower()](adversary, streams_of(adversary, **options))
 
 

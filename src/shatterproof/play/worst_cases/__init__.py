@@ -11,7 +11,7 @@ from shatterproof.play.learners import LearnerLike, get_learner, learner_name
 from shatterproof.play.learners.base import BuiltIn, Task
 from shatterproof.play.learners.player import Loss, seeded
 from shatterproof.play.worst_cases.result import SearchInterrupted, WorstCase
-from shatterproof.play.worst_cases.search import Search
+from shatterproof.play.worst_cases.search import StreamSearch
 from shatterproof.runtime.run import Run, Stop
 from shatterproof_model.errors import InputError
 from shatterproof_model.games import MEASURES, measure_named
@@ -62,7 +62,7 @@ def search_task(task: Task, learner: LearnerLike, enough: Loss = math.inf) -> Wo
     learner_class = get_learner(learner)
     cut_short, bound, interrupted = None, None, False
     with seeded(0):
-        search = Search(task, learner_class, enough)
+        search = StreamSearch(task, learner_class, enough)
         try:
             try:
                 search.run()

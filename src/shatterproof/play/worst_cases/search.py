@@ -57,7 +57,7 @@ class Step(NamedTuple):
         return [step.round for step in self.lineage() if step.round][::-1]
 
 
-class Search:
+class StreamSearch:
     """After `run`, `worst` is the answer. After `Stop`, it is the worst so far."""
 
     def __init__(self, problem: Task, learner_class: LearnerClass, enough: Loss = math.inf) -> None:
