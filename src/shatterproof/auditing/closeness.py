@@ -104,8 +104,9 @@ def _is_trivial(link: Link, point: Point, known: dict[str, Interval]) -> bool:
     bounded = [n for n in sides if n in games] or [n for n in link.names if n in games]
     for name in bounded:
         quantity = games[name]
-        problem = quantity.problem if isinstance(quantity, Worst) else quantity.bounds.problem
-        anything = _trivial_bounds(problem, point.limits[name], isinstance(quantity, Worst))
+        anything = _trivial_bounds(
+            quantity.problem, point.limits[name], isinstance(quantity, Worst)
+        )
         with contextlib.suppress(Undefined):
             if link.truth(known | {name: anything}):
                 continue

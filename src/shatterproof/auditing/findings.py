@@ -10,6 +10,7 @@ from shatterproof.claims.cases import Case
 from shatterproof.claims.quantities import Count, Quantity
 from shatterproof.report.tables import one_line
 from shatterproof_model.terms import Json
+from shatterproof_model.words import count
 
 VERDICTS = ("refuted", "undecided", "undefined", "holds")  # the first that a case has is the row's
 WORDS = ("holds", "vacuous", "edge case", "slip", "undefined", "undecided", "refuted")
@@ -110,7 +111,7 @@ class Finding:
             if measured.result and measured.result.path:
                 lines.append(f"certificate {measured.result.path}")
         unchecked = ", not certified" * (self.verdict != "undecided" and not self.certified)
-        head = f"{self.outcome:<10} {statement.name} ({cases} case{'s' * (cases != 1)}{unchecked})"
+        head = f"{self.outcome:<10} {statement.name} ({count(cases, 'case')}{unchecked})"
         return "\n".join(map(one_line, [head, *(f"{'':<10} {line}" for line in lines)]))
 
 

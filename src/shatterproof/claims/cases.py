@@ -141,7 +141,7 @@ class Case:
     def save(self, folder: PathLike, prefix: str) -> None:
         """Save the certificates that decide it."""
         for measured in self.measures():
-            stem = Path(file_name(measured.bounds.problem)).stem
+            stem = Path(file_name(measured.problem)).stem
             measured.save_apart(folder, f"{prefix}-{stem}")
 
     def limits(self, trust: Trust = "found") -> dict[str, Limits]:
@@ -177,7 +177,7 @@ def _quantity(name: str, about: Problem | FunctionClass, learner: str | None) ->
 
 def _describe(quantity: Quantity) -> dict[str, Json]:
     result, (lower, upper) = quantity.result, quantity.limits()
-    spell = quantity.bounds.problem.spell if isinstance(quantity, Measured) else _spell_count
+    spell = quantity.problem.spell if isinstance(quantity, Measured) else _spell_count
     verified = zip(("lower", "upper"), (lower, upper), quantity.limits("verified"), strict=True)
     return {
         "lower": spell(lower),  # type: ignore[arg-type]

@@ -63,6 +63,10 @@ class Measured:
     def bounds(self) -> Bounds:
         return self.plan.bounds
 
+    @property
+    def problem(self) -> Problem:
+        return self.bounds.problem
+
     def limits(self, trust: Trust = "found") -> Limits:
         if trust == "found":
             return self.bounds.lower, self.bounds.upper
@@ -117,7 +121,7 @@ class Measured:
 
     def prove_again(self, run: Run) -> None:
         """Solve afresh, for a proof that the limit on proofs kept out before."""
-        again = Plan(Bounds(self.bounds.problem))
+        again = Plan(Bounds(self.problem))
         with contextlib.suppress(InputError):
             result = settled(again, run)
             if result.exact:

@@ -1,17 +1,15 @@
 """What `check` returns."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from shatterproof.claims.cases import Case
 from shatterproof.claims.claim import COUNTS, Claim, is_quantity, learner_of, plain
-from shatterproof.claims.intervals import Exact, Interval
+from shatterproof.claims.showing import as_cell, as_fact, as_heights, as_number
 from shatterproof.report import plots as plotting
 from shatterproof.report.results import Printer
-from shatterproof.report.tables import Between, Cell, Table, case_columns, grid, one_line
+from shatterproof.report.tables import Cell, Table, case_columns, grid, one_line
 from shatterproof.runtime.output import PathLike
 from shatterproof_model.terms import Json
 
@@ -88,13 +86,13 @@ class Check:
                 values = [case.evaluate(side) for case in cases]
                 if data and any(map(is_quantity, side.names)):
                     columns[f"{side.text} lower"] = [
-                        _number(v.lower) if v else None for v in values
+                        as_number(v.lower) if v else None for v in values
                     ]
                     columns[f"{side.text} upper"] = [
-                        _number(v.upper) if v else None for v in values
+                        as_number(v.upper) if v else None for v in values
                     ]
                 else:
-                    columns[side.text] = [_cell(value) if value else None for value in values]
+                    columns[side.text] = [as_cell(value) if value else None for value in values]
         columns["verdict"] = [case.verdict for case in cases]
         columns["certified"] = [c.certified if c.decided else None for c in cases]
         return Table(columns)
@@ -111,7 +109,7 @@ class Check:
         sides = [side for side in self.claim.sides if any(map(is_quantity, side.names))]
 
         def cell(case: Case) -> Cell:
-            shown = [_cell(value) if (value := case.evaluate(side)) else "?" for side in sides]
+            shown = [as_cell(value) if (value := case.evaluate(side)) else "?" for side in sides]
             note = "" if case.certified or not case.decided else "*"
             note += "" if case.verdict == "holds" else f" {case.verdict}"
             return shown[0] if len(shown) == 1 and not note else ", ".join(map(str, shown)) + note
@@ -126,8 +124,8 @@ class Check:
         main = next((side for side in sides if is_quantity(side.text)), sides[0])
         points = []
         for case in self.cases:
-            lower, upper = _heights(case.evaluate(main))
-            others = {side.text: _heights(case.evaluate(side)) for side in sides if side != main}
+            lower, upper = as_heights(case.evaluate(main))
+            others = {side.text: as_heights(case.evaluate(side)) for side in sides if side != main}
             curves = {text: low if low == high else None for text, (low, high) in others.items()}
             points.append(plotting.Point(case.problem, lower, upper, curves))
         return plotting.plot(
@@ -167,7 +165,7 @@ class Check:
         if found := self.counterexample:
             [link] = found.standing().links
             sides = [side for side in (link.left, link.right) if side.names]
-            facts = ", ".join(_fact(side.text, found.evaluate(side)) for side in sides)
+            facts = ", ".join(as_fact(side.text, found.evaluate(side)) for side in sides)
             lines.append(f"  counterexample  {found.name}" + f": {facts}" * bool(facts))
             for measured in found.measures():
                 if measured.result and measured.result.path:
@@ -194,52 +192,6 @@ class Check:
         if counts := [name for name in COUNTS if name in map(plain, self.claim.names)]:
             lines.append(f"  {' and '.join(counts)}: computed directly, with no certificate")
         return lines
-
-
-def _number(end: Exact) -> Fraction | float | None:
-    """An end for display: exact if it is short, else approximate. None if it is infinite."""
-    if not end.is_Rational:
-        return None
-    if max(abs(end.p), end.q) < 10**30:
-        return Fraction(end.p, end.q)
-    if abs(end.p) < end.q * 10**300:
-        return float(end.p / end.q)
-    return math.inf if end > 0 else -math.inf
-
-
-def _heights(value: Interval | None) -> tuple[float, float | None]:
-    lower, upper = (_number(value.lower), _number(value.upper)) if value else (None, None)
-    return math.nan if lower is None else float(lower), None if upper is None else float(upper)
-
-
-def _cell(value: Interval) -> Cell:
-    lower, upper = _number(value.lower), _number(value.upper)
-    if isinstance(lower, Fraction) and not isinstance(upper, float):
-        if upper is not None and 0 < upper - lower < 1e-8:  # a float, give or take its rounding
-            return float((lower + upper) / 2)
-        return Between(lower, upper)
-    if isinstance(lower, float) and lower == upper and abs(lower) < 1e15:
-        return lower
-    return "..".join(dict.fromkeys(map(_roughly, (value.lower, value.upper))))
-
-
-def _roughly(end: Exact) -> str:
-    """sympy's own conversion to decimals takes minutes on a number as long as `size` can be."""
-    number, sign = _number(end), "-" if end < 0 else ""
-    if number is None:
-        return f"{sign}infinity"
-    if math.isinf(number):
-        return f"{sign}2^{math.log2(abs(end.p)) - math.log2(end.q):.1f}"
-    return f"{float(number):.6g}"
-
-
-def _fact(text: str, value: Interval | None) -> str:
-    if value is None:
-        return f"{text} is not known"
-    cell = _cell(value)
-    if isinstance(cell, Between) and cell.lower != cell.upper:
-        return f"{text} {cell}" if cell.upper is None else f"{cell.lower} <= {text} <= {cell.upper}"
-    return f"{text} is about {cell:.6g}" if isinstance(cell, float) else f"{text} = {cell}"
 
 
 class CheckInterrupted(KeyboardInterrupt):

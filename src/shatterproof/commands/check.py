@@ -86,7 +86,7 @@ def check(
 
     def save(folder: PathLike) -> None:
         for quantity in measured:
-            quantity.save(Path(folder, file_name(quantity.bounds.problem)))
+            quantity.save(Path(folder, file_name(quantity.problem)))
 
     return _concluded(result, save, output, interrupted)
 

@@ -21,6 +21,7 @@ from shatterproof_model.errors import InputError
 from shatterproof_model.games import MEASURES
 from shatterproof_model.problem import Problem, statement
 from shatterproof_model.terms import Function, Json, State, Value
+from shatterproof_model.words import count
 from shatterproof_verify.lines import Lines
 
 DEFAULT_TRIALS = 200
@@ -75,8 +76,7 @@ class Simulation:
     def total(self) -> str:
         noun = unit(self.problem, self.randomized)
         noun = noun[:-1] if self.mistakes == 1 and not self.randomized else noun
-        total = f"{self.learner}: {show(self.mistakes)} {noun} in {self.rounds} round"
-        total += "s" * (self.rounds != 1)
+        total = f"{self.learner}: {show(self.mistakes)} {noun} in {count(self.rounds, 'round')}"
         if self.interval:
             low, high = self.interval
             total += f" (estimate from {self.trials} trials; 95% interval {low:.2f} to {high:.2f})"

@@ -72,7 +72,7 @@ class Example(Case):
         """Save every measure's certificate, under a name that leaves out the rows."""
         size = str(self.shape).replace("=", "").replace(",", "-")
         for measured in self.measured:
-            problem = measured.bounds.problem
+            problem = measured.problem
             about = file_name(problem).partition("-rows")[2].partition("-")[2].removesuffix(".json")
             measured.save_apart(folder, f"{prefix}-{size}-{about or problem.measure}")
 

@@ -125,7 +125,7 @@ class SizedGoal:
 def probe_of(quantity: Quantity) -> Probe:
     if isinstance(quantity, Count):
         return Probe(quantity.name)
-    problem = quantity.bounds.problem
+    problem = quantity.problem
     return Probe(problem.measure, problem.horizon, problem.options)
 
 

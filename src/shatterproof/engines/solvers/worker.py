@@ -18,12 +18,11 @@ from collections.abc import Callable, Iterator
 from typing import IO, Any, NamedTuple
 
 from shatterproof.runtime.bounds import Bounds, EngineFault
-from shatterproof.runtime.run import Run
+from shatterproof.runtime.run import POLL_SECONDS, Run
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json
 
-POLL_SECONDS = 0.05
 CHILD = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as worker; worker.serve()"
 
 
