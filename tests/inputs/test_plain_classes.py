@@ -3,6 +3,7 @@
 import enum
 import json
 from itertools import combinations, count, permutations, product
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -177,3 +178,10 @@ def test_any_hashable_values_reach_a_certificate():
         constants = Functions(states, states, lambda p, x: p)
         assert exact(constants) == exact(constants, start=states[0]) == 1
         assert exact(Network([states] * 2, lambda i, s=states: s, lambda i, p, x: p)) == 1
+
+
+def test_the_command_names_the_class_that_it_has_confirmed(cli):
+    name = f"python:{Path(__file__).parents[2]}/examples/gallery.py:lcg"
+    cli("solve", f"{name},m=5", "-o", "lcg.json")
+    assert f"C = 2 for {name},m=5 (" in cli("verify", "lcg.json", "--class", f"{name},m=5").out
+    assert cli("verify", "lcg.json", "--class", f"{name},m=7").code == 1
