@@ -5,6 +5,7 @@ and gives all its memory back. The child watches its standard input, and ends wi
 """
 
 import contextlib
+import gc
 import logging
 import os
 import pickle
@@ -88,6 +89,7 @@ def _send(message: Any, pipe: IO[bytes]) -> None:
 def serve() -> None:
     """The child. Off the main thread, the solvers leave the signal handlers alone."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(100_000)  # a formula is many small lists, and has no cycles
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a solver may print
     work, problem, *limits = pickle.load(sys.stdin.buffer)
