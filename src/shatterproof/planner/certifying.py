@@ -117,17 +117,21 @@ def _size(proof: Json) -> int:
 
 
 def _check(raw: Json, bounds: Bounds, run: Run) -> None:
-    """A lemma goes first, since it takes no time."""
+    """A lemma or an unguided strategy goes first, since it takes no time."""
     sides = [side for side, bound in bounds.proved.items() if bounds.accepted.get(side) != bound]
     if not sides:
         return
     with faulting():
         certificate = Certificate.from_json(raw)
-        for side in sorted(sides, key=lambda side: bounds.proofs[side]["kind"] != "lemma"):
+        for side in sorted(sides, key=lambda side: _takes_time(bounds.proofs[side])):
             bound, proof = certificate.bounds[side], certificate.proofs[side]
             with contextlib.suppress(TooLarge):
                 check_side(certificate.problem, side, bound, proof, run.poll, run.jobs)
                 bounds.accepted[side] = bound
+
+
+def _takes_time(proof: Json) -> bool:
+    return bool(proof["kind"] != "lemma" and proof.get("nodes") != [])
 
 
 def _result(
