@@ -209,3 +209,16 @@ def test_a_large_field_stays_within_the_memory_budget():
     value, sides, peak = map(int, subprocess.check_output([sys.executable, "-c", program]).split())
     assert (value, sides) == (1, 2)
     assert peak * (1 if sys.platform == "darwin" else 1024) < limits.MAX_BYTES
+
+
+@pytest.mark.parametrize("seed", range(48))
+def test_the_quick_counts_find_every_contested_point(seed):
+    draw, labels, power = random.Random(seed), 2 + seed % 3, seed % 4
+    cls = shatterproof.get_class([draw.choices("abcd"[:labels], k=9) for _ in range(24)])
+    spaces, space = cls.spaces, draw.randrange(1, 1 << 24) & draw.randrange(1 << 24) or 1
+    sizes = {x: [p.bit_count() for _, p in spaces.successors(space, x)] for x in cls.states()}
+    plain = [x for x, row in sizes.items() if sum(size >> power > 0 for size in row) > 1]
+    assert Tallies(cls).contested(space, power) in (None, plain)
+    columns = Columns(cls, spaces, lambda: None)
+    if (splits := columns.crowded(space, 1 << power)) is not None:
+        assert [columns.points[p] for p in splits.points] == plain

@@ -13,6 +13,8 @@ from shatterproof_model.terms import Function, State, Vector, vector
 
 Space = Any  # hashable, and opaque outside its VersionSpaces
 
+FEW_ONES = 100  # up to this many, clearing each is quicker than spelling out the mask
+
 
 class VersionSpaces(ABC):
     """A space is never empty. One map may be counted several times if it has several spellings."""
@@ -51,6 +53,16 @@ def _mask_at(rising: list[int]) -> int:
 
 def set_bits(mask: int) -> Iterator[int]:
     """The positions of the ones, lowest first."""
+    if mask.bit_count() > FEW_ONES:
+        return _many_set_bits(mask)
+    positions = []
+    while mask:
+        positions.append(top := mask.bit_length() - 1)
+        mask ^= 1 << top
+    return reversed(positions)
+
+
+def _many_set_bits(mask: int) -> Iterator[int]:
     yield (mask & -mask).bit_length() - 1
     digits = bin(mask & (mask - 1))[::-1]
     position = -1
@@ -68,8 +80,8 @@ class ListedSpaces(VersionSpaces):
 
     def _partition(self, state: State) -> dict[State, int]:
         givers: dict[State, list[int]] = defaultdict(list)
-        for position, function in enumerate(self.functions):
-            givers[self.apply(function, state)].append(position)
+        for position, image in enumerate(map(self.apply, self.functions, itertools.repeat(state))):
+            givers[image].append(position)
         return {image: _mask_at(positions) for image, positions in givers.items()}
 
     def successors(self, space: int, state: State) -> Iterator[tuple[State, Space]]:

@@ -3,7 +3,7 @@
 import contextlib
 import itertools
 from collections.abc import Iterator, Sequence
-from typing import cast
+from typing import Any
 
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.classes.shapes import Table
@@ -14,7 +14,7 @@ from shatterproof_model.words import Description, count
 MAX_CELLS = 1 << 24
 
 
-def positions(names: Sequence[Json], what: str) -> dict[str, int]:
+def positions(names: Sequence[Json], what: str) -> dict[Any, int]:
     """Number a list of distinct names."""
     if set(map(type, names)) != {str} or len(set(names)) != len(names):
         raise InputError(f"the {what} must be distinct strings, and there must be at least one")
@@ -59,13 +59,13 @@ class TableClass(FunctionClass):
         return raw
 
     def apply(self, function: Function, state: State) -> State:
-        return self.table.rows[self.row[function]][self.column[cast(str, state)]]
+        return self.table.rows[self.row[function]][self.column[state]]
 
     def states(self) -> Iterator[State]:
         return iter(self.column)
 
     def index(self, state: State) -> int:
-        return self.column[cast(str, state)]
+        return self.column[state]
 
     @property
     def size_bound(self) -> int:

@@ -7,6 +7,7 @@ gives symmetries that shorten the work.
 """
 
 import operator
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Any
@@ -17,10 +18,9 @@ from shatterproof_model.spaces import Space, VersionSpaces
 from shatterproof_model.terms import Json, Poll, State
 from shatterproof_verify.renamings import Renamings, Twins
 from shatterproof_verify.rules import fields, items, require
-from shatterproof_verify.tallies import Tallies
+from shatterproof_verify.tallies import FEW_POINTS, Tallies
 
 MEASURES = {"littlestone", "ds", "natarajan", "vc"}  # each is at most L
-FEW_POINTS = 64
 
 Advice = dict[Space, dict[State, State]]
 Examples = tuple[tuple[State, State], ...]
@@ -62,6 +62,7 @@ class Learner:
         self.column = cache(lambda x: list(spaces.successors(spaces.everything, x)))
         self.enough: dict[Space, int] = {}  # mistakes to spare with which a space has passed
         self.too_few: dict[Space, int] = {}
+        self.losses = defaultdict[tuple[int, int], int](int)  # less passes, by spare and size
         self.visits = 0
 
     def passes(
@@ -82,6 +83,7 @@ class Learner:
         elif twins or self.advice is not None:
             tried = self._distinct(space, tried)
         count, within, enough, least = self.count, self.within, self.enough, 1 << spare
+        losses = self.losses
         for x in tried:
             large = []
             for y, members in self.column(x):
@@ -92,15 +94,20 @@ class Learner:
             large.sort()
             if self.advice is None:
                 large = [row for row in large if enough.get(row[2], spare) >= spare]
+                # Any order is sound. It is quickest to predict the label that is likelier to lose.
+                if len(large) == 2 and (lost := losses[spare, large[0][0]]) > 0:
+                    large = large[::-1] if losses[spare, large[1][0]] < lost else large
             else:
                 prediction = self.advice.get(space, {}).get(x, large[-1][1])
                 large = [row for row in large if row[1] != prediction]
             may_predict = self.advice is None
-            for _, y, part in large:
+            for size, y, part in large:
                 if may_predict and part is large[-1][2]:
                     break
                 longer, parted = (*examples, (x, y)), twins and twins.after(x, y)
-                if not self.passes(part, spare - 1, points, longer, parted):
+                passed = self.passes(part, spare - 1, points, longer, parted)
+                losses[spare, size] += -1 if passed else 1
+                if not passed:
                     if not may_predict:
                         self.too_few[space] = spare
                         return False

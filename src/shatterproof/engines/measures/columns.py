@@ -16,6 +16,7 @@ from shatterproof_model.terms import Poll, State
 
 MAX_TRANSPOSED_CELLS = 1 << 27
 MAX_ROW_BYTES = 1 << 13  # with more cells, dropping the points that split alike gains more
+FEW_POINTS = 64
 LARGE = re.compile(b"\x40")
 
 T = TypeVar("T")
@@ -38,6 +39,9 @@ class Splits(NamedTuple):
     def by_point(self, entries: Sequence[T]) -> Iterator[Sequence[T]]:
         """Group a sequence that has an entry for each part."""
         return map(entries.__getitem__, self.spans)
+
+
+NO_SPLITS = Splits((), (), [])
 
 
 class Columns:
@@ -63,6 +67,9 @@ class Columns:
                     raise TooLarge(f"the search needs more than {room} version spaces")
         self.whole = Splits.of(range(len(splits)), splits)
         self.binary = len(self.labels) == 2 * len(splits)
+        few = self.listed and self.binary and len(splits) <= FEW_POINTS
+        self._pairs = splits if few else []
+        self._halves = [(p, half) for p, (half, _) in enumerate(self._pairs)]  # give both sizes
 
     def examples(self) -> Iterator[tuple[State, State]]:
         """One for each cell."""
@@ -75,14 +82,21 @@ class Columns:
         A space with few functions is counted by adding their rows, which have a byte for each cell.
         """
         size, cells = self.count(space), len(self.labels)
+        if self._halves:
+            most = size - least
+            points = [p for p, half in self._halves if least <= (space & half).bit_count() <= most]
+            parts = tuple([space & part for p in points for part in self._pairs[p]])
+            return Splits(points, parts, self.whole.spans[: len(points)]) if points else NO_SPLITS
         if not self.listed or size > 127 or size * (2 + cells // 256) > cells or not self._bytes:
             return None
         row, owners, ones, firsts, stops = self._bytes
         total = sum(map(row, set_bits(space)), ones * (128 - least))
         large = total >> 1 & ones << 6
         # In each point's bytes, the subtraction clears the first large cell.
-        others = (large & (large | stops) - firsts).to_bytes(cells, "little")
-        points = list({owners[match.start()]: 0 for match in LARGE.finditer(others)})
+        if not (others := large & (large | stops) - firsts):
+            return NO_SPLITS
+        matches = LARGE.finditer(others.to_bytes(cells, "little"))
+        points = list({owners[match.start()]: 0 for match in matches})
         whole = self.whole
         splits = [tuple(map(space.__and__, whole.parts[whole.spans[p]])) for p in points]
         return Splits.of(points, splits)

@@ -1,11 +1,13 @@
 """The Littlestone dimension, by asking whether a version space shatters a tree of a given depth.
 
 It does if some point has two labels whose functions each shatter one level less. A tree of depth d
-needs 2^d functions, so small parts are never searched. The largest part is tried only if another
-has succeeded. A failure counts for all its images under the class's symmetries.
+needs 2^d functions, so small parts are never searched. A tree costs more than a failure, so the
+part that is likelier to fail goes first: the smaller, unless parts of its size have done better so
+far. A failure counts for all its images under the class's symmetries.
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import compress, islice, repeat
@@ -45,7 +47,8 @@ class Littlestone:
         self.kept: dict[Space, Splits] = {}
         self.symmetry = Automorphisms([], poll)
         self.images: dict[Space, tuple[Space, ...]] = {}
-        self.positions = self.failures = 0
+        self.luck: defaultdict[tuple[int, int], int] = defaultdict(int)  # trees less failures
+        self.positions = self.failures = self.kept_parts = 0
 
     @cached_property
     def columns(self) -> Columns:
@@ -87,13 +90,13 @@ class Littlestone:
         columns, began = self.columns, self.positions
         self.positions += 1
         if depth == 1:
-            return self._stump(space, map(columns.points.__getitem__, among.points))
+            return self._stump_among(space, among)
         least, tried = 1 << depth - 1, set()
         if (splits := columns.crowded(space, least)) is None:
             splits = among = self._narrowed(space, among, path)
         parts = splits.parts
         sizes = list(map(columns.count, parts))
-        for p in self._contested(splits.by_point(sizes), least):
+        for p in self._contested(splits.by_point(sizes), least) if parts else ():
             span, x = splits.spans[p], columns.points[splits.points[p]]
             if kinds:
                 if (orbit := orbit_of(kinds, x)) in tried:
@@ -104,7 +107,11 @@ class Littlestone:
                 for c in range(span.start, span.stop)
                 if sizes[c] >= least and self.too_deep.get(parts[c], depth) >= depth
             ]
+            if len(hopeful) < 2:
+                continue
             hopeful.sort(key=sizes.__getitem__, reverse=True)
+            if len(hopeful) == 2 and (lucky := self.luck[depth, sizes[hopeful[1]]]) > 0:
+                hopeful = hopeful[::-1] if self.luck[depth, sizes[hopeful[0]]] < lucky else hopeful
             found: list[tuple[State, Tree]] = []
             while len(found) < 2 <= len(found) + len(hopeful):
                 c = hopeful.pop()
@@ -115,6 +122,7 @@ class Littlestone:
                 finer = kinds and parted(kinds, x, *[y] * self.cls.dynamical)
                 if below := self._search(parts[c], depth - 1, among, longer, finer):
                     found.append((y, below))
+                self.luck[depth, sizes[c]] += 1 if below else -1
             if len(found) == 2:
                 self.trees[space, depth] = x, found[0][0], found[1][0], found[0][1], found[1][1]
                 self._check_memory()
@@ -130,6 +138,25 @@ class Littlestone:
                 return x, *labels, (), ()
         return None
 
+    def _stump_among(self, space: Space, among: Splits) -> Tree | None:
+        columns, whole = self.columns, self.columns.whole
+        for point in among.points:
+            span, first = whole.spans[point], None
+            for cell in range(span.start, span.stop):
+                if (part := columns.meet(space, whole.parts[cell])) == space:
+                    break
+                if columns.count(part):
+                    if first is not None:
+                        return (
+                            columns.points[point],
+                            columns.labels[first],
+                            columns.labels[cell],
+                            (),
+                            (),
+                        )
+                    first = cell
+        return None
+
     def _narrowed(self, space: Space, among: Splits, path: tuple[int, ...] | None) -> Splits:
         if path == () or space in self.kept:
             return self.kept.get(space, among)
@@ -140,6 +167,7 @@ class Littlestone:
         splits = Splits.of(list(distinct.values()), distinct)
         if path and len(path) == 1 and len(among.points) > MANY_POINTS and len(self.kept) < 4:
             self.kept[space] = splits  # each deeper tree is likely to begin in the same way
+            self.kept_parts += len(splits.parts)
         return splits
 
     def _contested(self, sizes: Iterator[Sequence[int]], least: int) -> list[int]:
@@ -165,8 +193,8 @@ class Littlestone:
         self._check_memory()
 
     def _check_memory(self) -> None:
-        kept = sum(len(splits.parts) for splits in (self.columns.whole, *self.kept.values()))
-        if len(self.trees) + len(self.too_deep) + kept > self.capacity:
+        held = len(self.trees) + len(self.too_deep) + len(self.columns.whole.parts)
+        if held + self.kept_parts > self.capacity:
             raise TooLarge(f"the search needs more than {self.capacity} version spaces")
 
     def symmetries(self) -> Json:
