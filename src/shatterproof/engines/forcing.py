@@ -149,7 +149,10 @@ class Forcing(games.Positions[Spot]):
         return list(turn.replies(move))
 
     def _round(self, turn: Round, loss: int) -> Inquiry:
-        """Every move needs a reply. The likeliest moves go first, and the likeliest replies."""
+        """Every move needs a reply. The likeliest moves go first.
+
+        The replies that leave least go first: they fail soonest, and one of them meets most moves.
+        """
         replies, pairs = {}, 0
         for move in turn.moves:
             replies[move] = self._replies(turn, move)
@@ -165,7 +168,7 @@ class Forcing(games.Positions[Spot]):
         for move in sorted(replies, key=lambda move: max(map(threat, replies[move]), default=0)):
             if any(y in found and found[y].least + paid >= loss for y, paid in replies[move]):
                 continue
-            for y, paid in sorted(replies[move], key=threat, reverse=True):
+            for y, paid in sorted(replies[move], key=threat):
                 if spot := (yield y, loss - paid):
                     found[y] = spot if y not in found or spot is not END else found[y]
                     break
