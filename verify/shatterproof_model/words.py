@@ -47,8 +47,8 @@ def node_name(names: Sequence[str] | None, i: int) -> str:
     return names[i] if names else f"node {i}"
 
 
-def reads(node: str, inputs: Mapping[int, str], otherwise: str = "reads no node") -> Line:
-    return Line(f"{node} {otherwise}", inputs, (f"{node} reads ", ", ", ""))
+def reads(node: str, inputs: Mapping[int, str]) -> Line:
+    return Line(f"{node} reads no node", inputs, (f"{node} reads ", ", ", ""))
 
 
 def linear_rows(matrix: Sequence[Sequence[int]], ending: str) -> list[Line]:

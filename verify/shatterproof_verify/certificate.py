@@ -21,9 +21,8 @@ class Certificate:
     problem: Problem
     bounds: dict[str, Value]
     proofs: dict[str, Json]
-    labels: Captions = field(
-        default_factory=Captions
-    )  # as they were read; the class does not wear them
+    # As they were read. The class does not wear them.
+    labels: Captions = field(default_factory=Captions)
 
     def to_json(self) -> dict[str, Json]:
         bounds = {side: self.problem.spell(self.bounds.get(side)) for side in SIDES}

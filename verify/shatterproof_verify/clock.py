@@ -1,7 +1,6 @@
 """Time limits, and progress on standard error."""
 
 import contextlib
-import math
 import signal
 import sys
 import threading
@@ -10,8 +9,6 @@ import traceback
 from collections.abc import Callable, Iterator
 from types import FrameType
 
-from shatterproof_model.errors import InputError
-
 QUIET_SECONDS = 2.0
 LOG_SECONDS = 30.0  # between repeats of a line, when standard error is not a terminal
 LONGEST_ALARM = 1e8  # seconds; the system's timer overflows not far above
@@ -19,13 +16,6 @@ LONGEST_ALARM = 1e8  # seconds; the system's timer overflows not far above
 
 class OutOfTime(BaseException):
     """Like KeyboardInterrupt it may be raised on any line, so `except Exception` lets it pass."""
-
-
-def deadline_after(timeout: float | None) -> float:
-    """A time on the clock of `time.monotonic`."""
-    if timeout is not None and not timeout >= 0:
-        raise InputError(f"the timeout must be a number of seconds, not {timeout}")
-    return math.inf if timeout is None else time.monotonic() + timeout
 
 
 @contextlib.contextmanager

@@ -19,19 +19,8 @@ T = TypeVar("T")
 Step = Callable[[T, Poll], list[T]]  # does some of a task, and returns the rest as tasks, in order
 Place = tuple[int, ...]  # a task's place in that order
 
-MAX_JOBS = 4096
 ALONE_SECONDS = 0.1  # a shorter check is not worth a second process
 POLL_SECONDS = 0.05
-
-
-def job_count(jobs: int | None) -> int:
-    """By default, one for each core that this process may use."""
-    if jobs is None:
-        limited = hasattr(os, "sched_getaffinity")
-        return len(os.sched_getaffinity(0)) if limited else os.cpu_count() or 1
-    if not 1 <= jobs <= MAX_JOBS:
-        raise InputError(f"jobs must be from 1 to {MAX_JOBS}, not {jobs}")
-    return jobs
 
 
 def finish_all(step: Step[T], tasks: Iterable[T], jobs: int, poll: Poll) -> None:

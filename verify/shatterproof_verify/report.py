@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable
 
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, printable
+from shatterproof_model.resources import deadline_after, job_count
 from shatterproof_verify.checker import Verdict, Watch, check_file
-from shatterproof_verify.clock import deadline_after, showing
-from shatterproof_verify.cores import job_count
+from shatterproof_verify.clock import showing
 
 EXIT_CODES = (0, 3, 1, 2)  # from best to worst: verified, out of time, rejected, unreadable
 

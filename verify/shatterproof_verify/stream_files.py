@@ -12,7 +12,7 @@ from shatterproof_model.terms import Json
 from shatterproof_verify.files import MAX_BYTES, Source
 from shatterproof_verify.rules import require
 
-Lines = Iterator[tuple[int, bytes]]  # with their numbers
+Numbered = Iterator[tuple[int, bytes]]  # lines, each with its number
 Record = tuple[str, Json]  # a stream's place in the file, and its fields
 
 COLUMNS = ("path", "states", "witness", "forced", "markov_loss", "flow_loss")
@@ -54,7 +54,7 @@ def _refuse_above(above: list[bytes], suspect: Callable[[bytes], object], why: s
 
 
 def _records(
-    read: Callable[[Lines, Path], Iterator[Record]], number: int, first: bytes, source: Source
+    read: Callable[[Numbered, Path], Iterator[Record]], number: int, first: bytes, source: Source
 ) -> Iterator[Record]:
     """The limits of size apply to each stream, and not to the file."""
     lines = enumerate(itertools.chain([first], iter(source.line, b"")), number)
@@ -63,13 +63,13 @@ def _records(
         yield record
 
 
-def _json_records(lines: Lines, path: Path) -> Iterator[Record]:
+def _json_records(lines: Numbered, path: Path) -> Iterator[Record]:
     for number, line in lines:
         if line.strip(BLANK):
             yield f"line {number}", parse_json(line, f"line {number} of {path}")
 
 
-def _csv_records(lines: Lines, path: Path) -> Iterator[Record]:
+def _csv_records(lines: Numbered, path: Path) -> Iterator[Record]:
     """Every cell but the path holds JSON."""
     csv.field_size_limit(MAX_BYTES)
     above, header = next(lines)

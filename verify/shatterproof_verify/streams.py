@@ -36,6 +36,15 @@ class Tally:
     noisy: int = 0
     unrealizable: int = 0  # some state is followed by two different states
 
+    def add(self, steps: Sequence[tuple[State, State]], forced: int, noisy: bool) -> None:
+        """Count a stream, given as each round's input and answer."""
+        self.streams += 1
+        self.rounds += len(steps)
+        self.forced += forced
+        if noisy:
+            self.noisy += 1
+            self.unrealizable += len(set(steps)) > len(dict(steps))
+
     def to_json(self) -> dict[str, Json]:
         return dict(vars(self))
 
@@ -95,12 +104,7 @@ def _check_line(lines: Lines, record: Json, tally: Tally) -> None:
     ):
         if label(record[name]) != truth:
             raise Rejected(rule, f"{name} must be {brief(truth)}, not {brief(record[name])}")
-    tally.streams += 1
-    tally.rounds += len(inputs)
-    tally.forced += len(line.forced)
-    if loss:
-        tally.noisy += 1
-        tally.unrealizable += len(set(zip(inputs, answers, strict=True))) > len(set(inputs))
+    tally.add(list(zip(inputs, answers, strict=True)), len(line.forced), bool(loss))
 
 
 def _check_stream(problem: Problem, k: int, route: Route, record: Json, tally: Tally) -> None:
@@ -137,12 +141,7 @@ def _check_stream(problem: Problem, k: int, route: Route, record: Json, tally: T
     if [whole(t, "a forced round") for t in items(record["forced"], "forced")] != forced:
         raise Rejected("forced rounds", f"they are {brief(forced)}, not {brief(record['forced'])}")
 
-    tally.streams += 1
-    tally.rounds += rounds
-    tally.forced += len(forced)
-    if strays:
-        tally.noisy += 1
-        tally.unrealizable += len(set(itertools.pairwise(states))) > len(set(states[:-1]))
+    tally.add(list(itertools.pairwise(states)), len(forced), bool(strays))
 
 
 def _stepper(cls: FunctionClass, witness: Function) -> Callable[[State], State]:
@@ -183,16 +182,16 @@ def _template(problem: Problem, proof: Json) -> Route:
 
 
 def _chain(problem: Problem, proof: Json) -> Route:
-    cls, scale, basis = problem.cls.linear, proof["scale"], list(map(dict, proof["basis"]))
-    assert cls is not None
-    dot = cls.ring.dot
+    maps, scale, basis = problem.cls.linear, proof["scale"], list(map(dict, proof["basis"]))
+    assert maps is not None
+    dot, n = maps.ring.dot, maps.n
 
     def route(path: str, witness: Function) -> tuple[Sequence[State], list[int]]:
         states = [
-            tuple(dot((b.get(i, 0), basis[0].get(i, 0)), (scale, s * scale)) for i in range(cls.n))
+            tuple(dot((b.get(i, 0), basis[0].get(i, 0)), (scale, s * scale)) for i in range(n))
             for b, s in zip(basis, map(int, "0" + path[:-1]), strict=True)
         ]
-        last = states[-1] if path[-1] == "1" else (0,) * cls.n
+        last = states[-1] if path[-1] == "1" else (0,) * n
         return [*states, last], list(range(1, len(path) + 1))
 
     return route

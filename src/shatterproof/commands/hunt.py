@@ -13,12 +13,8 @@ from shatterproof.planner.reading import read_problems
 from shatterproof.report.results import Result, Results
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.output import PathLike, output_paths
-from shatterproof.runtime.run import (
-    Progress,
-    Run,
-    check_budget,
-    deadline_after,
-)
+from shatterproof.runtime.run import Progress, Run, check_budget
+from shatterproof_model.resources import deadline_after
 
 
 def hunt(

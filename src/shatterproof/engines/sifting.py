@@ -18,7 +18,7 @@ from shatterproof.engines.trees import respelled
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
 from shatterproof_model.circuits.circuit import Circuit
-from shatterproof_model.circuits.gates import needed
+from shatterproof_model.circuits.gates import wires_under
 from shatterproof_model.problem import Problem
 from shatterproof_model.spaces import Space, VersionSpaces, mask_of, set_bits
 from shatterproof_model.terms import Function, Poll, Vector
@@ -33,12 +33,9 @@ Stage = tuple[int, int]  # the values that later nodes read, and the set of cuts
 
 def inputs_of(circuit: Circuit) -> list[int]:
     """For each node, the mask of the nodes that it reads."""
-    gates, masks = circuit.gates_by_wire(), []
-    for output in circuit.outputs:
-        literals = itertools.chain([output], *(r for _, r in needed(gates, [output]).values()))
-        wires = {literal >> 1 for literal in literals}
-        masks.append(mask_of(wire in wires for wire in circuit.state_wires))
-    return masks
+    gates = circuit.gates_by_wire()
+    cones = (wires_under(gates, [output]) for output in circuit.outputs)
+    return [mask_of(wire in cone for wire in circuit.state_wires) for cone in cones]
 
 
 def still_read(inputs: Sequence[int], j: int) -> int:

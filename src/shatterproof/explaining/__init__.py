@@ -6,10 +6,9 @@ from shatterproof.explaining.proofs import grounds, told
 from shatterproof.planner.certificates import CertificateLike, certificate_data
 from shatterproof.play.titles import title
 from shatterproof_model.games import MEASURES
+from shatterproof_model.resources import deadline_after, job_count
 from shatterproof_verify.certificate import SIDES, Certificate
 from shatterproof_verify.checker import Watch, check
-from shatterproof_verify.clock import deadline_after
-from shatterproof_verify.cores import job_count
 from shatterproof_verify.rules import Rejected
 
 PLAYERS = {"lower": "the adversary", "upper": "the learner"}

@@ -7,10 +7,9 @@ from pathlib import Path
 from shatterproof.inputs.names import ClassLike, get_class
 from shatterproof.report.results import Result
 from shatterproof.runtime.output import PathLike
+from shatterproof_model.resources import deadline_after, job_count
 from shatterproof_model.terms import Json
 from shatterproof_verify import checker
-from shatterproof_verify.clock import deadline_after
-from shatterproof_verify.cores import job_count
 from shatterproof_verify.files import read_json
 
 CertificateLike = PathLike | Result | dict[str, Json]

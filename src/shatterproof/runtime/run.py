@@ -1,7 +1,6 @@
 """The resources that a piece of work may use, and how it is stopped."""
 
 import math
-import os
 import time
 from collections.abc import Callable
 from concurrent.futures import Executor, Future, wait
@@ -11,6 +10,7 @@ from typing import TypeVar
 
 from shatterproof.runtime.bounds import Bounds
 from shatterproof_model.errors import InputError
+from shatterproof_model.resources import deadline_after, job_count
 from shatterproof_model.terms import Poll
 
 # Positions that the checker may have to visit for an upper bound: a blink, and a few minutes.
@@ -31,16 +31,6 @@ class Unread(TimeoutError):
     """The time ran out before the class was read, so there are no bounds to give."""
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def deadline_after(timeout: float | None) -> float:
-    if timeout is not None and not timeout >= 0:
-        raise InputError(f"the timeout must be a number of seconds, not {timeout}")
-    return math.inf if timeout is None else time.monotonic() + timeout
-
-
 def check_budget(budget: int | None) -> None:
     if budget is not None and budget < 0:
         raise InputError(f"the budget must be a number of steps, not {budget}")
@@ -49,7 +39,7 @@ def check_budget(budget: int | None) -> None:
 @dataclass
 class Run:
     deadline: float = math.inf  # on the clock of time.monotonic
-    jobs: int = field(default_factory=usable_cores)
+    jobs: int = field(default_factory=job_count)
     executor: Executor | None = None
     checkpoint: Path | None = None
     proof_limit: int = QUICK_PROOF_LIMIT
@@ -58,15 +48,14 @@ class Run:
     meanwhile: Poll | None = None  # other work, which gets its turn at each poll
 
     def __post_init__(self) -> None:
-        if not 1 <= self.jobs <= 4096:
-            raise InputError(f"jobs must be from 1 to 4096, not {self.jobs}")
+        job_count(self.jobs)  # refuses too few or too many
 
     @staticmethod
     def within(
         timeout: float | None, jobs: int | None = None, executor: Executor | None = None
     ) -> "Run":
         """From a user's options. The clock starts now."""
-        return Run(deadline_after(timeout), usable_cores() if jobs is None else jobs, executor)
+        return Run(deadline_after(timeout), job_count(jobs), executor)
 
     def part(self, seconds: float) -> "Run":
         """The same resources, for at most so long."""

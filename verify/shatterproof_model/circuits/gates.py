@@ -1,6 +1,6 @@
 """A growing list of gates, with constants folded away and equal gates shared."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from shatterproof_model.circuits.circuit import FALSE, MAX_SIZE, TRUE, Gate
 from shatterproof_model.errors import TooLarge
@@ -68,6 +68,12 @@ def needed(gates: Mapping[int, Gate], literals: Iterable[int]) -> dict[int, Gate
         if wire in wires:
             wires.update(literal >> 1 for literal in reads)
     return {wire: gate for wire, gate in gates.items() if wire in wires}
+
+
+def wires_under(gates: Mapping[int, Gate], literals: Sequence[int]) -> set[int]:
+    """The wires of the literals, and all that they depend on."""
+    read = (literal for _, reads in needed(gates, literals).values() for literal in reads)
+    return {literal >> 1 for literal in (*literals, *read)}
 
 
 def reading(gates: Mapping[int, Gate], inputs: Iterable[int]) -> set[int]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from shatterproof_model.circuits.circuit import Circuit
-from shatterproof_model.circuits.gates import needed
+from shatterproof_model.circuits.gates import needed, wires_under
 from shatterproof_model.errors import TooLarge
 
 MAX_BITS = 400  # the operations recurse once for each
@@ -51,7 +51,7 @@ def assignments(
     """In rising order, the values of these parameter bits that make every literal true."""
     too_many = TooLarge(f"{len(bits)} parameter bits have more than {most} values to list")
     gates = needed(circuit.gates_by_wire(), constraints)
-    read = {r >> 1 for literals in (constraints, *(g[1] for g in gates.values())) for r in literals}
+    read = wires_under(gates, constraints)
     if len(bits) > MAX_BITS or 1 << sum(1 + bit not in read for bit in bits) > most:
         raise too_many
     diagram = Diagram()

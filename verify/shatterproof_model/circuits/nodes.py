@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from shatterproof_model.circuits.circuit import Circuit
-from shatterproof_model.circuits.gates import needed
+from shatterproof_model.circuits.gates import needed, wires_under
 from shatterproof_model.circuits.members import assignments, columns, conjuncts
 from shatterproof_model.errors import InputError, TooLarge
 from shatterproof_model.spaces import FactorSpaces, Space, TabledFactor
@@ -30,14 +30,15 @@ class NodeSpaces(FactorSpaces):
         owner = {1 + bit: node for node, part in enumerate(parts) for bit in part}
         constraints: list[list[int]] = [[] for _ in parts]
         for literal in conjuncts(circuit):
-            node, *others = {owner[w] for w in self._reads(literal) if w in owner} or {0}
+            reads = wires_under(self.gates, [literal])
+            node, *others = {owner[w] for w in reads if w in owner} or {0}
             if others:
                 raise InputError("a constraint reads the bits of two parts")
             constraints[node].append(literal)
         factors, room = [], MAX_CELLS
         self.spellings: list[list[int]] = []  # of each rule, in its place among all the bits
         for node, (part, output) in enumerate(zip(parts, circuit.outputs, strict=True)):
-            reads = self._reads(output)
+            reads = wires_under(self.gates, [output])
             if any(owner.get(wire, node) != node for wire in reads):
                 raise InputError(f"output {node} reads the bits of another part")
             inputs = [j for j, wire in enumerate(circuit.state_wires) if wire in reads]
@@ -51,10 +52,6 @@ class NodeSpaces(FactorSpaces):
             factors.append(TabledFactor(list(rules), inputs, [2] * len(inputs), 2))
             self.spellings.append(list(rules.values()))
         super().__init__(factors)
-
-    def _reads(self, literal: int) -> set[int]:
-        gates = needed(self.gates, [literal]).values()
-        return {literal >> 1, *(read >> 1 for _, reads in gates for read in reads)}
 
     def _tables(
         self,

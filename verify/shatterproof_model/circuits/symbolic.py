@@ -150,6 +150,10 @@ class Builder:
         """The number with these binary digits, lowest first."""
         return Number(self, arithmetic.place_values([digit.literal for digit in digits]))
 
+    def spells(self, digits: Sequence[Bit], value: int) -> Bit:
+        """Whether these are the binary digits of the value, lowest first."""
+        return self.all(bit if value >> place & 1 else ~bit for place, bit in enumerate(digits))
+
     def dot(self, row: Sequence[Value], vector: Sequence[Value]) -> Number:
         if len(row) != len(vector):
             raise ValueError(f"a row of {len(row)} entries meets a vector of {len(vector)}")

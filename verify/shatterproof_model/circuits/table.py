@@ -24,12 +24,12 @@ def table_coding(
     functions, builder = list(members), Builder(digit_width(count), digit_width(len(states)))
     number = {state: x for x, state in enumerate(states)}
 
-    is_row = [_spells(builder, builder.parameters, f) for f in range(count)]
+    is_row = [builder.spells(builder.parameters, f) for f in range(count)]
     member = builder.integer(builder.parameters) < count
     cases: list[list[Bit]] = [[] for _ in builder.state]
     for state, x in number.items():
         is_column, column = (
-            _spells(builder, builder.state, x),
+            builder.spells(builder.state, x),
             [number[apply(f, state)] for f in functions],
         )
         for place, ways in enumerate(cases):
@@ -49,12 +49,12 @@ def network_coding(factors: Sequence[TabledFactor], interchangeable: bool) -> Co
     ends = list(itertools.accumulate((digit_width(len(f.tables)) for f in factors), initial=0))
     builder = Builder(ends[-1], width * len(factors))
     digits = chunks(builder.state, width)
-    has = [[_spells(builder, digit, value) for value in range(base)] for digit in digits]
+    has = [[builder.spells(digit, value) for value in range(base)] for digit in digits]
     members, outputs = [], []
     for factor, (begin, end) in zip(factors, itertools.pairwise(ends), strict=True):
         choice = builder.parameters[begin:end]
         members.append(builder.integer(choice) < len(factor.tables))
-        is_rule = [_spells(builder, choice, rule) for rule in factor.rules]
+        is_rule = [builder.spells(choice, rule) for rule in factor.rules]
         patterns = list(itertools.product(*(has[j] for j in reversed(factor.inputs))))
         for place in range(width):
             ways = []
@@ -70,7 +70,3 @@ def network_coding(factors: Sequence[TabledFactor], interchangeable: bool) -> Co
 
     circuit = builder.circuit(outputs, builder.all(members))
     return Coding(circuit, rules, base, "nodes" if interchangeable and base == 2 else None)
-
-
-def _spells(builder: Builder, bits: Sequence[Bit], value: int) -> Bit:
-    return builder.all(b if value >> place & 1 else ~b for place, b in enumerate(bits))

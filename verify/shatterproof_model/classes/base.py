@@ -51,9 +51,7 @@ class FunctionClass(ABC):
     additive = False  # every member is a linear map, though not every linear map a member
     weights: Weights | None = None
     table: Table | None = None
-    circuit: Circuit | None = (
-        None  # a function is its parameter bits; without factors, see CircuitSpaces
-    )
+    circuit: Circuit | None = None  # a function is its parameter bits
 
     @property
     def family(self) -> str:

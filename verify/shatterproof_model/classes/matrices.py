@@ -1,10 +1,8 @@
-"""Classes whose members are n x n matrices: linear maps, and threshold networks."""
-
-import itertools
+"""Classes whose members are n x n matrices, and among those the linear maps."""
 
 from shatterproof_model.classes.base import FunctionClass, read_vector
 from shatterproof_model.classes.fields import Ring, field
-from shatterproof_model.classes.shapes import Linear, Weights
+from shatterproof_model.classes.shapes import Linear
 from shatterproof_model.errors import InputError, TooLarge
 from shatterproof_model.terms import Function, Json, State, Vector, vector
 from shatterproof_model.words import Description, Line, linear_rows, raised
@@ -62,19 +60,3 @@ class LinearMaps(Matrices):
     def describe_member(self, function: Function) -> list[Line]:
         ending = f" in GF({self.base})" if self.linear.ring.polynomial else f" (mod {self.base})"
         return linear_rows(function, ending if self.base else "")
-
-
-class WeightedNetworks(Matrices):
-    weights: Weights
-
-    def __init__(self, weights: Weights) -> None:
-        self.n, self.base, self.weights = weights.n, 2, weights
-        self.monotone, self.interchangeable_nodes = not weights.signed, weights.complete
-
-    def apply(self, function: Function, state: State) -> State:
-        x = vector(state)
-        return tuple([1 if sum(itertools.compress(row, x)) > 0 else 0 for row in function])
-
-
-def fires(row: Vector, state: Vector) -> bool:
-    return sum(itertools.compress(row, state)) > 0

@@ -41,9 +41,8 @@ class Weights:
             return -self.signed <= weight <= 1
         return weight in (0, self.edges[i].get(j))
 
-    def row_count(self, i: int = 0) -> int:
-        if self.edges is not None:
-            return 1 << len(self.edges[i])
+    def row_count(self) -> int:
+        """The rows that one node may have, if the weights are `complete`."""
         if self.degree == self.n:
             return int((2 + self.signed) ** self.n)
         return sum(math.comb(self.n, d) << d * self.signed for d in range(self.degree + 1))

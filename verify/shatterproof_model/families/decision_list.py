@@ -19,10 +19,7 @@ def build(n: int, length: int) -> CircuitClass:
     label, valid = builder.parameters[-1], []
     for clause in reversed(range(length)):
         a, b, *index = builder.parameters[clause * width : (clause + 1) * width]
-        reads = [
-            builder.all(bit if i >> place & 1 else ~bit for place, bit in enumerate(index))
-            for i in range(n)
-        ]
+        reads = [builder.spells(index, i) for i in range(n)]
         passed = a ^ builder.any(read & x for read, x in zip(reads, builder.state, strict=True))
         label = ~passed & b | passed & label
         valid.append(builder.any(reads))

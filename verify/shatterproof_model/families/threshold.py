@@ -9,12 +9,12 @@ from shatterproof_model.circuits.coding import Coding, limit_matrix
 from shatterproof_model.circuits.symbolic import Builder
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.classes.higher_order import ORDER, HigherOrder
-from shatterproof_model.classes.matrices import WeightedNetworks, fires
+from shatterproof_model.classes.matrices import Matrices
 from shatterproof_model.classes.shapes import Weights
 from shatterproof_model.errors import InputError, TooLarge
 from shatterproof_model.keys import NODES, Key
 from shatterproof_model.spaces import Factor
-from shatterproof_model.terms import Function, Json, Poll, Vector
+from shatterproof_model.terms import Function, Json, Poll, State, Vector, vector
 from shatterproof_model.words import Description, Line, count, reads
 
 KEYS = {
@@ -27,7 +27,21 @@ KEYS = {
 MAX_COUNT_BITS = 1 << 21  # a larger power takes seconds, and cannot be interrupted
 
 
-class ThresholdNetworks(WeightedNetworks):
+def fires(row: Vector, state: Vector) -> bool:
+    return sum(itertools.compress(row, state)) > 0
+
+
+class ThresholdNetworks(Matrices):
+    weights: Weights
+
+    def __init__(self, weights: Weights) -> None:
+        self.n, self.base, self.weights = weights.n, 2, weights
+        self.monotone, self.interchangeable_nodes = not weights.signed, weights.complete
+
+    def apply(self, function: Function, state: State) -> State:
+        x = vector(state)
+        return tuple([1 if sum(itertools.compress(row, x)) > 0 else 0 for row in function])
+
     def function(self, raw: Json) -> Function:
         matrix = self.read_matrix(raw, range(-self.weights.signed, 2))
         if any(self.n - row.count(0) > self.weights.degree for row in matrix):
