@@ -53,5 +53,5 @@ def test_python_stands_in_until_the_kernel_is_compiled(monkeypatch):
     monkeypatch.setattr(search, "tiny_obstacle", lambda problem: "compiled code is faster")
     monkeypatch.setattr("shatterproof.engines.search.arena.Arena.compiled", lambda _: Future())
     monkeypatch.setattr(search, "MAX_STAND_IN_STATES", 16)
-    monkeypatch.delattr(positions.Positions, "_forces_compiled")
+    monkeypatch.delattr(positions.MidgameSearch, "_forces_compiled")
     assert Optimal.bound(Problem(get_class("threshold:n=4"))) == 5
