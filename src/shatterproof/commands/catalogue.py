@@ -1,6 +1,5 @@
 """`list`: what there is to choose from, read off the registries."""
 
-from shatterproof.inputs.names import FILE_FAMILIES
 from shatterproof.play.learners import LEARNERS, get_learner
 from shatterproof.report.tables import Cell, Table
 from shatterproof_model.families import family_module, family_names
@@ -20,9 +19,7 @@ def catalogue() -> list[Table]:
     families: list[tuple[Cell, ...]] = [(name, "", text) for name, text in OWN_CLASSES.items()]
     for name in family_names():
         module = family_module(name)
-        if name not in FILE_FAMILIES and all(
-            k.kind not in (list, dict) for k in module.KEYS.values()
-        ):
+        if all(key.kind not in (list, dict) for key in module.KEYS.values()):
             keys = " ".join(_key(*item) for item in module.KEYS.items())
             families.append((name, keys, _summary(module)))
     measures = [(name, m.symbol, m.title) for name, m in MEASURES.items()]

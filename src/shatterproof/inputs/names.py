@@ -126,7 +126,6 @@ def is_range(name: ClassLike, horizon: HorizonLike) -> bool:
     if every.sizes_of(name):
         return True
     keys = "" if family in READERS else rest.rpartition(":")[2]
-    keys = keys.partition(",")[2] if family == "python" else keys
     if isinstance(horizon, str):
         return ranges.is_ranged(keys) or ranges.is_ranged(f"horizon={horizon}")
     return ranges.is_ranged(keys) or isinstance(horizon, Sequence)
