@@ -33,7 +33,7 @@ import os, signal, sys
 sys.modules["fcntl"] = sys.modules["resource"] = None
 del os.fork, os.getuid, os.sched_getaffinity
 del signal.SIGHUP, signal.SIGPIPE, signal.SIGALRM, signal.SIGKILL
-sys.argv[1:] = ["solve", "threshold:n=6"]
+sys.argv[1:] = ["solve", "threshold:n=6", "--timeout", "600"]
 from shatterproof.cli import main
 main()
 """

@@ -25,8 +25,8 @@ def alarm(deadline: float) -> Iterator[None]:
     That takes the main thread, and an alarm signal that nobody else is using.
     """
     seconds = max(deadline - time.monotonic(), 1e-6)
-    main = threading.current_thread() is threading.main_thread()
-    if seconds > LONGEST_ALARM or not main or signal.getsignal(signal.SIGALRM) != signal.SIG_DFL:
+    able = threading.current_thread() is threading.main_thread() and hasattr(signal, "SIGALRM")
+    if seconds > LONGEST_ALARM or not able or signal.getsignal(signal.SIGALRM) != signal.SIG_DFL:
         yield
         return
 
