@@ -66,7 +66,8 @@ def _cells(problem: Problem) -> int:
 def solve_compiled(bounds: Bounds, run: Run) -> None:
     run.poll()
     if run.repeatable and not (run.checkpoint or run.executor) and is_small(bounds.problem):
-        return solve_interpreted(bounds, run)
+        with bounds.reported_by("recursion"):
+            return solve_interpreted(bounds, run)
     require_room_for_kernels()
     from shatterproof.engines.search.compiled import CompiledSearch
 
