@@ -185,3 +185,14 @@ def test_the_command_names_the_class_that_it_has_confirmed(cli):
     cli("solve", f"{name},m=5", "-o", "lcg.json")
     assert f"C = 2 for {name},m=5 (" in cli("verify", "lcg.json", "--class", f"{name},m=5").out
     assert cli("verify", "lcg.json", "--class", f"{name},m=7").code == 1
+
+
+@pytest.mark.parametrize("command", ["solve", "check"])
+def test_classes_of_one_name_keep_a_certificate_each(tmp_path, command):
+    classes = [Functions(range(3), range(count), lambda p, x: p) for count in (3, 1)]
+    if command == "solve":
+        shatterproof.solve(classes, output=tmp_path)
+    else:
+        shatterproof.check("C <= 1", classes, output=tmp_path)
+    reports = [shatterproof.verify(tmp_path / name) for name in ("table.json", "table_2.json")]
+    assert [report.upper for report in reports] == [1, 0]

@@ -20,7 +20,7 @@ from shatterproof.claims.verdicts import Check, CheckInterrupted
 from shatterproof.inputs.every import sizes_of
 from shatterproof.inputs.names import ClassLike, HorizonLike, given_options
 from shatterproof.planner.reading import read_problems
-from shatterproof.runtime.output import PathLike, file_name, prepare_folder
+from shatterproof.runtime.output import PathLike, file_names, prepare_folder
 from shatterproof.runtime.run import Progress, Run
 from shatterproof_model.errors import InputError
 
@@ -85,8 +85,9 @@ def check(
     result = Check(claim, cases, time.monotonic() - began, conditions, omission)
 
     def save(folder: PathLike) -> None:
-        for quantity in measured:
-            quantity.save(Path(folder, file_name(quantity.problem)))
+        names = file_names([quantity.problem for quantity in measured])
+        for quantity, name in zip(measured, names, strict=True):
+            quantity.save(Path(folder, name))
 
     return _concluded(result, save, output, interrupted)
 

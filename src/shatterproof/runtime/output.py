@@ -6,6 +6,7 @@ import json
 import os
 import re
 import secrets
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import IO, cast
@@ -49,11 +50,18 @@ def output_paths(
     if output is None:
         return [None] * len(problems)
     return [
-        writable(
-            Path(output, file_name(case)) if ranged else output, case.cls.file, case.cls.side_file
-        )
-        for case in problems
+        writable(Path(output, name) if ranged else output, case.cls.file, case.cls.side_file)
+        for case, name in zip(problems, file_names(problems), strict=True)
     ]
+
+
+def file_names(problems: Sequence[Problem]) -> list[str]:
+    """A name for each. Classes may share theirs, so repeats are numbered: `table_2.json`."""
+    names, uses = [], Counter[str]()
+    for name in map(file_name, problems):
+        uses[key := name.lower()] += 1  # some file systems ignore letter case
+        names.append(name if uses[key] == 1 else f"{Path(name).stem}_{uses[key]}.json")
+    return names
 
 
 def file_name(problem: Problem) -> str:
