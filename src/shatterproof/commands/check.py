@@ -47,10 +47,8 @@ def check(
     Only cases that meet the condition `where` count. Any other keyword is an option of the games.
     The executor, scheduler, checkpoint and seed serve a range of `all:`.
     """
-    began, run = (
-        time.monotonic(),
-        Run.within(DEFAULT_TIMEOUT if timeout is None else timeout, jobs, executor),
-    )
+    began = time.monotonic()
+    run = Run.within(DEFAULT_TIMEOUT if timeout is None else timeout, jobs, executor)
     claim, condition = parse_claim(claim), None if where is None else parse_claim(where)
     setting = Setting(start, given_options(game))
     measure = first_measure([claim, condition], horizon, setting)

@@ -82,9 +82,9 @@ def get_problems(
     if not cases:
         raise InputError("the range of horizons is empty")
     given = {name: _plain(value) for name, value in given_options(game).items()}
+    timed = horizon is not None or start is not None
     problems = []
     for cls, rounds in cases:
-        timed = horizon is not None or start is not None
         chosen = measure or ("evolution" if cls.dynamical or timed else "littlestone")
         first = None if start is None else get_state(cls, start)
         problems.append(Problem(cls, chosen, rounds, first, read_options(cls, given)))
@@ -99,10 +99,8 @@ def given_options(options: Mapping[str, Any]) -> dict[str, Any]:
 def get_state(cls: FunctionClass, state: Any) -> State:
     """Read a state given as a sequence of integers, as `1,0,1`, or by its name in a table."""
     own = cls.captions
+    words = tuple(re.split(r"[\s,]+", state.strip("()[] "))) if isinstance(state, str) else state
     if own.values or own.states:
-        words = (
-            tuple(re.split(r"[\s,]+", state.strip("()[] "))) if isinstance(state, str) else state
-        )
         for reading in (words, state) if own.values else (state, words):
             with contextlib.suppress(InputError):
                 return cls.state(own.plain(reading))
@@ -111,8 +109,7 @@ def get_state(cls: FunctionClass, state: Any) -> State:
     if not cls.n:
         return cls.state(str(state).strip())
     if isinstance(state, str):
-        parts = re.split(r"[\s,]+", state.strip("()[] "))
-        state = [int(part) if re.fullmatch(ranges.INTEGER, part) else part for part in parts]
+        state = [int(word) if re.fullmatch(ranges.INTEGER, word) else word for word in words]
     elif hasattr(state, "__iter__"):
         state = [int(entry) if isinstance(entry, numbers.Integral) else entry for entry in state]
     return cls.state(state)

@@ -138,12 +138,16 @@ def _result(
     plan: Plan, certificate: Json, seconds: float, positions: int, path: Path | None
 ) -> Result:
     bounds = plan.bounds
-    accepted = (side for side, bound in bounds.proved.items() if bounds.accepted.get(side) == bound)
+    verified = (
+        side
+        for side, bound in bounds.proved.items()
+        if bounds.accepted.get(side) == bound == getattr(bounds, side)
+    )
     return Result(
         bounds.problem,
         bounds.lower,
         bounds.upper,
-        sorted(side for side in accepted if bounds.proved[side] == getattr(bounds, side)),
+        sorted(verified),
         plan.engine,
         dict(bounds.methods),
         seconds,
