@@ -146,7 +146,9 @@ def test_a_checkpoint_resumes_and_refuses_another_claim(tmp_path, monkeypatch):
         check("M <= C", name, checkpoint=path)
 
 
-def test_other_processes_give_the_same_and_a_lost_executor_proves_nothing():
+def test_other_processes_give_the_same_and_a_lost_executor_proves_nothing(monkeypatch):
+    # On a busy machine the search would start, and might find another class of the same size.
+    monkeypatch.setattr(survey, "HEAD_START", math.inf)
     arguments = "C[resets=1] <= C", "all:states=3,size=1..4"
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         assert str(check(*arguments, executor=pool)) == str(check(*arguments))
