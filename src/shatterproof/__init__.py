@@ -25,8 +25,9 @@ _EXPORTS = {
     "shatterproof.play.simulation": ["simulate"],
     "shatterproof.play.streaming": ["streams", "write_streams"],
     "shatterproof.play.worst_cases": ["worst_case"],
-    "shatterproof.report.results": ["Interrupted", "Result", "Results"],
+    "shatterproof.report.results": ["Result", "Results"],
     "shatterproof.runtime.bounds": ["EngineFault"],
+    "shatterproof.runtime.run": ["Interrupted"],
     "shatterproof_model.errors": ["InputError", "TooLarge"],
     "shatterproof_verify.rules": ["Rejected"],
 }

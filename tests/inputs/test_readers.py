@@ -307,14 +307,14 @@ def test_an_undirected_graph_is_refused(tmp_path):
 )
 @pytest.mark.parametrize(("family", "text"), [("table", CSV), ("wiring", LIST)])
 def test_the_timeout_covers_the_reading(cli, saved, monkeypatch, command, family, text):
-    monkeypatch.setattr("shatterproof.planner.reading.GRACE_SECONDS", 0)
+    monkeypatch.setattr("shatterproof.runtime.foreign.GRACE_SECONDS", 0)
     finished = cli(*command, f"{family}:{saved(text)}", "--timeout", "0")
     assert finished.code == 3
     assert "being read" in finished.err
 
 
 def test_the_timeout_covers_the_reading_for_an_audit(saved, monkeypatch):
-    monkeypatch.setattr("shatterproof.planner.reading.GRACE_SECONDS", 0)
+    monkeypatch.setattr("shatterproof.runtime.foreign.GRACE_SECONDS", 0)
     with pytest.raises(TimeoutError, match="being read"):
         shatterproof.audit(shatterproof.Statement("x", "C > 0", [f"table:{saved(CSV)}"]), timeout=0)
 

@@ -13,7 +13,7 @@ from shatterproof.engines.hunting import constructions
 from shatterproof.engines.search.arena import Arena
 from shatterproof.planner import certifying, judging, plan
 from shatterproof.runtime.run import Stop
-from shatterproof_verify.clock import OutOfTime, alarm
+from shatterproof_model.resources import alarm
 
 
 @pytest.mark.parametrize(
@@ -27,7 +27,7 @@ from shatterproof_verify.clock import OutOfTime, alarm
     ],
 )
 def test_a_long_range_ends_with_a_row_for_each_case(cli, command, monkeypatch):
-    monkeypatch.setattr(certifying, "OVERRUN_SECONDS", 0.1)
+    monkeypatch.setattr("shatterproof.runtime.run.OVERRUN_SECONDS", 0.1)
     began = time.process_time()
     rows = cli(*command.split(), "--timeout", 0.1, "--json").json
     assert time.process_time() - began < 3
@@ -36,7 +36,7 @@ def test_a_long_range_ends_with_a_row_for_each_case(cli, command, monkeypatch):
 
 def test_a_case_that_was_not_begun_replaces_no_certificate(cli, monkeypatch):
     cli("solve", "gf:n=1..2", "-o", "out")
-    monkeypatch.setattr(certifying, "OVERRUN_SECONDS", 0)
+    monkeypatch.setattr("shatterproof.runtime.run.OVERRUN_SECONDS", 0)
     assert cli("solve", "gf:n=1..2", "-o", "out", "--timeout", 0).code == 3
     assert shatterproof.verify("out/gf-n2.json").lower == 2
 
@@ -49,7 +49,7 @@ def test_work_that_never_polls_is_broken_off(monkeypatch):
 def test_an_import_is_never_broken_off(tmp_path, monkeypatch):
     Path(tmp_path, "slow_library.py").write_text("import time; time.sleep(0.6)")
     monkeypatch.syspath_prepend(tmp_path)
-    with pytest.raises(OutOfTime), alarm(time.monotonic() + 0.3):  # noqa: PT012
+    with pytest.raises(Stop), alarm(time.monotonic() + 0.3):  # noqa: PT012
         import slow_library  # noqa: F401
 
         time.sleep(3600)

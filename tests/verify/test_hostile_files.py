@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 
 import shatterproof
+from shatterproof_model.resources import Stop, alarm
 from shatterproof_verify import files
-from shatterproof_verify.clock import OutOfTime, alarm
 from shatterproof_verify.lrat import check_refutation
 from shatterproof_verify.rules import Rejected
 
@@ -103,7 +103,7 @@ def test_the_library_times_out_in_any_thread():
 
 
 def test_the_alarm_stops_code_that_never_polls():
-    with pytest.raises(OutOfTime), alarm(time.monotonic() + 0.01):
+    with pytest.raises(Stop), alarm(time.monotonic() + 0.01):
         time.sleep(60)
     with alarm(time.monotonic() + 1e300):
         pass

@@ -5,6 +5,7 @@ import sys
 from typing import Any
 
 from shatterproof_model.errors import InputError
+from shatterproof_model.resources import deadline_after
 from shatterproof_verify.certificate import SIDES
 from shatterproof_verify.console import exit_code
 from shatterproof_verify.report import report
@@ -27,7 +28,9 @@ def command() -> int:
     option("--json", action="store_true", help="print one JSON object per file")
     given = parser.parse_args()
     try:
-        return report(given.files, given.only, given.json, given.timeout, given.jobs)
+        return report(
+            given.files, given.only, given.json, deadline_after(given.timeout), given.jobs
+        )
     except InputError as error:
         parser.error(str(error))
 

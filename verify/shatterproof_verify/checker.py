@@ -13,9 +13,9 @@ from shatterproof_model.captions import Captions
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, printable
 from shatterproof_model.problem import Problem, statement
+from shatterproof_model.resources import Stop, alarm
 from shatterproof_model.terms import Json, Value
 from shatterproof_verify.certificate import SIDES, Certificate
-from shatterproof_verify.clock import OutOfTime, alarm
 from shatterproof_verify.files import reading
 from shatterproof_verify.labels import summary, wear
 from shatterproof_verify.proofs import check_side
@@ -85,7 +85,7 @@ class Watch:
 
     def poll(self) -> None:
         if time.monotonic() > self.deadline:
-            raise OutOfTime
+            raise Stop
 
 
 def check(raw: Json, only: str | None = None, watch: Watch | None = None) -> Verdict:
@@ -116,7 +116,7 @@ def judge(work: Callable[[Watch], Verdict], watch: Watch) -> Verdict:
             return work(watch)
     except Rejected as rejection:
         return Verdict(False, reason=str(rejection))
-    except OutOfTime:
+    except Stop:
         return Verdict(False, reason=f"time ran out while {watch.doing}", timed_out=True)
 
 

@@ -1,12 +1,13 @@
 """Verify files and print the verdicts. Both command lines end up here."""
 
 import json
+import math
 import sys
 from collections.abc import Callable, Iterable
 
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, printable
-from shatterproof_model.resources import deadline_after, job_count
+from shatterproof_model.resources import job_count
 from shatterproof_verify.checker import Verdict, Watch, check_file
 from shatterproof_verify.clock import showing
 
@@ -19,13 +20,13 @@ def report(
     files: Iterable[str],
     only: str | None,
     as_json: bool,
-    timeout: float | None = None,
+    deadline: float = math.inf,
     jobs: int | None = None,
     checker: Checker = check_file,
     about: FunctionClass | None = None,
 ) -> int:
     """Return the exit code: 0 only if every file was checked and accepted."""
-    deadline, jobs = deadline_after(timeout), job_count(jobs)
+    jobs = job_count(jobs)
     codes = [
         _report(checker, file, only, as_json, Watch(deadline, jobs, about=about)) for file in files
     ]

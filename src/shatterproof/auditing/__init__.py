@@ -1,5 +1,6 @@
 """`audit`: test a paper's statements on small classes, each as a claim that `check` decides."""
 
+import math
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -9,6 +10,7 @@ from shatterproof.auditing.findings import Finding, Findings
 from shatterproof.auditing.statements import PAPERS, Statement, read_statements
 from shatterproof.auditing.trials import TrialMaker
 from shatterproof.claims.deciding import DEFAULT_TIMEOUT
+from shatterproof.runtime.foreign import foreign_code
 from shatterproof.runtime.output import PathLike, writable
 from shatterproof.runtime.run import Progress, Run
 
@@ -35,8 +37,10 @@ def audit_each(
     The timeout covers all the statements. Without one, each gets as long as `check` gives a claim.
     """
     run = Run.within(timeout)
-    maker = TrialMaker(seed, run.deadline)
-    trials = [maker.trial(statement) for statement in _gathered(statements)]
+    # The papers' own statements name built-in classes, so each has a finding at any timeout.
+    with foreign_code(math.inf if statements is None else run.deadline) as poll:
+        maker = TrialMaker(seed, poll)
+        trials = [maker.trial(statement) for statement in _gathered(statements)]
     if output is not None:
         writable(Path(output, "counterexample.json"))
     for trial in trials:

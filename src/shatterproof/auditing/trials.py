@@ -1,7 +1,6 @@
 """The cases of one statement, and the work of deciding them."""
 
 import functools
-import math
 import time
 from dataclasses import dataclass, field
 
@@ -17,13 +16,13 @@ from shatterproof.claims.claim import Claim, parse_claim
 from shatterproof.claims.deciding import NONE_MET, decide, select
 from shatterproof.claims.subjects import Setting
 from shatterproof.inputs.every import sizes_of
-from shatterproof.inputs.names import FILE_FAMILIES, ClassLike, get_classes, get_problems
+from shatterproof.inputs.names import ClassLike, get_classes, get_problems
 from shatterproof.inputs.ranges import MAX_CASES
-from shatterproof.planner.reading import reading_until
 from shatterproof.runtime.journal import Journal
 from shatterproof.runtime.run import Progress, Run
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, TooLarge, brief
+from shatterproof_model.terms import Poll
 
 # Deciding stops at bounds that settle the claim. To say how close it came, small classes go on.
 SHARPENING_SECONDS = 5.0
@@ -92,8 +91,8 @@ class Trial:
 class TrialMaker:
     """Statements about the same classes share them, so that each measure is solved once."""
 
-    def __init__(self, seed: int, deadline: float = math.inf) -> None:
-        self.seed, self.deadline = seed, deadline
+    def __init__(self, seed: int, poll: Poll = lambda: None) -> None:
+        self.seed, self.poll = seed, poll
         self.shared: Shared = {}
         self.named = functools.cache(self._named)
 
@@ -125,7 +124,4 @@ class TrialMaker:
     def _named(self, name: str) -> list[FunctionClass]:
         if (sample := name.strip().lower()) in SAMPLES:
             return sample_classes(sample, self.seed)
-        if sample.partition(":")[0].strip() in FILE_FAMILIES:
-            with reading_until(self.deadline) as poll:
-                return get_classes(name, labels=True, poll=poll)
-        return get_classes(name, labels=True)
+        return get_classes(name, labels=True, poll=self.poll)

@@ -4,7 +4,6 @@ First every case gets the bounds that need no search. Then come rounds, each fou
 the last, in which the k-th case that stays open gets 1/k^2 of the first one's time.
 """
 
-import contextlib
 import functools
 import itertools
 import math
@@ -28,7 +27,7 @@ TIDYING_SECONDS = 0.5  # for the later ones, which matter only to tables and plo
 def decide(cases: Sequence[Case], run: Run, progress: Progress | None = None) -> None:
     """Work until every case before the first counterexample is decided, or time runs out."""
     searching = replace(run)
-    with contextlib.suppress(Stop):
+    with run.until_stopped():
         for case in _up_to_counterexample(cases, searching):
             _open(case, searching, progress)
         for number in itertools.count():
@@ -41,7 +40,7 @@ def decide(cases: Sequence[Case], run: Run, progress: Progress | None = None) ->
             if not found.certified and run.seconds_left > 0:
                 measured.prove_again(replace(run, proof_limit=SAVED_PROOF_LIMIT))
         run = run.part(TIDYING_SECONDS)
-        with contextlib.suppress(Stop):
+        with run.until_stopped():
             for case in cases:
                 _open(case, run, None)
     for case in cases:
@@ -52,7 +51,7 @@ def decide(cases: Sequence[Case], run: Run, progress: Progress | None = None) ->
 def select(conditions: Sequence[Case], run: Run, progress: Progress | None = None) -> str | None:
     """Decide every condition in half the time. Say why, if that leaves a case out or none in."""
     deciding = run.part(run.seconds_left / 2)
-    with contextlib.suppress(Stop):
+    with run.until_stopped():
         for case in conditions:
             _open(case, deciding, progress)
         for number in itertools.count():

@@ -10,10 +10,10 @@ from typing import Literal
 from shatterproof.measures import largest_projection, size
 from shatterproof.planner.certifying import certified_result
 from shatterproof.planner.plan import Plan
-from shatterproof.report.results import Interrupted, Result
+from shatterproof.report.results import Result
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.output import PathLike, json_bytes, write_bytes
-from shatterproof.runtime.run import Progress, Run, Stop
+from shatterproof.runtime.run import Interrupted, Progress, Run, Stop
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, TooLarge
 from shatterproof_model.problem import Problem

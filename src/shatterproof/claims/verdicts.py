@@ -192,11 +192,3 @@ class Check:
         if counts := [name for name in COUNTS if name in map(plain, self.claim.names)]:
             lines.append(f"  {' and '.join(counts)}: computed directly, with no certificate")
         return lines
-
-
-class CheckInterrupted(KeyboardInterrupt):
-    """Ctrl-C. What was decided so far was saved, and is in `check`."""
-
-    def __init__(self, check: Check) -> None:
-        super().__init__()
-        self.check = check

@@ -12,7 +12,7 @@ import typer
 from typer.core import TyperCommand, TyperOption
 
 from shatterproof.runtime.bounds import EngineFault
-from shatterproof.runtime.run import Unread
+from shatterproof.runtime.foreign import own_the_process
 from shatterproof_model.errors import InputError, printable
 from shatterproof_verify.console import exit_code
 from shatterproof_verify.rules import Rejected
@@ -86,7 +86,7 @@ def run(arguments: list[str]) -> int:
         return _fail(f"error: {error}", 2)
     except Rejected as rejection:
         return _fail(f"REJECTED: {rejection}", 1)
-    except Unread as error:
+    except TimeoutError as error:
         return _fail(str(error), 3)
     except MemoryError:
         return _fail("error: out of memory", 2)
@@ -103,6 +103,7 @@ def _fail(message: str, code: int) -> int:
 def main() -> None:
     warnings.formatwarning = lambda message, *place, **more: f"warning: {message}\n"
     gc.set_threshold(100_000)  # loading numba makes many objects, and hardly any garbage
+    own_the_process()
     code = exit_code(lambda: run(sys.argv[1:]))
     gc.freeze()  # or else Python collects them all on its way out
     if threading.active_count() > 1:

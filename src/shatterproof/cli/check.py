@@ -7,6 +7,7 @@ import typer
 from shatterproof.cli import options
 from shatterproof.cli.printing import Format, Plot, check_printing
 from shatterproof.cli.progress import showing_progress
+from shatterproof.runtime.run import Interrupted
 from shatterproof_model.errors import InputError
 
 EXIT_CODES = {"holds": 0, "refuted": 1, "undecided": 3}
@@ -36,7 +37,6 @@ def command(
     **game: Any,
 ) -> None:
     """Test a claim over a range of classes: it holds, is refuted, or is undecided."""
-    from shatterproof.claims.verdicts import CheckInterrupted
     from shatterproof.commands.check import check
 
     check_printing(as_json, format, plot, name)
@@ -59,8 +59,8 @@ def command(
                 **game,
             )
         code = EXIT_CODES[result.verdict]
-    except CheckInterrupted as interrupt:
-        result, code = interrupt.check, 130
+    except Interrupted as interrupt:
+        result, code = interrupt.result, 130
     except InputError as error:
         if not hasattr(error, "result"):
             raise

@@ -9,6 +9,7 @@ from shatterproof.cli.printing import Format, Plot, check_printing, print_result
 from shatterproof.cli.progress import showing_progress
 from shatterproof.inputs.names import given_options, is_range
 from shatterproof_model.errors import InputError
+from shatterproof_model.resources import job_count
 
 
 @options.with_game_options
@@ -55,6 +56,7 @@ def command(
             maxima = maximize_each(name, maximize, horizon, **survey, **shared)
             _print_maxima(maxima, as_json, format)
         return
+    job_count(survey.pop("jobs"))  # the most to use, and a hunt in one class uses one
     for option in given_options(survey):
         raise InputError(f"hunt takes --{option} only with --maximize")
     with showing_progress() as progress:

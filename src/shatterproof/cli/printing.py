@@ -11,6 +11,7 @@ from shatterproof.inputs.every import sizes_of
 from shatterproof.report.plots import prepare_plot
 from shatterproof.report.results import Result, Results
 from shatterproof.report.tables import check_format
+from shatterproof.runtime.foreign import printing_if_stuck
 from shatterproof_model.errors import InputError
 
 Format = Annotated[str, typer.Option("--format", metavar="F", help="text, csv or latex.")]
@@ -50,17 +51,22 @@ def print_results(
         if as_json:
             print(json.dumps(result.to_json()), flush=True)
 
+    def unprinted() -> str:
+        if as_json or not done:
+            return ""
+        return f"{done.render(format) if ranged or format != 'text' else done[0]}\n"
+
     try:
-        for result in results:
-            record(result)
+        with printing_if_stuck(unprinted):
+            for result in results:
+                record(result)
     except (KeyboardInterrupt, Exception) as ending:
         if isinstance(result_so_far := getattr(ending, "result", None), Result):
             record(result_so_far)
         if not (interrupted := isinstance(ending, KeyboardInterrupt)):
             raise
     finally:  # a case that fails must not lose the ones before it
-        if done and not as_json:
-            print(done.render(format) if ranged or format != "text" else done[0], flush=True)
+        print(unprinted(), end="", flush=True)
         if done and plot is not None:
             done.plot(plot)
     if interrupted:

@@ -9,7 +9,10 @@ from typer import Argument, Option
 
 from shatterproof.cli import options
 from shatterproof.inputs.names import given_options
+from shatterproof.runtime.foreign import PLAYING, foreign_code, printing_if_stuck
+from shatterproof.runtime.run import Interrupted
 from shatterproof_model.errors import InputError
+from shatterproof_model.resources import deadline_after
 
 
 @options.with_game_options
@@ -52,38 +55,50 @@ def command(
     if not worst_case and not learner:
         raise InputError(f"give --learner PATH.py:CLASS, or one of {', '.join(LEARNERS)}")
     results: list[Any] = []
-    code = 0
-    with contextlib.redirect_stdout(sys.stderr):  # a learner's own prints are not results
-        learners = [nodes.per_node(name) if per_node else name for name in learner or []]
-        if worst_case:
-            code = _worst_cases(source, learners, search, results)
-        else:
-            from shatterproof.play.simulation import simulate
 
-            results += [simulate(source, each, seed=seed, trials=trials) for each in learners]
-    if as_json:
-        print("\n".join(json.dumps(result.to_json()) for result in results))
-    elif worst_case and len(results) > 1:
-        from shatterproof.play.worst_cases.comparing import comparison
+    def unprinted() -> str:
+        return f"{_shown(results, as_json, worst_case)}\n" if results else ""
 
-        print(comparison(results))
-    else:
-        print("\n\n".join(map(str, results)))
-    raise typer.Exit(code)
+    try:
+        with (
+            contextlib.redirect_stdout(sys.stderr),  # a learner's own prints are not results
+            printing_if_stuck(unprinted),
+            foreign_code(deadline_after(timeout), PLAYING),
+        ):
+            learners = [nodes.per_node(name) if per_node else name for name in learner or []]
+            if worst_case:
+                _add_worst_cases(source, learners, search, results)
+            else:
+                from shatterproof.play.simulation import simulate
+
+                for each in learners:
+                    results.append(simulate(source, each, seed=seed, trials=trials))
+    finally:  # a learner that fails must not lose the ones before it
+        print(unprinted(), end="")
+    raise typer.Exit(3 if worst_case and not all(case.exact for case in results) else 0)
 
 
-def _worst_cases(source: str, learners: list[Any], search: dict[str, Any], done: list[Any]) -> int:
-    """Add each learner's worst case to `done`, and return the exit code."""
+def _add_worst_cases(
+    source: str, learners: list[Any], search: dict[str, Any], done: list[Any]
+) -> None:
     from shatterproof.play.worst_cases import claimed_task, get_task, search_task
     from shatterproof.play.worst_cases.comparing import applicable_learners
-    from shatterproof.play.worst_cases.result import SearchInterrupted
 
     is_class = ":" in source and not os.path.isfile(source)
     task = (get_task if is_class else claimed_task)(source, **search)
     try:
         for learner in learners or applicable_learners(task):
             done.append(search_task(task, learner))
-    except SearchInterrupted as interrupt:
+    except Interrupted as interrupt:
         done.append(interrupt.result)
-        return 130
-    return 0 if all(case.exact for case in done) else 3
+        raise typer.Exit(130) from None
+
+
+def _shown(results: list[Any], as_json: bool, worst_case: bool) -> str:
+    if as_json:
+        return "\n".join(json.dumps(result.to_json()) for result in results)
+    if worst_case and len(results) > 1:
+        from shatterproof.play.worst_cases.comparing import comparison
+
+        return comparison(results)
+    return "\n\n".join(map(str, results))

@@ -4,7 +4,8 @@ import typer
 
 from shatterproof.cli import options
 from shatterproof.commands.lean import check_in_lean
-from shatterproof.inputs.names import get_class
+from shatterproof.planner.reading import read_class
+from shatterproof_model.resources import deadline_after
 from shatterproof_verify.checker import check_file
 from shatterproof_verify.report import report
 
@@ -22,5 +23,6 @@ def command(
 ) -> None:
     """Check certificates and files of streams."""
     checker = check_in_lean if lean else check_file
-    about = None if name is None else get_class(name, labels=True)
-    raise typer.Exit(report(files, only, as_json, timeout, jobs, checker, about))
+    deadline = deadline_after(timeout)
+    about = None if name is None else read_class(deadline, name)
+    raise typer.Exit(report(files, only, as_json, deadline, jobs, checker, about))

@@ -1,11 +1,11 @@
 """`check`: does a claim such as `C <= 3*n` hold over a range of classes?"""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 from shatterproof.claims.cases import Case, Shared
 from shatterproof.claims.census.goal import Goal
@@ -16,13 +16,20 @@ from shatterproof.claims.claim import Claim, parse_claim
 from shatterproof.claims.deciding import DEFAULT_TIMEOUT, decide, select
 from shatterproof.claims.quantities import Measured
 from shatterproof.claims.subjects import Setting, first_measure
-from shatterproof.claims.verdicts import Check, CheckInterrupted
+from shatterproof.claims.verdicts import Check
 from shatterproof.inputs.every import sizes_of
-from shatterproof.inputs.names import ClassLike, HorizonLike, given_options
-from shatterproof.planner.reading import read_problems
-from shatterproof.runtime.output import PathLike, file_names, prepare_folder
-from shatterproof.runtime.run import Progress, Run
+from shatterproof.inputs.names import ClassLike, HorizonLike, get_problems, given_options, parts_of
+from shatterproof.inputs.ranges import check_case_count
+from shatterproof.planner.reading import left_out
+from shatterproof.runtime.foreign import foreign_code
+from shatterproof.runtime.output import OutputPaths, PathLike, prepare_folder
+from shatterproof.runtime.run import GRACE_SECONDS, Interrupted, Progress, Run
 from shatterproof_model.errors import InputError
+from shatterproof_model.problem import Problem
+from shatterproof_model.resources import Stop, alarm
+
+T = TypeVar("T")
+READING_SHARE = 0.75  # of the time, so that some is left for the classes that were read
 
 
 def check(
@@ -59,18 +66,26 @@ def check(
             return _check_all(Survey(goal, sizes, run, journal, seed), patience, output)
     if executor or scheduler or checkpoint:
         raise InputError("check takes a cluster or a checkpoint only over all:")
-    problems = read_problems(run.deadline, cls, measure, horizon)
-    places = [(problem.cls, problem.horizon) for problem in problems]
     shared: Shared = {}
-    conditions = [Case(condition, *place, shared, setting) for place in places if condition]
-    cases: list[Case] = []
-    omission, interrupted = None, False
+    reader = _Reader(run)
+
+    def case_of(claim: Claim, about: Problem | Case) -> list[Case]:
+        """A bracket such as C[n=n+1] names another class, so this too may be slow."""
+        return [Case(claim, about.cls, about.horizon, shared, setting)]
+
+    def cases_of(part: ClassLike) -> list[Case]:
+        problems = get_problems(part, measure, horizon, poll=reader.poll)
+        return [case for problem in problems for case in case_of(condition or claim, problem)]
+
+    cases = reader.read(parts_of(cls), cases_of)
+    conditions, unmet, interrupted = list[Case](), None, False
     prepare_folder(output)
     try:
-        if conditions:
-            omission = select(conditions, run, progress)
-            places = [(case.cls, case.horizon) for case in conditions if case.verdict == "holds"]
-        cases = [Case(claim, *place, shared, setting) for place in places]
+        if condition:
+            conditions, cases = cases, []
+            unmet = select(conditions, run, progress)
+            met = [case for case in conditions if case.verdict == "holds"]
+            cases = reader.read(met, partial(case_of, claim))
         decide(cases, run, progress)
     except KeyboardInterrupt:
         interrupted = True
@@ -80,14 +95,39 @@ def check(
         for quantity in measured:
             if any(quantity.limits("proved")):
                 quantity.certify(closing)
-    result = Check(claim, cases, time.monotonic() - began, conditions, omission)
+    result = Check(claim, cases, time.monotonic() - began, conditions, reader.omission or unmet)
 
     def save(folder: PathLike) -> None:
-        names = file_names([quantity.problem for quantity in measured])
-        for quantity, name in zip(measured, names, strict=True):
-            quantity.save(Path(folder, name))
+        paths = OutputPaths(folder, ranged=True)
+        for quantity in measured:
+            if path := paths.next(quantity.problem):
+                quantity.save(path)
 
     return _concluded(result, save, output, interrupted)
+
+
+class _Reader:
+    """Makes a range's cases. `omission` says so if the time left some out."""
+
+    def __init__(self, run: Run) -> None:
+        self.run, self.poll = run, lambda: None
+        self.omission: str | None = None
+
+    def read(self, parts: Sequence[T], cases_of: Callable[[T], list[Case]]) -> list[Case]:
+        if not parts:
+            return []
+        latest = time.monotonic() + max(READING_SHARE * self.run.seconds_left, GRACE_SECONDS)
+        with foreign_code(self.run.deadline) as self.poll:
+            cases = cases_of(parts[0])
+            for done, part in enumerate(parts[1:], 1):
+                try:
+                    with alarm(min(latest, self.run.deadline + GRACE_SECONDS)):
+                        cases += cases_of(part)
+                except Stop:
+                    self.omission = left_out(parts, done)
+                    break
+                check_case_count(len(cases))
+        return cases
 
 
 def _check_all(survey: Survey, patience: float, output: PathLike | None) -> Check:
@@ -112,5 +152,5 @@ def _concluded(
         vars(error)["result"] = result
         raise
     if interrupted:
-        raise CheckInterrupted(result)
+        raise Interrupted(result)
     return result

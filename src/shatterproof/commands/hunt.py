@@ -2,19 +2,17 @@
 
 import dataclasses
 import functools
-import time
 from collections.abc import Iterator
 from typing import Any
 
 from shatterproof.inputs.names import ClassLike, HorizonLike, is_range
-from shatterproof.planner.certifying import certified_result, is_too_late, unstarted_result
+from shatterproof.planner.certifying import certified_result, unstarted_result
 from shatterproof.planner.plan import Plan
-from shatterproof.planner.reading import read_problems
-from shatterproof.report.results import Result, Results
+from shatterproof.planner.reading import gathered, problems_in_turn
+from shatterproof.report.results import Result
 from shatterproof.runtime.bounds import Bounds
-from shatterproof.runtime.output import PathLike, output_paths
+from shatterproof.runtime.output import OutputPaths, PathLike
 from shatterproof.runtime.run import Progress, Run, check_budget
-from shatterproof_model.resources import deadline_after
 
 
 def hunt(
@@ -30,8 +28,7 @@ def hunt(
         from shatterproof.commands.maximize import maximize_each
 
         return Maxima(maximize_each(cls, maximize, horizon, **options))
-    results = Results(hunt_each(cls, horizon=horizon, **options))
-    return results if is_range(cls, horizon) else results[0]
+    return gathered(hunt_each(cls, horizon=horizon, **options), cls, horizon)
 
 
 def hunt_each(
@@ -48,17 +45,15 @@ def hunt_each(
 ) -> Iterator[Result]:
     """Yield each case's result. The cases share the timeout evenly, and each gets the budget."""
     check_budget(budget)
-    deadline = deadline_after(timeout)
-    problems = read_problems(deadline, cls, measure, horizon, **game)
-    paths = output_paths(problems, output, is_range(cls, horizon))
+    whole, paths = Run.within(timeout), OutputPaths(output, is_range(cls, horizon))
     last: Bounds | None = None
-    for done, (problem, path) in enumerate(zip(problems, paths, strict=True)):
-        now, plan = time.monotonic(), Plan(Bounds(problem, progress), seed)
-        if done and is_too_late(deadline):
+    for problem, later in problems_in_turn(whole.deadline, cls, measure, horizon, **game):
+        plan = Plan(Bounds(problem, progress), seed)
+        if last and whole.is_over:
             yield unstarted_result(plan)
             continue
-        run = Run(min(deadline, now + (deadline - now) / (len(problems) - done)), jobs=1)
-        work = functools.partial(plan.hunt_case, run, budget, last, deadline)
-        result = certified_result(plan, work, Run(deadline), path)
-        yield dataclasses.replace(result, positions=run.positions)
+        share = dataclasses.replace(whole.part(whole.seconds_left / (later + 1)), jobs=1)
+        work = functools.partial(plan.hunt_case, share, budget, last, whole.deadline)
+        result = certified_result(plan, work, whole, paths.next(problem))
+        yield dataclasses.replace(result, positions=share.positions)
         last = plan.bounds

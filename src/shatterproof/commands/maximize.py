@@ -1,6 +1,5 @@
 """`hunt --maximize`: for each size of `all:`, the class in which an expression is largest."""
 
-import contextlib
 import math
 import re
 from collections.abc import Iterator
@@ -18,7 +17,7 @@ from shatterproof.engines.census.sizes import MAX_LISTED_POINTS, class_count
 from shatterproof.inputs.every import sizes_of
 from shatterproof.inputs.names import ClassLike, HorizonLike, given_options
 from shatterproof.runtime.output import PathLike, prepare_folder
-from shatterproof.runtime.run import Run, Stop, check_budget
+from shatterproof.runtime.run import Run, check_budget
 from shatterproof_model.errors import InputError, brief
 
 # Listing so many classes costs about one step of search, in compiled code and in the planner.
@@ -59,7 +58,7 @@ def maximize_each(
                 math.inf if budget is None else budget * STEP_CLASSES[goal.at(size).compiled]
             )
             try:
-                with contextlib.suppress(Stop):
+                with run.until_stopped():
                     if not size.is_tiny:  # the wait for the compiler is no one size's
                         await_kernels(run)
                         share.deadline = run.part(run.seconds_left / (len(sizes) - done)).deadline

@@ -6,13 +6,13 @@ from functools import partial
 from typing import Any
 
 from shatterproof.inputs.names import ClassLike, HorizonLike, is_range
-from shatterproof.planner.certifying import certified_result, is_too_late, unstarted_result
+from shatterproof.planner.certifying import certified_result, unstarted_result
 from shatterproof.planner.plan import Plan
-from shatterproof.planner.reading import read_problems
-from shatterproof.report.results import Result, Results
+from shatterproof.planner.reading import gathered, problems_in_turn
+from shatterproof.report.results import Result
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.cluster import on_cluster
-from shatterproof.runtime.output import PathLike, output_paths, writable
+from shatterproof.runtime.output import OutputPaths, PathLike
 from shatterproof.runtime.run import (
     QUICK_PROOF_LIMIT,
     SAVED_PROOF_LIMIT,
@@ -27,8 +27,7 @@ def solve(cls: ClassLike, *, horizon: HorizonLike = None, **options: Any) -> Any
 
     The options are those of `solve_each`.
     """
-    results = Results(solve_each(cls, horizon=horizon, **options))
-    return results if is_range(cls, horizon) else results[0]
+    return gathered(solve_each(cls, horizon=horizon, **options), cls, horizon)
 
 
 def solve_each(
@@ -58,16 +57,15 @@ def solve_each(
     run = Run.within(timeout, jobs, executor)
     run.proof_limit = proof_limit
     run.repeatable = timeout is None and output is not None
-    problems = read_problems(run.deadline, cls, measure, horizon, start, **game)
+    problems = problems_in_turn(run.deadline, cls, measure, horizon, start, **game)
     ranged = is_range(cls, horizon)
-    paths = output_paths(problems, output, ranged)
-    checkpoints = output_paths(problems, checkpoint, ranged)
-    for path, journal in zip(paths, checkpoints, strict=True):
-        if path is not None:
-            writable(path, journal)
+    paths, checkpoints = OutputPaths(output, ranged), OutputPaths(checkpoint, ranged)
     with on_cluster(run, scheduler):
-        for problem, path, run.checkpoint in zip(problems, paths, checkpoints, strict=True):
+        for done, (problem, _) in enumerate(problems):
             plan = Plan(Bounds(problem, progress))
-            work = partial(plan.solve, run, engine)
-            late = problem is not problems[0] and is_too_late(run.deadline)
-            yield unstarted_result(plan) if late else certified_result(plan, work, run, path)
+            if done and run.is_over:
+                yield unstarted_result(plan)
+                continue
+            run.checkpoint = checkpoints.next(problem)
+            path = paths.next(problem, run.checkpoint)
+            yield certified_result(plan, partial(plan.solve, run, engine), run, path)

@@ -5,6 +5,7 @@ from shatterproof.explaining.document import Block, Explanation
 from shatterproof.explaining.proofs import grounds, told
 from shatterproof.planner.certificates import CertificateLike, certificate_data
 from shatterproof.play.titles import title
+from shatterproof.runtime.foreign import foreign_code
 from shatterproof_model.games import MEASURES
 from shatterproof_model.resources import deadline_after, job_count
 from shatterproof_verify.certificate import SIDES, Certificate
@@ -27,8 +28,9 @@ def explain(
     A side that is not checked within the timeout is said to be so, and is not explained.
     """
     watch = Watch(deadline_after(timeout), job_count(jobs))
-    data = certificate_data(certificate)
-    claimed = Certificate.from_json(data).labelled()
+    with foreign_code(watch.deadline, "the certificate was being read"):
+        data = certificate_data(certificate)
+        claimed = Certificate.from_json(data).labelled()
     problem, bounds, accepted = claimed.problem, claimed.bounds, []
     for side in bounds:
         if verdict := check(data, side, watch):

@@ -58,6 +58,16 @@ def get_classes(
     return [load_class({"family": family, **choice}) for choice in choices]
 
 
+def parts_of(name: ClassLike) -> list[ClassLike]:
+    """A range as names that can be read one after another. A built-in family is quick to read."""
+    if isinstance(name, list | tuple) and name and not is_array(name):
+        return ranges.limited(part for one in name for part in parts_of(one))
+    family, rest = ranges.split_name(name)
+    if family == "python" and rest:
+        return [f"python:{location}" for location in python.locations(rest)]
+    return [name]
+
+
 def get_class(name: ClassLike, labels: bool = False) -> FunctionClass:
     """The one class that a name or a description stands for."""
     first, *others = get_classes(name, labels)

@@ -65,15 +65,22 @@ def python_class(function: Callable[..., Any], /, **keys: Any) -> FunctionClass:
 
 def classes(place: str) -> list[FunctionClass]:
     """`place` is PATH:NAME, and may go on with the function's own keys, as in `,n=3..5`."""
-    file, colon, call = place.rpartition(":")
-    function, _, keys = call.partition(",")
     found = []
-    for choice in ranges.combinations(keys, lambda key: int):
-        location = file + colon + function + "".join(f",{k}={v}" for k, v in choice.items())
+    for location in locations(place):
         cls = _read(location)
-        cls.source, cls.file = f"python:{location}", file
+        cls.source, cls.file = f"python:{location}", location.rpartition(":")[0]
         found.append(cls)
     return found
+
+
+def locations(place: str) -> list[str]:
+    """The place once for each choice of its keys."""
+    file, colon, call = place.rpartition(":")
+    function, _, keys = call.partition(",")
+    return [
+        file + colon + function + "".join(f",{key}={value}" for key, value in choice.items())
+        for choice in ranges.combinations(keys, lambda key: int)
+    ]
 
 
 def _read(location: str) -> FunctionClass:

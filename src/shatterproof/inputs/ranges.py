@@ -93,6 +93,10 @@ def arithmetic(text: str, known: Mapping[str, Any]) -> int | str:
 
 def limited(cases: Iterable[Any]) -> list[Any]:
     listed = list(itertools.islice(cases, MAX_CASES + 1))
-    if len(listed) > MAX_CASES:
-        raise TooLarge(f"the ranges make more than {MAX_CASES} cases")
+    check_case_count(len(listed))
     return listed
+
+
+def check_case_count(count: int) -> None:
+    if count > MAX_CASES:
+        raise TooLarge(f"the ranges make more than {MAX_CASES} cases")

@@ -4,7 +4,8 @@ import json
 import os
 from pathlib import Path
 
-from shatterproof.inputs.names import ClassLike, get_class
+from shatterproof.inputs.names import ClassLike
+from shatterproof.planner.reading import read_class
 from shatterproof.report.results import Result
 from shatterproof.runtime.output import PathLike
 from shatterproof_model.resources import deadline_after, job_count
@@ -36,8 +37,9 @@ def verify(
 
     With `cls`, the certificate must also be about that class.
     """
-    about = None if cls is None else get_class(cls, labels=True)
-    watch = checker.Watch(deadline_after(timeout), job_count(jobs), about=about)
+    deadline = deadline_after(timeout)
+    about = None if cls is None else read_class(deadline, cls)
+    watch = checker.Watch(deadline, job_count(jobs), about=about)
     if isinstance(certificate, str | os.PathLike):
         return checker.check_file(certificate, only, watch)
     return checker.check(certificate_data(certificate), only, watch)

@@ -9,19 +9,15 @@ from pathlib import Path
 
 from shatterproof.planner.judging import faulting
 from shatterproof.planner.plan import Plan
-from shatterproof.report.results import Interrupted, Result
+from shatterproof.report.results import Result
 from shatterproof.runtime.bounds import Bounds, EngineFault
 from shatterproof.runtime.output import json_bytes, write_bytes
-from shatterproof.runtime.run import GRACE_SECONDS, Run, Stop
+from shatterproof.runtime.run import GRACE_SECONDS, Interrupted, Run
 from shatterproof_model.errors import InputError, TooLarge
 from shatterproof_model.terms import Json
 from shatterproof_verify.certificate import Certificate
-from shatterproof_verify.clock import OutOfTime, alarm
 from shatterproof_verify.files import MAX_BYTES
 from shatterproof_verify.proofs import check_side
-
-OVERRUN_SECONDS = 0.5  # past the deadline, work that has not polled is broken off
-LEAST_SECONDS = 0.2  # but no sooner than this after it began
 
 
 def certified_result(
@@ -32,14 +28,14 @@ def certified_result(
     Bad input and an engine's fault give no result. Any other exception carries it, as `result`.
     """
     bounds, began, positions = plan.bounds, time.monotonic(), run.positions
-    ending = _attempt(work, run.deadline + OVERRUN_SECONDS, "the work")
+    ending = _attempt(work, run, "the work")
     hurried = path is None and bounds.problem.cls.is_data and run.seconds_left < GRACE_SECONDS
     try:
         data, certificate = _serialised(bounds, hurried)
     except KeyboardInterrupt as interrupt:  # a large proof takes seconds
         ending, (data, certificate) = interrupt, _serialised(bounds, hurried)
     checking = Run(GRACE_SECONDS + (time.monotonic() if ending else run.deadline), run.jobs)
-    late = _attempt(lambda: _check(certificate, bounds, checking), checking.deadline, "the checker")
+    late = _attempt(lambda: _check(certificate, bounds, checking), checking, "the checker")
     ending, saved = ending or late, None
     try:
         if path is not None:
@@ -57,11 +53,6 @@ def certified_result(
     return result
 
 
-def is_too_late(deadline: float) -> bool:
-    """Whether the next case of a range can have no time at all, not even for its lemmas."""
-    return time.monotonic() > deadline + OVERRUN_SECONDS
-
-
 def unstarted_result(plan: Plan) -> Result:
     """The bound 0. It is not saved, so that it replaces no earlier certificate."""
     bounds, plan.engine = plan.bounds, "none"
@@ -75,13 +66,11 @@ def certificate_of(bounds: Bounds) -> Json:
     return Certificate(bounds.problem, proved, proofs).to_json()
 
 
-def _attempt(work: Callable[[], None], deadline: float, name: str) -> BaseException | None:
+def _attempt(work: Callable[[], None], run: Run, name: str) -> BaseException | None:
     """The exception to raise once the bounds are safe, if any."""
     try:
-        with alarm(max(deadline, time.monotonic() + LEAST_SECONDS)):
+        with run.until_stopped():
             work()
-    except (Stop, OutOfTime):
-        pass
     except (InputError, EngineFault):
         raise
     except (KeyboardInterrupt, Exception) as error:

@@ -200,11 +200,3 @@ class Printer(Protocol):
     """What IPython passes to `_repr_pretty_`."""
 
     def text(self, text: str) -> None: ...
-
-
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C. The bounds so far were saved, and are in `result`."""
-
-    def __init__(self, result: Result) -> None:
-        super().__init__()
-        self.result = result

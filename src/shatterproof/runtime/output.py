@@ -7,7 +7,7 @@ import os
 import re
 import secrets
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, cast
 
@@ -43,25 +43,22 @@ def prepare_folder(folder: PathLike | None) -> None:
         writable(Path(folder, "certificate.json"))
 
 
-def output_paths(
-    problems: Sequence[Problem], output: PathLike | None, ranged: bool
-) -> list[Path | None]:
+class OutputPaths:
     """Where each case's file goes. With a range, `output` names a folder."""
-    if output is None:
-        return [None] * len(problems)
-    return [
-        writable(Path(output, name) if ranged else output, case.cls.file, case.cls.side_file)
-        for case, name in zip(problems, file_names(problems), strict=True)
-    ]
 
+    def __init__(self, output: PathLike | None, ranged: bool) -> None:
+        self.output, self.ranged, self.uses = output, ranged, Counter[str]()
 
-def file_names(problems: Sequence[Problem]) -> list[str]:
-    """A name for each. Classes may share theirs, so repeats are numbered: `table_2.json`."""
-    names, uses = [], Counter[str]()
-    for name in map(file_name, problems):
-        uses[key := name.lower()] += 1  # some file systems ignore letter case
-        names.append(name if uses[key] == 1 else f"{Path(name).stem}_{uses[key]}.json")
-    return names
+    def next(self, problem: Problem, *inputs: object) -> Path | None:
+        """Classes may share their names, so repeats are numbered: `table_2.json`."""
+        if self.output is None:
+            return None
+        name = file_name(problem)
+        self.uses[key := name.lower()] += 1  # some file systems ignore letter case
+        if self.uses[key] > 1:
+            name = f"{Path(name).stem}_{self.uses[key]}.json"
+        path = Path(self.output, name) if self.ranged else self.output
+        return writable(path, problem.cls.file, problem.cls.side_file, *inputs)
 
 
 def file_name(problem: Problem) -> str:

@@ -1,21 +1,25 @@
 """The resources that a piece of work may use, and how it is stopped."""
 
+import contextlib
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, wait
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from shatterproof.runtime.bounds import Bounds
 from shatterproof_model.errors import InputError
-from shatterproof_model.resources import deadline_after, job_count
+from shatterproof_model.resources import Stop as Stop
+from shatterproof_model.resources import alarm, deadline_after, job_count
 from shatterproof_model.terms import Poll
 
 # Positions that the checker may have to visit for an upper bound: a blink, and a few minutes.
 QUICK_PROOF_LIMIT = 100_000
 SAVED_PROOF_LIMIT = 50_000_000
+OVERRUN_SECONDS = 0.5  # past the deadline, work that has not polled is broken off
+LEAST_SECONDS = 0.2  # but no sooner than this after it began
 GRACE_SECONDS = 1.0  # the checker's time once the clock or Ctrl-C has stopped the engine
 POLL_SECONDS = 0.05  # between polls, while waiting for another thread or process
 
@@ -23,12 +27,12 @@ T = TypeVar("T")
 Progress = Callable[[Bounds], None]
 
 
-class Stop(Exception):
-    """Ends an engine's work early. The bounds that it has reported stand."""
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C. What was found so far was saved, and is in `result`."""
 
-
-class Unread(TimeoutError):
-    """The time ran out before the class was read, so there are no bounds to give."""
+    def __init__(self, result: Any) -> None:
+        super().__init__()
+        self.result = result
 
 
 def check_budget(budget: int | None) -> None:
@@ -64,6 +68,18 @@ class Run:
     @property
     def seconds_left(self) -> float:
         return self.deadline - time.monotonic()
+
+    @property
+    def is_over(self) -> bool:
+        """Whether new work can have no time at all, not even for its lemmas."""
+        return self.seconds_left < -OVERRUN_SECONDS
+
+    @contextlib.contextmanager
+    def until_stopped(self) -> Iterator[None]:
+        """The block ends quietly when it is stopped, as it will be soon after the deadline."""
+        latest = max(self.deadline + OVERRUN_SECONDS, time.monotonic() + LEAST_SECONDS)
+        with contextlib.suppress(Stop), alarm(latest):
+            yield
 
     def poll(self) -> None:
         """Engines call this several times a second."""

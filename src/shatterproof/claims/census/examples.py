@@ -14,7 +14,7 @@ from shatterproof.runtime.output import PathLike, file_name
 from shatterproof.runtime.run import SAVED_PROOF_LIMIT, Run
 from shatterproof_model.terms import Json
 
-CERTIFYING_SECONDS = 5.0  # at least, even if the survey has used up the timeout
+CERTIFYING_SECONDS = 0.75  # at least, even if the survey has used up the timeout
 
 
 class Example(Case):
@@ -34,7 +34,7 @@ class Example(Case):
         values = dict(zip(goal.at(self.shape).probes, specimen.vector, strict=True))
         for name, quantity in self.quantities.items():
             if isinstance(quantity, Count):
-                quantity.narrow(run, CERTIFYING_SECONDS, lambda bounds: None, True)
+                quantity.narrow(run, run.seconds_left, lambda bounds: None, True)
             elif quantity.result is None:
                 quantity.prove_again(replace(run))
             value, (lower, upper) = values[probe_of(quantity)], quantity.limits()

@@ -15,7 +15,7 @@ from shatterproof.engines.census.sizes import MAX_LISTED_POINTS, Size, class_cou
 from shatterproof.planner.vectors import Tally, Vector
 from shatterproof.runtime.bounds import EngineFault
 from shatterproof.runtime.journal import Journal
-from shatterproof.runtime.run import Run, Stop
+from shatterproof.runtime.run import Run
 
 if TYPE_CHECKING:
     from shatterproof.claims.census.searching import ClassSearch
@@ -62,7 +62,7 @@ class Survey:
     def work(self, patience: float = math.inf, searching: bool = True) -> None:
         """Until all is settled or time runs out. `patience` limits the wait for a smaller class."""
         listing = tallies(self.goal, self.sizes, self.run, self.journal)
-        with contextlib.suppress(Stop), contextlib.closing(listing):
+        with contextlib.closing(listing), self.run.until_stopped():
             while sizes := self.open_sizes():
                 self.run.poll()
                 left = min(self.run.seconds_left, self._found_at + patience - time.monotonic())

@@ -12,7 +12,7 @@ from shatterproof.planner.vectors import Tally, tally
 from shatterproof.runtime.cluster import on_cluster, stopping_on_failure, tasks_in_flight
 from shatterproof.runtime.journal import Journal
 from shatterproof.runtime.output import PathLike, writable
-from shatterproof.runtime.run import POLL_SECONDS, Run, Stop
+from shatterproof.runtime.run import POLL_SECONDS, Run
 from shatterproof_model.errors import InputError
 from shatterproof_model.problem import read_value
 
@@ -52,7 +52,7 @@ def tallies(
             yield batch.size, found
 
     try:
-        with stopping_on_failure(run, "listing", InputError, Stop):
+        with stopping_on_failure(run, "listing", InputError):
             for size in (size for size in sizes if size.points <= MAX_LISTED_POINTS):
                 sized = goal.at(size)
                 if not size.is_tiny:

@@ -12,7 +12,6 @@ from shatterproof.inputs.user_code import describe
 from shatterproof.play.learners import Learner, LearnerClass
 from shatterproof.play.learners.base import BuiltIn
 from shatterproof.play.learners.distributions import ProductDistribution
-from shatterproof.runtime.run import Stop
 from shatterproof_model.captions import Captions
 from shatterproof_model.classes.base import read_vector
 from shatterproof_model.errors import InputError, TooLarge, brief
@@ -115,8 +114,6 @@ class Player:
         arguments = [points] if points else map(self.captions.own, states, (False, True))
         try:
             return getattr(self.learner, method)(*arguments)
-        except Stop:
-            raise
         except (Exception, SystemExit) as error:
             raise self._error(f"{method} raised {describe(error)}") from error
 

@@ -10,9 +10,10 @@ from shatterproof.planner.reading import read_problems
 from shatterproof.play.learners import LearnerLike, get_learner, learner_name
 from shatterproof.play.learners.base import BuiltIn, Task
 from shatterproof.play.learners.player import Loss, seeded
-from shatterproof.play.worst_cases.result import SearchInterrupted, WorstCase
+from shatterproof.play.worst_cases.result import WorstCase
 from shatterproof.play.worst_cases.search import StreamSearch
-from shatterproof.runtime.run import Run, Stop
+from shatterproof.runtime.foreign import PLAYING, foreign_code
+from shatterproof.runtime.run import Interrupted, Run, Stop
 from shatterproof_model.errors import InputError
 from shatterproof_model.games import MEASURES, measure_named
 from shatterproof_verify.certificate import Certificate
@@ -20,7 +21,8 @@ from shatterproof_verify.certificate import Certificate
 
 def worst_case(cls: ClassLike, learner: LearnerLike, **options: Any) -> WorstCase:
     """A learner's exact worst case on a small class. The options are those of `get_task`."""
-    return search_task(get_task(cls, **options), learner)
+    with foreign_code(Run.within(options.get("timeout")).deadline, PLAYING):
+        return search_task(get_task(cls, **options), learner)
 
 
 def get_task(
@@ -89,5 +91,5 @@ def search_task(task: Task, learner: LearnerLike, enough: Loss = math.inf) -> Wo
         cut_short,
     )
     if interrupted:
-        raise SearchInterrupted(result)
+        raise Interrupted(result)
     return result

@@ -85,14 +85,6 @@ class WorstCase:
         return "\n".join(lines)
 
 
-class SearchInterrupted(KeyboardInterrupt):
-    """Ctrl-C. The worst stream so far is in `result`."""
-
-    def __init__(self, result: WorstCase) -> None:
-        super().__init__()
-        self.result = result
-
-
 def setting(problem: Problem) -> str:
     """Such as "threshold:n=3 from 1,0,0, horizon 5"."""
     text = problem.cls.name
