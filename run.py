@@ -41,7 +41,7 @@ def install(folder: str, extras: str, oldest: bool = False) -> Path:
     venv.create(environment, with_pip=True, symlinks=os.name != "nt")
     pip = [str(programs / "python"), "-m", "pip", "install", "--quiet", "-e", f"{ROOT}[{extras}]"]
     if oldest:
-        floors = re.findall(r'"([\w-]+)(?:\[\w+\])?>=([0-9.]+)', requirements)
+        floors = re.findall(r'"([\w-]+)(?:\[\w+\])?>=([\w.]+)', requirements)
         (pins := environment / "floors.txt").write_text("".join(f"{n}=={v}\n" for n, v in floors))
         pip += ["--constraint", str(pins)]
     if subprocess.call(pip, stdout=sys.stderr):
