@@ -361,7 +361,7 @@ def test_files_past_the_limits_are_refused(saved, monkeypatch):
         wiring.read(saved("".join(f"a{i} b{i} 1\n" for i in range(2049))))
     with pytest.raises(TooLarge, match="4 MiB"):
         wiring.read(saved(LIST * 200_000))
-    monkeypatch.setattr(table, "MAX_CELLS", 3)
+    monkeypatch.setattr(table.grid, "MAX_CELLS", 3)
     with pytest.raises(TooLarge, match="3 cells"):
         table.read(saved(CSV))
 

@@ -35,6 +35,11 @@ def fault(path: str, place: Place, cause: str) -> InputError:
     return InputError(f"{path}, {f'line {place}' if isinstance(place, int) else place}: {cause}")
 
 
+def unsupported(path: str, place: Place, feature: str, advice: str = "") -> InputError:
+    """For a valid file that holds something that a class cannot."""
+    return fault(path, place, f"{feature} is unsupported" + f"; {advice}" * bool(advice))
+
+
 def counted(count: int, noun: str) -> str:
     number = f"{count:,}" if count < 10**15 else f"about 10^{len(str(count)) - 1}"
     return f"{number} {noun}" + ("" if count == 1 else "es" if noun == "class" else "s")
@@ -43,6 +48,14 @@ def counted(count: int, noun: str) -> str:
 def tidy(cell: str) -> str:
     """Drop the differences that nobody can see: stray spaces, and how an accent is stored."""
     return unicodedata.normalize("NFC", " ".join(cell.split()))
+
+
+class Tidied(dict[str, str]):
+    """Each spelling's tidy form. A large table repeats a few, which its rows then share."""
+
+    def __missing__(self, cell: str) -> str:
+        self[cell] = tidied = tidy(cell)
+        return tidied
 
 
 def split(line: str, separator: str) -> list[str]:

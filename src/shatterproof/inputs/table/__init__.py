@@ -6,28 +6,14 @@ import re
 from collections.abc import Iterator
 
 from shatterproof.inputs import text as texts
-from shatterproof.inputs.table.csv_files import csv_rows
-from shatterproof.inputs.table.json_files import json_rows
-from shatterproof.inputs.text import Place, counted, fault, flaw, likeness, tidy
-from shatterproof_model.classes.table import MAX_CELLS
-from shatterproof_model.errors import TooLarge, brief
+from shatterproof.inputs.table.csv_files import csv_grid
+from shatterproof.inputs.table.grid import functions
+from shatterproof.inputs.table.json_files import json_grid
+from shatterproof.inputs.text import Place, counted, fault, flaw, likeness
+from shatterproof_model.errors import brief
 from shatterproof_model.terms import Json, Poll
 
 MAX_BYTES = 64 << 20
-
-
-class Images(dict[str, str]):
-    """Each spelling's tidy form. A large table repeats a few, which its rows then share."""
-
-    place: Place
-
-    def __init__(self) -> None:
-        self.places: dict[str, Place] = {}
-
-    def __missing__(self, cell: str) -> str:
-        self[cell] = image = tidy(cell)
-        self.places.setdefault(image, self.place)
-        return image
 
 
 @contextlib.contextmanager
@@ -46,41 +32,36 @@ def read(path: str, labels: bool = False, poll: Poll = lambda: None) -> tuple[Js
     """The class's description, and what was read. With `labels`, the cells need not be states."""
     text = texts.read_text(path, MAX_BYTES)
     is_json = path.lower().endswith(".json") or re.match(r'\s*(\{\s*"|\[\s*[\[{])', text)
-    lines = json_rows(path, text) if is_json else csv_rows(path, text)
-    top, _, states = next(lines)
+    grid = json_grid(path, text, poll) if is_json else csv_grid(path, text, poll)
+    states, names, rows, remark = functions(grid)
+    if cause := next(filter(None, map(flaw, states)), None):
+        raise fault(path, grid.top, f"a state is {cause}")
+    for place, name in zip(grid.places, names, strict=True):
+        if cause := flaw(name):
+            raise fault(path, place, f"a function's name is {cause}")
+    images: dict[str, Place] = {}  # each with the first row that has it
     seen: set[str] = set()
-    for state in states or [""]:
-        if cause := f"{brief(state)}, which is listed twice" if state in seen else flaw(state):
-            raise fault(path, top, f"a state is {cause}")
-        seen.add(state)
-    images, rows, most = Images(), dict[str, list[str]](), MAX_CELLS // len(states)
-    for images.place, name, cells in lines:
-        poll()
-        if cause := f"{brief(name)}, which is listed twice" if name in rows else flaw(name):
-            raise fault(path, images.place, f"a function's name is {cause}")
-        if len(rows) == most:
-            raise TooLarge(f"{path} is past the limit of {MAX_CELLS} cells")
-        cells[:] = map(images.__getitem__, cells)
-        rows[name] = cells
-    if not rows:
-        raise fault(path, top, "no function follows the header")
+    for place, row in zip(grid.places, rows, strict=True):
+        if not seen.issuperset(row):
+            poll()
+            images |= {image: place for image in row if image not in seen}
+            seen.update(row)
     exact = texts.EXACT_NAMES in text
     if not (labels or exact):
-        states = _in_case_of_cells(states, images.places)
+        states = _in_case_of_cells(states, images)
     declared = dict.fromkeys(states)
-    for image, place in images.places.items():
+    for image, place in images.items():
         poll()
         if image not in declared and (cause := _bad_image(image, states, labels)):
-            name, cells = next(item for item in rows.items() if image in item[1])
-            where = f"{brief(name)} at {brief(states[cells.index(image)])}"
+            k = grid.places.index(place)
+            where = f"{brief(names[k])} at {brief(states[rows[k].index(image)])}"
             raise fault(path, place, f"the image of {where} is {cause}")
     if not exact:
-        texts.check_distinct(path, images.places, declared)
-    reading = f"{counted(len(states), 'state')} and {counted(len(rows), 'function')}"
-    if not labels and images.places.keys() <= {"0", "1"}:
+        texts.check_distinct(path, images, declared)
+    reading = f"{counted(len(states), 'state')} and {counted(len(rows), 'function')}{remark}"
+    if not labels and images.keys() <= {"0", "1"}:
         reading = f"a dynamical system with {reading}; the 0s and 1s are states, not labels"
-    table = {"states": states, "names": list(rows), "rows": list(rows.values())}
-    return {"family": "table", **table}, reading
+    return {"family": "table", "states": states, "names": list(names), "rows": rows}, reading
 
 
 def _in_case_of_cells(states: list[str], images: dict[str, Place]) -> list[str]:
