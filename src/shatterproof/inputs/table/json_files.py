@@ -82,7 +82,7 @@ def _object_layout(
     elif unknown := [key for key in data if not HARMLESS.fullmatch(tidy(key))]:
         cause = f'the field {brief(unknown[0])} is unsupported; delete it, or call it "comment"'
         raise InputError(f"{path}: {cause}")
-    first = next(iter(functions.values()), None)
+    first: Json = next(iter(functions.values()), None)
     if states is None and type(first) is not dict:
         raise InputError(f'{path} needs a list of "states", as in {EXAMPLE}')
     records = [([name], images) for name, images in functions.items()]
