@@ -45,7 +45,7 @@ def array_class(array: Any) -> FunctionClass:
     if any(map(is_missing, cells)):
         k = next(k for k, row in enumerate(rows) if any(map(is_missing, row)))
         raise fault(SOURCE, grid.places[k], "a table may have no empty cell")
-    states = _as_in_cells(states, cells)
+    headings, states = states, _as_in_cells(states, cells)
     spelled = _spellings([*states, *cells])
     table = {
         "family": "table",
@@ -54,7 +54,8 @@ def array_class(array: Any) -> FunctionClass:
         "rows": [list(map(spelled.__getitem__, row)) for row in rows],
     }
     answers = {} if len(spelled) == len(states) else {spelled[c]: _whole(c) for c in cells}
-    cls = captioned(table, states={spelled[state]: state for state in states}, answers=answers)
+    own = zip(table["states"], headings if answers else states, strict=True)
+    cls = captioned(table, states=dict(own), answers=answers)
     if remark:
         cls.reading = (
             f"{counted(len(states), 'state')} and {counted(len(rows), 'function')}{remark}"
@@ -106,8 +107,7 @@ def _as_in_cells(states: list[Any], cells: Iterable[Hashable]) -> list[Any]:
         return states
     numbers = {str(form): c for c in cells if isinstance(c, int | float) for form in (c, _whole(c))}
     respelled = [numbers.get(state, state) for state in states]
-    distinct = len(set(respelled)) == len(states)
-    return respelled if distinct and set(cells) <= set(respelled) else states
+    return respelled if len(set(respelled)) == len(states) else states
 
 
 def _spellings(values: Iterable[Hashable]) -> dict[Hashable, str]:

@@ -1,26 +1,25 @@
 """`wiring:PATH`: a diagram's nodes and weighted edges, in the format that its ending names."""
 
 import re
-from collections.abc import Iterator
 from pathlib import PurePath
 
 from shatterproof.inputs import text as texts
-from shatterproof.inputs.text import Place, counted, fault, flaw, tidy
+from shatterproof.inputs.text import Place, counted, fault, flaw
 from shatterproof.inputs.wiring import edge_lists, thresholds
+from shatterproof.inputs.wiring.graphml import graphml_edges
+from shatterproof.inputs.wiring.node_lists import adjacency_edges, sif_edges
 from shatterproof.inputs.wiring.sheets import Edge, Sheet
-from shatterproof.inputs.wiring.weights import UNSIGNED, is_number, is_weight, read_weight
+from shatterproof.inputs.wiring.weights import UNSIGNED, read_weight
 from shatterproof_model.errors import InputError, TooLarge, brief
 from shatterproof_model.keys import MAX_NODES
 from shatterproof_model.terms import Json, Poll
 
-KEYS = ("format", "source", "target", "weight", "thresholds", "ties")
+KEYS = ("format", "source", "target", "weight", "ignore", "thresholds", "ties")
 MAX_BYTES = 4 << 20
-GRAPH_FORMATS = ("adjlist", "graphml")  # networkx reads these
-FORMATS = ("edges", "matrix", "sif", *GRAPH_FORMATS)
+FORMATS = ("edges", "matrix", "sif", "adjlist", "graphml")
 RULES = {"bnet": "BoolNet's .bnet", "aeon": "AEON", "sbml": "SBML"}
 RULES_OPENING = re.compile(r"(?im)^(?P<bnet>targets, *factors)|<(?P<sbml>sbml)\b")
 UNREAD = ("dot", "gv", "gml", "gexf", "xgmml", "xml", "json", "mtx")
-GATE = re.compile(r"(?i)and[0-9]+|[^^]+\^[^=]+=.+")  # as CellNOpt writes them
 
 
 def read(path: str, poll: Poll = lambda: None, **keys: str) -> tuple[Json, str]:
@@ -33,16 +32,19 @@ def read(path: str, poll: Poll = lambda: None, **keys: str) -> tuple[Json, str]:
     if rules := RULES.get((opening and opening.lastgroup) or form):
         raise InputError(f"{path} is in {rules} format, which holds rules; use network:{path}")
     if form in UNREAD:
-        raise InputError(f"{path}: a wiring cannot be .{form}; save it as an edge list or GraphML")
+        raise InputError(
+            f"{path}: the format .{form} is unsupported; save it as an edge list or GraphML"
+        )
     if form in ("sif", "adjlist") and keys.keys() & {"source", "target", "weight"}:
         raise InputError(f"{path} has no headings for source=, target= or weight= to name")
     sheet, note = Sheet(path, text, keys, poll), ""
-    if form in GRAPH_FORMATS:
-        edges = list(_graph_edges(sheet, form, text))
-    elif form == "sif":
-        edges = list(_sif_edges(sheet))
+    if form == "graphml":
+        edges = graphml_edges(sheet, text)
+    elif form in ("sif", "adjlist"):
+        edges = list(sif_edges(sheet) if form == "sif" else adjacency_edges(sheet))
     else:
         edges, note = edge_lists.read(sheet, form)
+    sheet.check_ignored()
     nodes: dict[str, Place] = {}
     for edge in edges:
         for node in (edge.source, edge.target):
@@ -54,10 +56,12 @@ def read(path: str, poll: Poll = lambda: None, **keys: str) -> tuple[Json, str]:
         raise TooLarge(f"{path} has {len(nodes)} nodes, past the limit of {MAX_NODES}")
     if texts.EXACT_NAMES not in text:
         texts.check_distinct(path, nodes)
-    if form not in GRAPH_FORMATS:
+    if form != "graphml":
         sheet.check_comments(nodes)
     listed = _weighted(path, [edge for edge in edges if edge.target is not None], poll)
     reading = f"{counted(len(nodes), 'node')} and {counted(len(listed), 'edge')}{note}"
+    if sheet.ignored:
+        reading += f", ignoring {', '.join(map(brief, dict.fromkeys(sheet.ignored)))}"
     description: Json = {"family": "wiring", "nodes": list(nodes), "edges": listed}
     if "thresholds" in keys:
         given = thresholds.read(keys["thresholds"], nodes, poll)
@@ -90,46 +94,3 @@ def _weighted(path: str, edges: list[Edge], poll: Poll) -> list[list[Json]]:
         marks = f"the weights {brief(commas[0])} and {brief(points[0])} use different decimal marks"
         raise fault(path, spellings[commas[0]], marks)
     return [[*ends, weight] for ends, (weight, _) in first.items()]
-
-
-def _sif_edges(sheet: Sheet) -> Iterator[Edge]:
-    """In SIF, tabs separate the fields if there are any, and then names may hold spaces."""
-    tabs = any("\t" in line.strip() for line in sheet.lines.values())
-    for number, row in sheet.split("\t" if tabs else " ").items():
-        source, *rest = filter(None, row)
-        if gate := next(filter(GATE.fullmatch, row), None):
-            cause = "is CellNOpt's AND gate, which a wiring cannot hold; network: reads rules"
-            raise fault(sheet.path, number, f"{brief(gate)} {cause}. If it is a node, rename it")
-        if len(rest) == 1 or (not rest and " " in source):
-            cause = "a line of SIF is a node alone, or source relation target"
-            raise fault(sheet.path, number, cause + ", with tabs between them" * tabs)
-        if not rest:
-            yield Edge(number, source, None)
-        elif len(rest) > 2 and is_number(rest[-1]) and not is_number(source):
-            cause = "may be a target or a weight; in SIF the weight goes in the middle"
-            raise fault(sheet.path, number, f"{brief(rest[-1])} {cause}")
-        elif is_weight(rest[0]) or sheet.roles([source, rest[-1]]) != ["source", "target"]:
-            yield from (Edge(number, source, target, rest[0]) for target in rest[1:])
-
-
-def _graph_edges(sheet: Sheet, form: str, text: str) -> Iterator[Edge]:
-    import networkx as nx
-
-    graph: Json
-    try:
-        if form == "adjlist":
-            lines = map("\t".join, sheet.split(" ").values())
-            graph = nx.parse_adjlist(lines, "\n", "\t", nx.DiGraph)  # the comments are gone
-        else:
-            graph = nx.parse_graphml(text, force_multigraph=True)
-    except (nx.NetworkXException, SyntaxError, ValueError, LookupError, TypeError) as error:
-        raise InputError(f"{sheet.path} is not valid {form}: {brief(str(error))}") from None
-    if not graph.is_directed():
-        raise InputError(f"{sheet.path} is an undirected graph; a wiring's edges need directions")
-    yield from (Edge("the nodes", tidy(str(node)), None) for node in graph)
-    default = graph.graph.get("edge_default", {})
-    rows = {
-        f"edge {number}": (tidy(str(source)), tidy(str(target)), default | data)
-        for number, (source, target, data) in enumerate(graph.edges(data=True), 1)
-    }
-    yield from edge_lists.attributed_edges(sheet, rows)

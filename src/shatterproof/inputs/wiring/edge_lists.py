@@ -2,15 +2,14 @@
 
 import itertools
 import re
-from collections.abc import Mapping
-from typing import Any
 
 from shatterproof.inputs import text as texts
-from shatterproof.inputs.text import fault, split
+from shatterproof.inputs.text import Place, fault, split
+from shatterproof.inputs.wiring.columns import Row, attributed_edges
 from shatterproof.inputs.wiring.matrices import is_matrix, matrix_edges
 from shatterproof.inputs.wiring.sheets import ROLES, Edge, Sheet, role_of
-from shatterproof.inputs.wiring.weights import MINUS, is_number, is_relation, is_weight
-from shatterproof_model.errors import InputError, brief
+from shatterproof.inputs.wiring.weights import is_number, is_relation, is_weight
+from shatterproof_model.errors import brief
 
 SAMPLE_LINES = 100  # the separator and the header are told from this many lines
 # networkx ends a line with a dictionary. It is matched as text, and never evaluated.
@@ -31,8 +30,11 @@ def read(sheet: Sheet, form: str) -> tuple[list[Edge], str]:
         rows = [split(line, separator) for line in sample.values()]
         if separator == " ":
             rows = [row for row in rows if not re.search("[,;]", "".join(row[:2]))]
+        if header := next(filter(sheet.is_header, rows), None):
+            fitting = sum((len(row) == len(header)) + (1 < len(row) <= len(header)) for row in rows)
+            return True, fitting, len(header)
         edges = sum(2 * is_weight(row[2]) if len(row) > 2 else len(row) == 2 for row in rows)
-        return is_matrix(rows) or any(map(sheet.is_header, rows)), edges, sum(map(len, rows))
+        return is_matrix(rows), edges, sum(map(len, rows))
 
     rows = sheet.split(max(texts.SEPARATORS, key=fit))
     if form == "matrix" or ("format" not in sheet.keys and is_matrix(list(rows.values()))):
@@ -48,7 +50,9 @@ def read(sheet: Sheet, form: str) -> tuple[list[Edge], str]:
 def _edges_below_header(sheet: Sheet, top: int) -> list[Edge]:
     header, path = sheet.rows[top], sheet.path
     ends = [sheet.roles(header).index(role) for role in ("source", "target")]
-    rows: dict[int, tuple[str, str, dict[str, str]]] = {}
+    rows: dict[Place, Row] = {}
+    # As pandas writes it, a first column with no heading counts the rows.
+    headings = [h or ("Unnamed: 0" if i == 0 else f"column {i + 1}") for i, h in enumerate(header)]
     for number, row in sheet.rows.items():
         sheet.poll()
         if number > top:
@@ -57,63 +61,26 @@ def _edges_below_header(sheet: Sheet, top: int) -> list[Edge]:
             if all(row[i] == header[i] for i in ends) and not any(map(is_weight, row)):
                 raise fault(path, number, "this is a second header; a file holds one network")
             cells = row if rows else row + [""] * (len(header) - len(row))  # empty columns count
-            others = {header[i]: cell for i, cell in enumerate(cells) if i not in ends}
-            rows[number] = row[ends[0]], row[ends[1]], others
+            others = {headings[i]: cell for i, cell in enumerate(cells) if i not in ends}
+            rows[number] = Row(row[ends[0]], row[ends[1]], others)
     nodes = {node for row in rows.values() for node in row[:2]}
     for number, row in sheet.rows.items():
         if number <= top and len(row) == len(header) and {row[i] for i in ends} & nodes:
             raise fault(path, number, "this may be an edge, but it is not below the header")
-    if len(named := list(filter(None, header))) > len(set(named)):
+    if len(set(headings)) < len(headings):
         raise fault(path, top, "two columns have the same heading")
     return attributed_edges(sheet, rows)
 
 
 def _networkx_edges(sheet: Sheet) -> list[Edge]:
-    rows = {}
+    rows: dict[Place, Row] = {}
     for number, line in sheet.lines.items():
         sheet.poll()
         if not (edge := ATTRIBUTED.fullmatch(line)) or ATTRIBUTE.sub("", edge[3]):
             raise fault(sheet.path, number, "this is not an edge such as a b {'weight': 1}")
         data = {key: word or value for key, word, value in ATTRIBUTE.findall(edge[3])}
-        rows[number] = texts.tidy(edge[1]), texts.tidy(edge[2]), data
+        rows[number] = Row(texts.tidy(edge[1]), texts.tidy(edge[2]), data)
     return attributed_edges(sheet, rows)
-
-
-def attributed_edges(sheet: Sheet, rows: Mapping[Any, tuple[str, str, Any]]) -> list[Edge]:
-    """Edges with named columns or attributes, of which one may hold the weights."""
-    values: dict[str, set[str]] = {}
-    for *_, data in rows.values():
-        for heading, cell in data.items():
-            values.setdefault(heading, set()).add(str(cell))
-    others, key = list(filter(None, values)), sheet.keys.get("weight")
-    found = [h for h, role in zip(others, sheet.roles(others), strict=True) if role == "weight"]
-    signs = [h for h in others if h not in found and _gives_signs(values[h])]
-    if key is None and found and not any(cell[:1] == "-" for cell in values[found[0]]):
-        found += signs  # the weights may be sizes, whose signs stand beside them
-    if len(found) > 1:
-        cause = f"both {brief(found[0])} and {brief(found[1])} may bear on the weights"
-        advice = "put each signed weight in one column, and name it with weight=HEADING"
-        raise InputError(f"{sheet.path}: {cause}; {advice}")
-    if key not in (None, "none") and not found:
-        raise InputError(f"{sheet.path} has no column {brief(key)}, only {brief(others)}")
-    # Some tools write 1 for activation and 2 for inhibition.
-    coded = found and values[found[0]] - {"1"} == {"2"} and "weight" not in found[0].lower()
-    if key is None and others and (coded or not found):
-        heading = (found + signs + others)[0]
-        advice = "add a column 'weight' in its place, with negative numbers for inhibition"
-        if not all(map(is_weight, values[heading])):
-            advice += ". If every edge activates, with equal strength, add weight=none"
-        elif re.search("[^0-9.]", "".join(values[heading])):  # signs, which cannot be codes
-            advice = f"add weight={heading} after the path"
-        raise InputError(f"{sheet.path}: the column {brief(heading)} may hold weights; {advice}")
-    return [
-        Edge(place, source, target, str(data.get(found[0], "")) if found else "1")
-        for place, (source, target, data) in rows.items()
-    ]
-
-
-def _gives_signs(cells: set[str]) -> bool:
-    return cells == {"+", "-"} or any(map(MINUS.fullmatch, cells - {"-"}))
 
 
 def _edges_without_header(sheet: Sheet) -> list[Edge]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from shatterproof.inputs import text as texts
 from shatterproof.inputs.text import Place, fault, likeness, split
 from shatterproof.inputs.wiring.weights import is_relation, is_weight
-from shatterproof_model.errors import brief
+from shatterproof_model.errors import InputError, brief
 from shatterproof_model.terms import Poll
 
 COMMENT = re.compile(rf"(?i)\s*(?!{texts.ERROR_VALUE.pattern})(#|%|//|```|sep=.$)")
@@ -16,8 +16,9 @@ END_COMMENT = re.compile(r"\s#(?:\s.*|$)|([\s,;][+-]?[0-9.]+) +#.*")  # or `#not
 ROLES = {
     "source": re.compile(r"source|src|from|regulator|node1"),
     "target": re.compile(r"target|tgt|dst|dest|destination|to|node2"),
-    "weight": re.compile(r"weights?|w|sign|strength|value|effect|interaction|relation"),
+    "weight": re.compile(r"weights?|w|sign|strength|value|effect|interaction|relation|arrow"),
 }
+UNDIRECTED = re.compile(r"(?i)# *undirected graph|% *(sym|bip)\b")  # as in SNAP and KONECT
 COMMENT_OR_NODE = "may be a comment or a node; put a space after the mark, or the name in quotes"
 
 Rows = dict[Any, list[str]]  # by place
@@ -38,6 +39,8 @@ class Sheet:
     def __init__(self, path: str, text: str, keys: Mapping[str, str], poll: Poll) -> None:
         self.path, self.keys, self.poll = path, keys, poll
         self.named = {likeness(texts.tidy(keys[role])): role for role in ROLES if role in keys}
+        self.unwanted = set(map(texts.tidy, keys["ignore"].split("+") if "ignore" in keys else ()))
+        self.ignored: list[str] = []  # the columns and attributes that the user's keys set aside
         self.lines, self.comments, self.rows, self.separator = {}, {}, Rows(), " "
         for number, line in enumerate(text.split("\n"), 1):
             poll()
@@ -63,6 +66,15 @@ class Sheet:
         usual = [role if role not in self.keys else None for role in map(role_of, headings)]
         return [self.named.get(likeness(h), role) for h, role in zip(headings, usual, strict=True)]
 
+    def ignores(self, heading: str) -> bool:
+        if ignored := heading in self.unwanted:
+            self.ignored.append(heading)
+        return ignored
+
+    def check_ignored(self) -> None:
+        for heading in sorted(self.unwanted.difference(self.ignored)):
+            raise InputError(f"{self.path} has no column {brief(heading)} for ignore= to name")
+
     def is_header(self, row: list[str]) -> bool:
         roles = self.roles(row)
         ends = roles.count("source") == roles.count("target") == 1
@@ -73,6 +85,10 @@ class Sheet:
         widths = set(map(len, self.rows.values()))
         for number, line in self.comments.items():
             self.poll()
+            if UNDIRECTED.match(line):
+                raise texts.unsupported(
+                    self.path, number, f"an undirected graph, as {brief(line)} says,"
+                )
             name, *rest = row = split(line, self.separator)
             bare = name.lstrip("#%/")
             shaped = len(row) in widths and (len(rest) == 1 or any(map(is_relation, rest)))
@@ -83,7 +99,13 @@ class Sheet:
 
 
 @functools.lru_cache(1 << 14)
+def word_of(heading: str) -> str:
+    """A heading's letters and digits, such as `id` for `Edge ID`."""
+    return re.sub(r"[\W_]", "", heading.lower()).removeprefix("edge")
+
+
+@functools.lru_cache(1 << 14)
 def role_of(cell: str) -> str | None:
     """The column that a heading such as `Source node` or `edge_weight` names."""
-    word = re.sub(r"^edge|(node|gene)?(name|id)?$", "", re.sub(r"[\W_]", "", cell.lower()))
+    word = re.sub(r"(node|gene)?(name|id)?$", "", word_of(cell))
     return next((role for role, names in ROLES.items() if names.fullmatch(word)), None)

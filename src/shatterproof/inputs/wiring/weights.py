@@ -27,6 +27,15 @@ def is_relation(cell: str) -> bool:
     return is_weight(cell) or bool(UNSIGNED.fullmatch(cell))
 
 
+def sign_of(cell: str) -> int:
+    """1 or -1, and 0 for a weight of 0 or for what is no weight."""
+    if not is_number(cell):
+        return bool(PLUS.fullmatch(cell)) - bool(MINUS.fullmatch(cell))
+    if not re.match(r"[^eE]*[1-9]", cell):
+        return 0
+    return -1 if MINUS.fullmatch(cell[0]) else 1
+
+
 def read_weight(cell: str) -> str:
     """The exact weight, in the one spelling that a certificate uses."""
     if not is_weight(cell):
