@@ -1,15 +1,18 @@
 """JSON that every reader takes to mean the same."""
 
 import json
+from collections.abc import Callable
 from typing import NoReturn
 
 from shatterproof_model.errors import InputError, TooLarge, brief
 from shatterproof_model.terms import Json
 
 
-def parse_json(data: bytes | str, place: str) -> Json:
+def parse_json(data: bytes | str, place: str, decimal: Callable[[str], Json] = float) -> Json:
     try:
-        return json.loads(data, object_pairs_hook=_unique, parse_constant=_refuse)
+        return json.loads(
+            data, object_pairs_hook=_unique, parse_constant=_refuse, parse_float=decimal
+        )
     except RecursionError:
         raise TooLarge(f"{place} is nested too deeply") from None
     except ValueError as error:

@@ -2,6 +2,7 @@
 
 import contextlib
 import gzip
+import io
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -22,14 +23,16 @@ class Source:
     """A file that is read in pieces, so that one past a limit is refused before it is parsed."""
 
     def __init__(self, path: Path, file: IO[bytes] | gzip.GzipFile) -> None:
-        self.path, self.file = path, file
+        self.path = path
+        # Latin-1 keeps every byte, and the wrapper ends a line at CR too.
+        self.file = io.TextIOWrapper(file, encoding="latin-1", newline="")
         packed = path.suffix == ".gz" and path.is_file()
         self.most_lists = FREE_LISTS + LISTS_PER_BYTE * path.stat().st_size if packed else MAX_BYTES
         self.size = self.lists = 0
 
     def line(self) -> bytes:
         pieces = [self._counted(self.file.readline(PIECE_BYTES))]
-        while pieces[-1] and not pieces[-1].endswith(b"\n"):
+        while pieces[-1] and not pieces[-1].endswith((b"\n", b"\r")):
             pieces.append(self._counted(self.file.readline(PIECE_BYTES)))
         return b"".join(pieces)
 
@@ -42,7 +45,8 @@ class Source:
         """What has been read is no longer held, so it no longer counts."""
         self.size = self.lists = 0
 
-    def _counted(self, piece: bytes) -> bytes:
+    def _counted(self, text: str) -> bytes:
+        piece = text.encode("latin-1")
         self.size += len(piece)
         self.lists += piece.count(b"[") + piece.count(b"{")
         if self.size > MAX_BYTES:

@@ -63,10 +63,16 @@ def _records(
         yield record
 
 
+def _number(text: str) -> int | float:
+    """Spreadsheets and pandas write 1 as `1.0`. The digits decide, so nothing is rounded."""
+    whole, _, fraction = text.partition(".")
+    return int(whole) if fraction and not fraction.strip("0") else float(text)
+
+
 def _json_records(lines: Numbered, path: Path) -> Iterator[Record]:
     for number, line in lines:
         if line.strip(BLANK):
-            yield f"line {number}", parse_json(line, f"line {number} of {path}")
+            yield f"line {number}", parse_json(line, f"line {number} of {path}", _number)
 
 
 def _csv_records(lines: Numbered, path: Path) -> Iterator[Record]:
@@ -91,7 +97,7 @@ def _csv_records(lines: Numbered, path: Path) -> Iterator[Record]:
             for name, cell in zip(names, map(str.strip, row), strict=False):
                 if cell and name in (*columns, "certificate"):
                     where = f"the {name} cell in {place} of {path}"
-                    record[name] = cell if name == "path" else parse_json(cell, where)
+                    record[name] = cell if name == "path" else parse_json(cell, where, _number)
             found = True
             yield place, record
     except (csv.Error, UnicodeError) as error:
