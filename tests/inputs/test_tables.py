@@ -26,7 +26,8 @@ HEADED = [
         for index in ("", "id", "index", "Unnamed: 0")
         for corner in ("function", "name", "plant")
     ),
-    "wet,cold,function\n1,0,fern\n0,1,reed\n",
+    *(f"wet,cold,{corner}\n1,0,fern\n0,1,reed\n" for corner in ("function", "name", "plant")),
+    "function,wet,cold,name\nfern,1,0,Filix\nreed,0,1,Canna\n",
     "plant,wet,cold,notes,\nfern,1,0,seen,\nreed,0,1,,\n",
 ]
 
@@ -83,8 +84,10 @@ def test_a_state_may_have_a_heading_that_usually_means_something_else(frame, rea
     [
         ("keep,on,off\nflip,off,on\n", "'keep' may begin a function or the header"),
         ("f0,red,blue\nf1,green,pink\n", "'f0' may begin a function or the header"),
+        (f"function,wet,cold\n{ROWS}Total,1,1\n", "line 4: 'Total' may be a function or the sums"),
         ("wet,cold\n1,0\n0,1\n", "has no header"),
-        ("state,f,g\nx,0,1\ny,1,1\n", "'state' heads a column of states"),
+        ("state,f,g\nx,0,1\ny,1,1\n", "'state' seems to head something else"),
+        ("targets, factors\na, !b\nb, a & b\n", "'targets' seems to head something else"),
         (",plant,wet\n0,fern,yes\n1,reed,no\n", "'plant' may hold names or labels"),
         ('{"functions": {"f": {"a": "a"}}, "start": "a"}', "'start' is unsupported"),
         ('{"f": {"a": 7}, "g": {"a": "7"}}', '7 and "7" may be one label or two'),

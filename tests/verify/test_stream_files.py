@@ -23,7 +23,9 @@ def test_any_line_end(file, end):
     assert shatterproof.verify(file).streams == shatterproof.verify(packed).streams == streams
 
 
-@pytest.mark.parametrize(("zero", "valid"), [("0.0", True), ("0.5", False), ("1e-999", False)])
+@pytest.mark.parametrize(
+    ("zero", "valid"), [("0.0", True), ("0E+00", True), ("0.5", False), ("1e-999", False)]
+)
 def test_a_whole_number_with_a_point(file, zero, valid):
     text, changes = re.subn(r"(?<=[\[, :])0(?=[\],}]|$)", zero, file.read_text(), flags=re.M)
     file.write_text(text)

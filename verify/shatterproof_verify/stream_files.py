@@ -4,6 +4,7 @@ import csv
 import itertools
 import re
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from pathlib import Path
 
 from shatterproof_model.errors import InputError
@@ -64,9 +65,10 @@ def _records(
 
 
 def _number(text: str) -> int | float:
-    """Spreadsheets and pandas write 1 as `1.0`. The digits decide, so nothing is rounded."""
-    whole, _, fraction = text.partition(".")
-    return int(whole) if fraction and not fraction.strip("0") else float(text)
+    """Spreadsheets and pandas write 1 as `1.0` or `1E+00`. Nothing is rounded to a whole number."""
+    if len(text.lower().partition("e")[2]) <= 3 and (exact := Fraction(text)).denominator == 1:
+        return int(exact)
+    return float(text)
 
 
 def _json_records(lines: Numbered, path: Path) -> Iterator[Record]:

@@ -4,8 +4,10 @@ Each column is a state, names the rows, or holds notes. Cells are compared as Py
 """
 
 import itertools
+import math
 import re
-from collections.abc import Hashable, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Number
 from typing import Any, NamedTuple
@@ -17,7 +19,9 @@ from shatterproof_model.errors import InputError, TooLarge, brief
 CORNER = re.compile(r"(?i)functions?")  # heads the names, in any column
 BLANK = re.compile(r"|Unnamed: [0-9]+")  # pandas gives an empty heading the second form
 NAMING = re.compile(r"(?i)id|index|(name|classifier|concept|rule|map|model)s?|hypothes[ie]s")
-TRANSPOSED = re.compile(r"(?i)x|(point|state|input|instance|example)s?")
+# These begin a table that is turned on its side, or a file of another kind.
+NOT_NAMING = re.compile(r"(?i)x|from|(point|state|input|instance|example|source|target)s?")
+TOTAL = re.compile(r"(?i)(grand )?totals?:?|sums?:?")
 NO_HEADER = (
     "has no header function,STATE,STATE,...: a table has one function to a row, "
     "its name first, with commas, semicolons or tabs between the cells"
@@ -39,9 +43,9 @@ class Grid:
     def column(self, i: int) -> list[Any]:
         return [row[i] for row in self.rows]
 
-    def cells(self, columns: Sequence[int]) -> set[Hashable]:
+    def cells(self, columns: Sequence[int]) -> Iterator[Hashable]:
         wanted = list(map(set(columns).__contains__, range(len(self.header))))
-        return set(itertools.chain.from_iterable(itertools.compress(r, wanted) for r in self.rows))
+        return itertools.chain.from_iterable(itertools.compress(row, wanted) for row in self.rows)
 
     def heads(self, i: int, words: re.Pattern[str]) -> bool:
         return isinstance(self.header[i], str) and bool(words.fullmatch(self.header[i]))
@@ -79,12 +83,17 @@ def functions(grid: Grid) -> Functions:
         cause = f"a state is {brief(states[twice])}, which is listed twice"
         raise fault(grid.source, grid.top, cause)
     names = (grid.numbers or ()) if naming is None else grid.column(naming)
+    if "" in names:
+        raise fault(grid.source, grid.places[names.index("")], "a function's name is empty")
     if naming is not None and (twice := _repeat(names)) is not None:
         cause = f"a function's name is {brief(names[twice])}, which is listed twice"
         raise fault(grid.source, grid.places[twice], cause)
     for i in sorted(set(every) - set(columns), reverse=True):
         for cells in grid.rows:
             del cells[i]
+    if _is_total(names[-1], grid.rows):
+        cause = f"{brief(names[-1])} may be a function or the sums above it; delete or rename it"
+        raise fault(grid.source, grid.places[-1], cause)
     return Functions(states, names, grid.rows, remark)
 
 
@@ -99,19 +108,23 @@ def _layout(grid: Grid) -> tuple[int | None, list[int], str]:
         naming = column if corner is None else corner
     unnamed = naming is None and grid.numbers is None
     numbered = corner is None and (naming is None or all(map(_is_number, grid.column(naming))))
-    if not (numbered and (unnamed or grid.rows[1:]) and _may_be_names(grid, columns)):
+    wordy = _columns_of_words(grid, columns) if unnamed or grid.rows[1:] else []
+    if headed := [i for i in wordy if grid.heads(i, NAMING)]:
+        return headed[0] if numbered else naming, [i for i in columns if i not in headed], ""
+    if not (numbered and wordy):
         if unnamed:
             raise InputError(f"{grid.source} {NO_HEADER}")
         return naming, columns, ""
-    first, *columns = columns
+    columns.remove(first := wordy[0])
     heading, states = grid.header[first], {grid.header[i] for i in columns}
-    cells, advice = grid.cells(columns), "give the names a column headed 'function'"
-    if grid.heads(first, TRANSPOSED) and (unnamed or heading not in ("x", "X")):
-        raise InputError(f"{grid.source} {NO_HEADER}; {brief(heading)} heads a column of states")
+    cells, advice = set(grid.cells(columns)), "give the names a column headed 'function'"
+    if grid.heads(first, NOT_NAMING) and (unnamed or heading not in ("x", "X")):
+        raise InputError(f"{grid.source} {NO_HEADER}; {brief(heading)} seems to head something else")
     if unnamed and _may_be_function(heading, states, grid.column(first), cells):
         cause = f"{brief(heading)} may begin a function or the header; {advice}"
         raise InputError(f"{grid.source} has no header for certain: {cause}")
-    if not (unnamed or cells <= states or all(map(_is_number, cells))):
+    leads = unnamed and first < columns[0]
+    if not (leads or cells <= states or all(map(_is_number, cells))):
         cause = f"the column {brief(heading)} may hold names or labels; {advice}"
         raise fault(grid.source, grid.top, cause)
     return first, columns, f", named by the column {brief(heading)}"
@@ -123,7 +136,7 @@ def _is_aside(grid: Grid, i: int) -> bool:
         return all(is_missing(cell) or cell == "" for cell in grid.column(i))
     if not grid.heads(i, NOTES):
         return False
-    return grid.header[i] not in grid.cells([k for k in range(len(grid.header)) if k != i])
+    return grid.header[i] not in set(grid.cells([k for k in range(len(grid.header)) if k != i]))
 
 
 def _names_rows(grid: Grid, columns: list[int], naming: int | None) -> bool:
@@ -138,22 +151,45 @@ def _names_rows(grid: Grid, columns: list[int], naming: int | None) -> bool:
     distinct = len(own) == len(grid.rows)
     if blank:
         return distinct
-    others = grid.cells(columns[1:])
+    others = set(grid.cells(columns[1:]))
     if grid.header[i] in own | others:  # it is a state
         return False
     return naming is None or (distinct and (i < naming or not own <= others))
 
 
-def _may_be_names(grid: Grid, columns: list[int]) -> bool:
-    """Whether the leftmost column holds distinct words that the table has nowhere else."""
-    if len(columns) < 2 or not isinstance(grid.header[columns[0]], str):
+def _columns_of_words(grid: Grid, columns: list[int]) -> list[int]:
+    """The columns that could be names: each cell is a word that the table has nowhere else."""
+
+    def is_word(cell: object) -> bool:
+        return isinstance(cell, str) and cell != "" and not _is_number(cell)
+
+    def has_distinct_words(i: int) -> bool:
+        seen: set[str] = set()
+        for row in grid.rows:
+            if not is_word(row[i]) or row[i] in seen or row[i] in headings:
+                return False
+            seen.add(row[i])
+        return True
+
+    headings = set(grid.header)
+    found = [i for i in columns if isinstance(grid.header[i], str) and has_distinct_words(i)]
+    if not found or len(columns) < 2:
+        return []
+    uses = Counter(grid.cells(columns))
+    return [
+        i for i in found if not uses[grid.header[i]] and {uses[c] for c in grid.column(i)} == {1}
+    ]
+
+
+def _is_total(name: object, rows: list[list[Any]]) -> bool:
+    """Whether the last row is a spreadsheet's sums of the others."""
+    if not (isinstance(name, str) and TOTAL.fullmatch(name) and rows[2:]):
         return False
-    own = grid.column(columns[0])
-    if not all(isinstance(cell, str) and not _is_number(cell) for cell in own):
+    try:
+        sums = [sum(map(float, column)) for column in zip(*rows[:-1], strict=True)]
+        return all(map(math.isclose, sums, map(float, rows[-1])))
+    except (TypeError, ValueError, OverflowError):
         return False
-    others = grid.cells(columns[1:])
-    apart = others.isdisjoint([grid.header[columns[0]], *own]) and set(own).isdisjoint(grid.header)
-    return apart and _repeat(own) is None
 
 
 def _may_be_function(corner: str, states: set[Any], names: list[str], cells: set[Any]) -> bool:
