@@ -131,6 +131,7 @@ def test_a_certificate_is_checked_without_aeon(tmp_path):
         ("n.bnet", "targets, factors, probabilities\na, a, 0.5\n", "", "'0.5' is unsupported"),
         ("n.bnet", "targets, factors, delay\na, a, 1\n", "", "'delay' is unsupported"),
         ("n.bnet", "z, a\n" + BNET, "", "line 1: this may be a rule"),
+        ("n.bnet", "Node, Rule\na, a\n", "", "line 1: 'Node, Rule' may be a header or a rule"),
         ("n.bnet", BNET + BNET, "", "line 5: this is a second header"),
         ("n.aeon", "a -> b\na -| b\n", "", "line 2: an earlier line has another arrow"),
         ("n.aeon", "a -> b\nb => a\n", "", "line 2: 'b => a' is neither"),

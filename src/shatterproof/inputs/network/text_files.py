@@ -29,7 +29,8 @@ SIGNS = {">": 1, "|": -1, "?": 0}
 ANNOTATION = re.compile(r"#!\s*(\w+)\s*:")
 HARMLESS = ("name", "description", "layout", "position", "variable", "regulation")
 
-BNET_HEADER = re.compile(r"(?i)targets?\s*[,;\t]\s*(factor|function)s?(\s*[,;\t]\s*(?P<more>.*))?")
+BNET_HEADER = re.compile(r"(?i)targets\s*[,;\t]\s*(factor|function)s(\s*[,;\t]\s*(?P<more>.*))?")
+HEADINGS = re.compile(r"(?i)(target|node|gene|variable)s?\W+(factor|function|rule|formula)s?")
 BNET_RULE = re.compile(rf"({NAME})\s*[,;\t](.*)")
 PROBABILITY = re.compile(r"(.*)[,;\t]\s*([0-9.]+)")
 TEMPORAL = re.compile(r"(?i)\[.*?\]|\btime(is|lt|gt)(?=\s*\()")
@@ -78,6 +79,9 @@ def read_bnet(path: str, text: str, poll: Poll) -> Model:
             continue
         if BNET_HEADER.fullmatch(line):
             raise fault(path, number, "this is a second header; a file holds one network")
+        if not (top or model) and HEADINGS.fullmatch(line):
+            cause = "may be a header or a rule; make the first line 'targets, factors'"
+            raise fault(path, number, f"{brief(line)} {cause}")
         if not (rule := BNET_RULE.fullmatch(line)):
             raise fault(path, number, f"{brief(line)} is not a node's name, a comma and a rule")
         body = rule[2]

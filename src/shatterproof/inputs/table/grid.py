@@ -119,7 +119,9 @@ def _layout(grid: Grid) -> tuple[int | None, list[int], str]:
     heading, states = grid.header[first], {grid.header[i] for i in columns}
     cells, advice = set(grid.cells(columns)), "give the names a column headed 'function'"
     if grid.heads(first, NOT_NAMING) and (unnamed or heading not in ("x", "X")):
-        raise InputError(f"{grid.source} {NO_HEADER}; {brief(heading)} seems to head something else")
+        raise InputError(
+            f"{grid.source} {NO_HEADER}; {brief(heading)} seems to head something else"
+        )
     if unnamed and _may_be_function(heading, states, grid.column(first), cells):
         cause = f"{brief(heading)} may begin a function or the header; {advice}"
         raise InputError(f"{grid.source} has no header for certain: {cause}")
