@@ -193,7 +193,7 @@ FORGERIES = [
     ("witness", lambda s: "nobody", "membership"),
     ("forced", lambda s: [*s["forced"], 99], "forced rounds"),
     ("loss", lambda s: s["loss"] + 1, "loss"),
-    ("loss", lambda s: float(s["loss"]), "format"),
+    ("loss", lambda s: s["loss"] + 0.5, "format"),
     ("probability", lambda s: "1", "probability"),
 ]
 
