@@ -38,12 +38,21 @@ def network_description(
     described: list[Json] = []
     first: dict[tuple[str, ...], int] = {}
     for i, (inputs, tables, values) in enumerate(reduced):
-        rules = [table.tobytes().hex()[values <= 16 :: 1 + (values <= 16)] for table in tables]
-        twin = first.setdefault(tuple(rules), i)
+        rules = [_in_hexadecimal(table, values) for table in tables]
+        twin = first.setdefault(tuple(rules), i)  # the first node with these rules stands for them
         described.append({"inputs": inputs, "values": values, "rules": twin if twin < i else rules})
-    optional = {"names": names and list(names), "structure": network_structure(reduced)}
-    description = {"family": "rules", "nodes": described}
-    return description | {key: value for key, value in optional.items() if value}, list(kept)
+    description: dict[str, Json] = {"family": "rules", "nodes": described}
+    if names:
+        description["names"] = list(names)
+    if structure := network_structure(reduced):
+        description["structure"] = structure
+    return description, list(kept)
+
+
+def _in_hexadecimal(table: Array, values: int) -> str:
+    """A value takes two digits, or just the second if the node has at most 16."""
+    digits = table.tobytes().hex()
+    return digits[1::2] if values <= 16 else digits
 
 
 def network_structure(nodes: Sequence[Node]) -> dict[str, Json]:
@@ -56,9 +65,11 @@ def network_structure(nodes: Sequence[Node]) -> dict[str, Json]:
             wanted, reads = list(nodes[sources[i]].inputs), [sources[j] for j in node.inputs]
             if sorted(wanted) != sorted(reads):
                 return False
-            moved = np.flip(cube, tuple(1 + k for k, j in enumerate(node.inputs) if negated[j]))
-            moved = moved.transpose(0, *(1 + reads.index(j) for j in wanted))
-            moved = node.values - 1 - moved if negated[i] else moved
+            negated_axes = [axis for axis, j in enumerate(node.inputs, 1) if negated[j]]
+            axes_as_wanted = [1 + reads.index(j) for j in wanted]
+            moved = np.flip(cube, tuple(negated_axes)).transpose(0, *axes_as_wanted)
+            if negated[i]:
+                moved = node.values - 1 - moved
             if set(map(bytes, _rows(moved))) != rules[sources[i]]:
                 return False
         return True
@@ -81,9 +92,8 @@ def maps_structure(counts: Sequence[int], rows: Array) -> dict[str, Json]:
     numbers = np.arange(rows.shape[1], dtype=np.int32).reshape(counts, order="F")
 
     def holds(sources: Sequence[int], negated: Sequence[int]) -> bool:
-        moved = np.flip(numbers, tuple(np.flatnonzero(negated).tolist())).transpose(
-            np.argsort(sources)
-        )
+        negated_axes = tuple(axis for axis, flag in enumerate(negated) if flag)
+        moved = np.flip(numbers, negated_axes).transpose(np.argsort(sources))
         forth = moved.ravel(order="F")
         back = np.argsort(forth).astype(np.int32)
         return all(back[row[forth]].tobytes() in functions for row in rows)
@@ -95,7 +105,8 @@ def independent_nodes(counts: Sequence[int], rows: Array) -> list[tuple[Node, li
     """The nodes, each with the first row that has each rule, if the rules combine freely."""
     nodes, functions = [], len(set(map(bytes, rows)))
     for i, count in enumerate(counts):
-        tables = (rows // math.prod(counts[:i]) % count).astype(np.uint8)
+        place_value = math.prod(counts[:i])  # of this node, in a state's number
+        tables = (rows // place_value % count).astype(np.uint8)
         firsts = first_of_each(row.tobytes() for row in tables)
         nodes.append((Node(range(len(counts)), tables[firsts], count), firsts))
         if count > 256 or math.prod(len(firsts) for _, firsts in nodes) > functions:
@@ -116,16 +127,22 @@ def _symmetric(
         return [counts[j] for j in sources] == list(counts) and holds(sources, negated)
 
     same, found = list(range(n)), dict[str, Json]()
-    if n > 1 and keeps([*same[1:], 0]) and keeps([1, 0, *same[2:]]):
+    rotation, first_swap = [*same[1:], 0], [1, 0, *same[2:]]  # these generate every permutation
+    if n > 1 and keeps(rotation) and keeps(first_swap):
         found["interchangeable"] = True
-    orders = [] if found else [order for order in _orders(n) if keeps(order)]
-    symmetries = [[2 * j for j in order] for order in orders]
-    singles = [[int(j == i) for j in same] for i in same[: 1 if found else n]]
-    negations = [single for single in singles if keeps(same, single)]
-    if len(negations) < len(singles) and keeps(same, [1] * n):
+        orders, distinct_nodes = [], [0]
+    else:
+        orders, distinct_nodes = [order for order in _orders(n) if keeps(order)], same
+    single_negations = [[int(j == i) for j in same] for i in distinct_nodes]
+    negations = [negated for negated in single_negations if keeps(same, negated)]
+    if len(negations) < len(single_negations) and keeps(same, [1] * n):
         negations.append([1] * n)
+    # As `FunctionClass.renamed` reads them: 2j takes node j, and 2j + 1 takes its negation.
+    symmetries = [[2 * j for j in order] for order in orders]
     symmetries += [[2 * j + negated[j] for j in same] for negated in negations]
-    return found | ({"symmetries": symmetries[-most:]} if symmetries else {})
+    if symmetries:
+        found["symmetries"] = symmetries[-most:]
+    return found
 
 
 def _orders(n: int) -> Iterator[list[int]]:
@@ -133,7 +150,8 @@ def _orders(n: int) -> Iterator[list[int]]:
     same = list(range(n))
     turns = [ring[k:] + ring[:k] for ring in (same, same[::-1]) for k in same]
     swaps = [[*same[:k], k + 1, k, *same[k + 2 :]] for k in same[:-1]]
-    return map(list, sorted(set(map(tuple, turns + swaps)) - {tuple(same)}))
+    orders = {tuple(order) for order in turns + swaps if order != same}
+    return map(list, sorted(orders))
 
 
 def _cube(node: Node, counts: Sequence[int]) -> Array:
@@ -141,8 +159,8 @@ def _cube(node: Node, counts: Sequence[int]) -> Array:
     tables = node.tables
     if isinstance(tables[0], bytes):
         tables = np.frombuffer(b"".join(tables), np.uint8)
-    shape = len(node.tables), *(counts[j] for j in reversed(node.inputs))
-    return np.asarray(tables, np.uint8).reshape(shape).transpose(0, *range(len(shape) - 1, 0, -1))
+    rows = np.asarray(tables, np.uint8).reshape(len(node.tables), -1)
+    return rows.reshape(len(rows), *(counts[j] for j in node.inputs), order="F")
 
 
 def _rows(cube: Array) -> Array:
@@ -152,8 +170,10 @@ def _rows(cube: Array) -> Array:
 def _reduced(node: Node, counts: Sequence[int]) -> tuple[Node, list[int]]:
     cube, inputs = _cube(node, counts), list(node.inputs)
     for place in reversed(range(len(inputs))):
-        if (cube == cube.take([0], 1 + place)).all():
-            cube = cube.take(0, 1 + place)
+        axis = 1 + place
+        unheeded = (cube == cube.take([0], axis)).all()
+        if unheeded:
+            cube = cube.take(0, axis)
             del inputs[place]
     tables = _rows(cube)
     kept = first_of_each(row.tobytes() for row in tables)
