@@ -9,7 +9,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from shatterproof_model.captions import Captions
+from shatterproof_model.captions import Captions, text
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, printable
 from shatterproof_model.problem import Problem, statement
@@ -17,7 +17,7 @@ from shatterproof_model.resources import Stop, alarm
 from shatterproof_model.terms import Json, Value
 from shatterproof_verify.certificate import SIDES, Certificate
 from shatterproof_verify.files import reading
-from shatterproof_verify.labels import summary, wear
+from shatterproof_verify.labels import contradicted, summary, wear
 from shatterproof_verify.proofs import check_side
 from shatterproof_verify.rules import Rejected, require
 from shatterproof_verify.stream_files import Record, find_records
@@ -60,12 +60,16 @@ class Verdict:
         if self.problem is None:
             return printable(f"{'UNDECIDED' if self.timed_out else 'REJECTED'}: {self.reason}")
         kinds = ", ".join(f"{side} by {kind}" for side, kind in self.proofs.items())
-        text = printable(f"verified: {statement(self.problem, self.lower, self.upper)} ({kinds})")
-        lines = [text if self.streams is None else f"{text}, with {self.streams}"]
+        head = printable(f"verified: {statement(self.problem, self.lower, self.upper)} ({kinds})")
+        lines = [head if self.streams is None else f"{head}, with {self.streams}"]
         if self.problem.cls.is_data:
             lines.append(f"  digest of the class    {self.problem.cls.digest}")
             if label := summary(self.labels):
                 lines.append(f"  label, not vouched for {printable(label)}")
+            start = self.problem.start
+            if start is not None and self.labels.values and not self.problem.cls.captions.values:
+                named = printable(",".join(map(text, self.labels.own(start))))
+                lines.append(f"  the start is given by its values' places; it is labelled {named}")
         return "\n".join(lines)
 
     def _about(self, cls: FunctionClass) -> dict[str, Json]:
@@ -127,6 +131,8 @@ def sides_to_check(certificate: Certificate, only: str | None, watch: Watch) -> 
         found = f"a class with the digest {cls.digest}" if cls.is_data else cls.name
         raise Rejected("class", f"the file is about {found}, not {watch.about.name}")
     if watch.about:
+        part = contradicted(certificate.labels, watch.about)
+        require(not part, "class", f"the labels' {part} are not those of {watch.about.name}")
         certificate.problem.cls.source = watch.about.source  # the verdict can now name it
     bounds = {side: b for side, b in certificate.bounds.items() if only in (None, side)}
     require(bounds, "missing proof", f"the certificate claims no {only} bound")
@@ -143,7 +149,9 @@ def _check_sides(raw: Json, only: str | None, watch: Watch) -> Verdict:
         kinds[side] = check_side(problem, side, bound, proof, watch.poll, watch.jobs)
     labels = certificate.labels
     if problem.cls.is_data:  # no other class has labels
-        wear(problem.cls, replace(labels, values=()))  # a start is spelled as it was checked
+        # Only the class that the user named can vouch for the values in which a start is spelled.
+        values = watch.about.captions.values if watch.about else ()
+        wear(problem.cls, replace(labels, values=values))
     return Verdict(True, problem, bounds.get("lower"), bounds.get("upper"), kinds, labels=labels)
 
 

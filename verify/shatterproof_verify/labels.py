@@ -41,6 +41,21 @@ def wear(cls: FunctionClass, labels: Captions) -> None:
         cls.parameters = dict(labels.keys)
 
 
+def contradicted(labels: Captions, cls: FunctionClass) -> str | None:
+    """A part of the labels that names the class's states or members otherwise than it does."""
+    stated, own = labels.to_json(), cls.captions.to_json()
+    for part in ("values", "states", "answers", "functions", "rules", "bits"):
+        if part in stated and part in own and stated[part] != own[part]:
+            return part
+    # Where the class has no names of its own, each thing stands for itself.
+    if "values" not in own and any(list(row) != list(range(len(row))) for row in labels.values):
+        return "values"
+    for part, names in (("states", labels.states), ("answers", labels.answers)):
+        if part not in own and any(text(value) != name for name, value in names.items()):
+            return part
+    return None
+
+
 def summary(labels: Captions) -> str:
     keys = "".join(f",{key}={text(value)}" for key, value in labels.keys.items())
     return ": ".join(filter(None, [labels.name + keys, labels.description]))[:300]
