@@ -164,7 +164,6 @@ def test_an_interval_holds_the_value_at_every_point_inside(formula, xs, ys, kind
         ("C <= (n", "')'"),
         ("C <= log(8, 2)", "takes 1 argument"),
         ("C <= 1/0", "division by zero"),
-        ("E <= 3", "'(' after E"),
         ("E(n) <= 3", "positive fraction"),
         ("C <= n; 1", "';' at character 7"),
         ("__import__('os') < 1", "not a function"),

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from shatterproof.claims.claim import COUNTS, Claim, Link, is_quantity, learner_of, plain
-from shatterproof.claims.grammar import Expression
+from shatterproof.claims.grammar import FUNCTIONS, Expression
 from shatterproof.claims.intervals import Interval, Undefined, Unsure, between
 from shatterproof.claims.quantities import Count, Limits, Measured, Quantity, Trust
 from shatterproof.claims.subjects import Setting, subject
@@ -24,8 +24,6 @@ from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json
 
 Shared = dict[Any, Any]  # quantities by what they are about, and classes by their names
-
-OUTRANKED_BY_KEYS = ("N", "VC", "RL", "SD")  # a user's class may well have a key N
 
 
 @dataclass(frozen=True)
@@ -56,7 +54,11 @@ class Case:
         self._standings: dict[object, Standing] = {}
         shared = {} if shared is None else shared
         for name in claim.names:
-            if is_quantity(name) and not (name in self.keys and name in OUTRANKED_BY_KEYS):
+            if plain(name) in cls.user_keys:  # it hides any built-in name
+                _check_user_key(name, cls)
+            elif plain(name) in (*FUNCTIONS, "E"):
+                raise InputError(f"the claim needs '(' after {plain(name)}")
+            elif is_quantity(name):
                 about = subject(name, cls, horizon, setting, shared)
                 if (key := (plain(name), about, learner_of(name))) not in shared:
                     shared[key] = _quantity(*key)
@@ -74,6 +76,12 @@ class Case:
     @property
     def name(self) -> str:
         return self.cls.name + ("" if self.horizon is None else f", T = {self.horizon}")
+
+    @property
+    def hiding_keys(self) -> list[str]:
+        """The user's keys in the claim that have the name of something built in."""
+        own = [name for name in self.claim.names if name in self.cls.user_keys]
+        return [name for name in own if is_quantity(name) or name in ("T", "X")]
 
     @property
     def verdict(self) -> str:
@@ -167,6 +175,14 @@ class Case:
         if waiting:
             return Standing("undecided", waiting)
         return undefined or Standing("holds", list(self.claim.links))
+
+
+def _check_user_key(name: str, cls: FunctionClass) -> None:
+    key = plain(name)
+    if name != key:
+        raise InputError(f"{key} is a key of {cls.name}, so {name} names nothing; rename the key")
+    if type(value := cls.user_keys[key]) is not int:
+        raise InputError(f"{key} is a key of {cls.name}, and {brief(value)} is no whole number")
 
 
 def _quantity(name: str, about: Problem | FunctionClass, learner: str | None) -> Quantity:

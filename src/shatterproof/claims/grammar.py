@@ -158,10 +158,11 @@ class _Parser:
         self.at += 1
         if re.fullmatch(NUMBER, token):
             return Expression(token, constant=intervals.between(Fraction(token), Fraction(token)))
-        if token in FUNCTIONS:
+        called = self.tokens[self.at] == "("  # or else it may be a key of the user's
+        if called and token in FUNCTIONS:
             operation, count = FUNCTIONS[token]
             return self.node(first, operation, *self.arguments(token, count))
-        if token == "E":
+        if called and token == "E":
             gamma = self.arguments("E", 1)[0].constant
             if (
                 gamma is None
@@ -170,7 +171,7 @@ class _Parser:
             ):
                 raise InputError("the scale of E must be a positive fraction, as in E(1/2)")
             token = f"E({gamma.lower})"
-        elif self.tokens[self.at] == "(":
+        elif called:
             raise InputError(
                 f"{brief(token)} is not a function; write a product with *, "
                 f"or use {', '.join(FUNCTIONS)}"

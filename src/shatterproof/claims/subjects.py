@@ -46,14 +46,19 @@ def subject(
     `made` remembers the classes, so that C[n=n+1] of one case is the very C of the next.
     """
     measure, gamma = measure_of(name) or (None, None)
-    known = numeric_keys(cls) | ({} if horizon is None else {"T": horizon})
+    known = ({} if horizon is None or "T" in cls.user_keys else {"T": horizon}) | numeric_keys(cls)
+    changeable = {**cls.parameters, **cls.user_keys}
     keys, game = {}, {k: v for k, v in setting.game.items() if measure in OPTIONS[k].measures}
     for key, parts in _changes(name).items():
         text = ",".join(parts)
+        if key == "learner" and key in cls.user_keys:
+            raise InputError(f"in {name}, learner names who plays, and is your key too; rename it")
         if key == "learner" and measure and len(parts) == 1:
             continue  # it changes who plays, and not the game
-        if key in cls.parameters:
-            kind = int if cls.parameters[key] is None else type(cls.parameters[key])
+        if key in changeable:
+            kind = int if changeable[key] is None else type(changeable[key])
+            if kind not in (int, bool, str):
+                raise InputError(f"in {name}, {key} is no whole number, word or truth value")
             if ".." in text:
                 raise InputError(f"in {name}, a bracket takes one value and not a range")
             [keys[key]] = ranges.values(key, [text], kind, known)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from shatterproof.claims.cases import Case
-from shatterproof.claims.claim import COUNTS, Claim, is_quantity, learner_of, plain
+from shatterproof.claims.claim import COUNTS, Claim, learner_of, plain
+from shatterproof.claims.grammar import Expression
 from shatterproof.claims.showing import as_cell, as_fact, as_heights, as_number
 from shatterproof.report import plots as plotting
 from shatterproof.report.results import Printer
@@ -84,7 +85,7 @@ class Check:
         for side in self.claim.sides:
             if side.names and side.text not in columns:
                 values = [case.evaluate(side) for case in cases]
-                if data and any(map(is_quantity, side.names)):
+                if data and self._is_computed(side):
                     columns[f"{side.text} lower"] = [
                         as_number(v.lower) if v else None for v in values
                     ]
@@ -106,7 +107,7 @@ class Check:
 
     def _grid(self) -> Table | None:
         """Over two ranges: the sides that name a quantity, and any verdict but `holds`."""
-        sides = [side for side in self.claim.sides if any(map(is_quantity, side.names))]
+        sides = [side for side in self.claim.sides if self._is_computed(side)]
 
         def cell(case: Case) -> Cell:
             shown = [as_cell(value) if (value := case.evaluate(side)) else "?" for side in sides]
@@ -120,8 +121,10 @@ class Check:
 
     def plot(self, path: PathLike | None = None) -> "Figure":
         """Plot the first side that names a quantity, with the claim's other sides as curves."""
-        sides = sorted(self.claim.sides, key=lambda side: not any(map(is_quantity, side.names)))
-        main = next((side for side in sides if is_quantity(side.text)), sides[0])
+        sides = sorted(self.claim.sides, key=lambda side: not self._is_computed(side))
+        main = next(
+            (side for side in sides if self._is_computed(side) and not side.operation), sides[0]
+        )
         points = []
         for case in self.cases:
             lower, upper = as_heights(case.evaluate(main))
@@ -154,12 +157,18 @@ class Check:
     def _repr_pretty_(self, printer: Printer, cycle: bool) -> None:
         printer.text(str(self))
 
+    def _is_computed(self, side: Expression) -> bool:
+        return any(name in case.quantities for case in self.cases for name in side.names)
+
     def _summary(self) -> list[str]:
         lines = [f"{self.verdict}: {self.claim}"]
         total, waiting = len(self.cases), self.open_cases
         if self.conditions:
             met = f"met in {total} of {len(self.conditions)} cases"
             lines.append(f"  where           {self.conditions[0].claim}, {met}")
+        every = [*self.cases, *self.conditions]
+        for key in dict.fromkeys(key for case in every for key in case.hiding_keys):
+            lines.append(f"  {key} is read as your class's key, not as the built-in {key}")
         if self.omission:
             lines.append(f"  {self.omission}")
         if found := self.counterexample:
@@ -189,6 +198,7 @@ class Check:
             lines.append("  not certified: it rests on a bound that the checker has not accepted")
         elif not all(plain(name) in COUNTS for name in self.cases[0].quantities):
             lines.append("  verified: the checker accepted every bound that this rests on")
-        if counts := [name for name in COUNTS if name in map(plain, self.claim.names)]:
+        computed = {plain(name) for case in self.cases for name in case.quantities}
+        if counts := [name for name in COUNTS if name in computed]:
             lines.append(f"  {' and '.join(counts)}: computed directly, with no certificate")
         return lines

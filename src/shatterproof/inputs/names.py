@@ -144,13 +144,20 @@ def numeric_keys(cls: FunctionClass) -> dict[str, int]:
     for name, value in cls.parameters.items():
         if type(value) is int or (value is None and cls.n):
             keys[name] = cls.n if value is None else value
+    for name, value in cls.user_keys.items():
+        if type(value) is int:
+            keys[name] = value
+        else:
+            keys.pop(name, None)
     return keys
 
 
 def with_keys(cls: FunctionClass, keys: Mapping[str, Any]) -> FunctionClass:
     """The class of the same family with some keys changed."""
-    if cls.builder:
-        return cls.builder(**cls.parameters | dict(keys))
+    if cls.builder and keys.keys() <= cls.user_keys.keys():
+        return cls.builder(**keys)
+    if clash := keys.keys() & cls.user_keys.keys():
+        raise InputError(f"{min(clash)} is your own key; change it apart from a built-in class's")
     changed = load_class(cls.description | dict(keys))
     if cls.source:
         changed.source = cls.source + "".join(f",{key}={value}" for key, value in keys.items())

@@ -1,6 +1,6 @@
-"""Classes written in ordinary Python. The code runs on every case once, and leaves tables."""
+"""Classes written in ordinary Python. The code runs on every case, and leaves tables."""
 
-import contextlib
+import functools
 import itertools
 import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
@@ -15,14 +15,13 @@ from shatterproof.inputs.listing import (
     list_of,
     names_of,
 )
+from shatterproof.inputs.stepping import LabelNumbers, NetworkStates, Step, Values
 from shatterproof_model.captions import text
 from shatterproof_model.classes.base import MAX_LISTED_STATES, FunctionClass
 from shatterproof_model.classes.table import MAX_CELLS
-from shatterproof_model.errors import InputError, TooLarge, brief
+from shatterproof_model.errors import InputError, TooLarge
 from shatterproof_model.families import rules
 from shatterproof_model.keys import MAX_NODES
-
-Values = Sequence[Sequence[Hashable]]
 
 
 def Functions(
@@ -31,9 +30,10 @@ def Functions(
     """The maps x -> step(p, x) on the states, one for each parameter p."""
     own = distinct(states, "states")
     if values := _coordinates(own):
-        own = [x[::-1] for x in itertools.product(*values[::-1])]
-    listed, numbers = _parameters(parameters, len(own), MAX_CELLS), _numbered(own)
-    rows = [_row(step, (p,), own, numbers, "step", "a state") for p in listed]
+        as_given = {x: x for x in own}  # (1, 0) may stand where the user wrote (True, 0)
+        own = [as_given[x[::-1]] for x in itertools.product(*values[::-1])]
+    listed = _parameters(parameters, len(own), MAX_CELLS)
+    rows = Step(step, _numbered(own), "a state").table(listed, own)
     first = first_of_each(map(tuple, rows))
     rows, names = [rows[f] for f in first], names_of([listed[f] for f in first])
     if values:
@@ -47,9 +47,9 @@ def Classifiers(
     points: Iterable[Hashable], parameters: Iterable[Any], label: Callable[[Any, Any], Hashable]
 ) -> FunctionClass:
     """The functions x -> label(p, x) on the points, one for each parameter p."""
-    own, numbers = distinct(points, "points"), _Numbering()
+    own, numbers = distinct(points, "points"), LabelNumbers()
     listed = _parameters(parameters, len(own), MAX_CELLS)
-    rows = [_row(label, (p,), own, numbers, "label", "hashable") for p in listed]
+    rows = Step(label, numbers, "hashable and free of NaN", "label for", "point").table(listed, own)
     first, columns, labels = first_of_each(map(tuple, rows)), names_of(own), names_of(list(numbers))
     table = {
         "family": "table",
@@ -76,6 +76,8 @@ def Network(
 
     if not callable(parameters):
         raise InputError("a network's parameters must be a function of the node: lambda i: ...")
+    if not callable(step):
+        raise InputError("a network's step must be a function: lambda i, p, x: ...")
     own = [
         _natural(distinct(node, f"values of node {i}", rules.MAX_VALUES))
         for i, node in enumerate(list_of(values, "nodes", MAX_NODES))
@@ -88,18 +90,14 @@ def Network(
                 f"node {i} reads more than {MAX_LISTED_STATES} patterns, too many to list; "
                 "say which nodes it reads with inputs=, or write a circuit"
             )
-        with blaming(f"parameters({i})"):
-            listed = _parameters(parameters(i), patterns, room)
+        listed = _parameters(_called(parameters, "parameters", i), patterns, room)
         room -= len(listed) * patterns
         plans.append((reads, listed))
-    nodes = []
+    nodes, states = [], NetworkStates(own)
     for i, (reads, listed) in enumerate(plans):
-        states: list[Any] = [x[::-1] for x in itertools.product(*(own[j] for j in reads[::-1]))]
-        if inputs is not None:
-            states = [_PartOfState(len(own), dict(zip(reads, x, strict=True))) for x in states]
-        numbers, wanted = _numbered(own[i]), f"a value of node {i}"
-        tables = [bytes(_row(step, (i, p), states, numbers, "step", wanted)) for p in listed]
-        nodes.append(Node(reads, tables, len(own[i])))
+        wanted, name = f"a value of node {i}", f"step for node {i},"
+        stepping = Step(functools.partial(step, i), _numbered(own[i]), wanted, name)
+        nodes.append(Node(reads, states.tables(stepping, listed, reads), len(own[i])))
     description, kept = network_description(nodes)
     names = [
         [text(listed[r])[:LONGEST_NAME] for r in rows]
@@ -125,62 +123,6 @@ def _on_vectors(values: Values, rows: list[list[int]], names: list[str]) -> Func
     return captioned(description, values=own, functions=names)
 
 
-class _Numbering(dict[Hashable, int]):
-    def __missing__(self, value: Hashable) -> int:
-        return self.setdefault(value, len(self))
-
-
-class _PartOfState(Sequence[Hashable]):
-    """A state of which a node may read only its inputs."""
-
-    def __init__(self, n: int, known: dict[int, Hashable]) -> None:
-        self.nodes, self.known = range(n), known
-
-    def __len__(self) -> int:
-        return len(self.nodes)
-
-    def __getitem__(self, place: Any) -> Any:
-        if isinstance(place, slice):
-            return tuple(self[j] for j in self.nodes[place])
-        if (node := self.nodes[place]) not in self.known:
-            raise LookupError(f"node {node} is not among its inputs")
-        return self.known[node]
-
-    def __repr__(self) -> str:
-        return repr(self.known)
-
-
-def _row(
-    step: Callable[..., Hashable],
-    given: tuple[Any, ...],
-    states: Sequence[Any],
-    numbers: dict[Hashable, int],
-    name: str,
-    wanted: str,
-) -> list[int]:
-    """The number of each state's image. `given` is the parameter, after the node if any."""
-    row: list[int] = []
-    try:
-        images = map(step, *map(itertools.repeat, given), states)
-        row.extend(map(numbers.__getitem__, images))
-    except (Exception, SystemExit):
-        pass  # the case is run again below, to say what went wrong
-    if len(row) == len(states):
-        return row
-    x = states[len(row)]
-    call = f"{name} for {f'node {given[0]}, ' * (len(given) - 1)}parameter "
-    call += (
-        f"{text(given[-1])[:LONGEST_NAME]} and {'point' if name == 'label' else 'state'} {brief(x)}"
-    )
-    with blaming(call):
-        image = step(*given, x)
-    with contextlib.suppress(KeyError, TypeError):
-        _ = numbers[image]
-        raise InputError(f"{call} failed once and then worked; it must depend on them alone")
-    hint = "; return a tuple" if isinstance(image, list | Iterator) else ""
-    raise InputError(f"{call} returned {brief(image)}, which is not {wanted}{hint}")
-
-
 def _parameters(parameters: Iterable[Any], states: int, cells: int) -> list[Any]:
     most = min(cells // states, MAX_LISTED_STATES)
     try:
@@ -191,13 +133,18 @@ def _parameters(parameters: Iterable[Any], states: int, cells: int) -> list[Any]
             "a Network with inputs= lists less, and a circuit need not be listed"
         ) from None
     # A generator as a parameter would be spent on the first state.
-    if any(isinstance(p, Iterator) for p in listed[:1]):
+    if any(issubclass(kind, Iterator) for kind in set(map(type, listed))):
         raise InputError("a parameter must not be an iterator; make it a tuple")
     return listed
 
 
+def _called(function: Callable[[int], Any], name: str, i: int) -> Any:
+    with blaming(lambda: f"{name}({i})"):
+        return function(i)
+
+
 def _inputs(inputs: Callable[[int], Iterable[int]], i: int, n: int) -> Sequence[int]:
-    with blaming(f"inputs({i})"):
+    with blaming(lambda: f"inputs({i})"):
         return sorted({range(n)[j] for j in inputs(i)})
 
 

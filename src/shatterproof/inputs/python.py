@@ -1,6 +1,7 @@
 """`python:PATH:NAME`: a class that a user's function makes from its keys."""
 
 import contextlib
+import copy
 import dataclasses
 import functools
 import inspect
@@ -134,7 +135,9 @@ def _named(
 ) -> FunctionClass:
     """Make the class, and give it the function's name, keys and docstring."""
     try:
-        cls = make()
+        cls = copy.copy(make())  # the user's code may give one object for several keys
+    except MemoryError:
+        raise
     except (Exception, SystemExit) as error:
         reason = " ".join(str(error).split())[:600]
         if not isinstance(error, InputError):
@@ -142,9 +145,11 @@ def _named(
         kind = TooLarge if isinstance(error, TooLarge) else InputError
         raise kind(f"{_place(error, function)}: {reason}") from error
     declared = list(inspect.signature(function).parameters.values())[skipped:]
-    defaults = {key.name: key.default for key in declared if type(key.default) in (int, bool, str)}
+    defaults = {key.name: key.default for key in declared if key.default is not key.empty}
+    shown = {key: value for key, value in defaults.items() if type(value) in (int, bool, str)}
+    cls.user_keys, cls.builder = defaults | keys, functools.partial(builder, **shown | keys)
     if cls.is_data:  # a built-in class keeps the keys that its own code reads
-        cls.parameters, cls.builder = defaults | keys, builder
+        cls.parameters = shown | keys
         options = "".join(f",{key}={text(value)[:100]}" for key, value in keys.items())
         cls.source = f"python:{_name(function)}{options}"
         about = " ".join((inspect.getdoc(function) or "").split("\n\n")[0].split())

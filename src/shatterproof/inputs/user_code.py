@@ -29,6 +29,8 @@ def load_object(reference: str) -> Any:
         # Compiled afresh: cached bytecode misses an edit made within the same second.
         code = compile(path.read_bytes(), str(path), "exec", dont_inherit=True)
         exec(code, module.__dict__)  # noqa: S102
+    except MemoryError:
+        raise
     except (Exception, SystemExit) as error:
         raise InputError(f"loading {path} raised {describe(error)}") from error
     if not hasattr(module, name):

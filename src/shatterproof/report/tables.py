@@ -10,8 +10,14 @@ from functools import cached_property
 
 from shatterproof.report.latex import latex_text
 from shatterproof_model.errors import InputError, brief
+from shatterproof_model.games import MEASURES
 from shatterproof_model.problem import Problem, option_text
 from shatterproof_model.terms import Value
+
+OTHER_COLUMNS = (
+    *("T", "measure", "horizon", "start", "gamma", "lower", "upper", "exact", "verdict"),
+    *("certified", "verified", "engine", "seconds", "certificate"),
+)
 
 FORMATS = ("text", "csv", "latex")
 
@@ -135,7 +141,13 @@ def grid(problems: Sequence[Problem], cells: Sequence[Cell], title: str) -> Tabl
 
 
 def _keys(problem: Problem) -> dict[str, Cell]:
-    return {key: v for key, v in problem.parameters.items() if isinstance(v, int | str | None)}
+    """A user's key must not take the place of a column that has the same name."""
+    taken = problem.cls.user_keys.keys() & {*OTHER_COLUMNS, MEASURES[problem.measure].symbol}
+    return {
+        f"key {key}" if key in taken else key: value
+        for key, value in problem.parameters.items()
+        if isinstance(value, int | str | None)
+    }
 
 
 def shared_name(problems: Sequence[Problem]) -> str:

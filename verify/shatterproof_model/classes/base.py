@@ -6,7 +6,7 @@ import json
 import math
 import operator
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, cast
 
@@ -28,6 +28,7 @@ class FunctionClass(ABC):
 
     description: dict[str, Json]  # the class as a certificate records it
     parameters: dict[str, Any]  # its keys; for a user's class, the user's own
+    user_keys: Mapping[str, Any] = {}  # all those of the user's function that made it
     source: str | None = None  # how the user named a class that is not built in
     file: str | None = None
     side_file: str | None = None  # a second file that it was read from
