@@ -9,9 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import shatterproof
-from shatterproof.claims import quantities
 from shatterproof.engines.search import play, workers
-from shatterproof.planner import plan
+from shatterproof.planner import plan, saving
 
 SOLVE = [sys.executable, "-m", "shatterproof", "solve"]
 
@@ -39,8 +38,8 @@ def test_a_full_disk_still_shows_the_value(cli):
 
 
 def test_a_full_disk_still_shows_the_verdict(cli, monkeypatch):
-    write = quantities.write_bytes
-    monkeypatch.setattr(quantities, "write_bytes", lambda path, data: write("/dev/full", data))
+    write = saving.write_bytes
+    monkeypatch.setattr(saving, "write_bytes", lambda path, data: write("/dev/full", data))
     finished = cli("check", "C == n", "gf:n=1..2", "-o", "out")
     assert (finished.code, finished.out[:5], "cannot write" in finished.err) == (2, "holds", True)
 
@@ -79,6 +78,16 @@ def test_no_room_for_the_kernels_leaves_the_constructions():
     finished = limited("-v 700000", "threshold:n=9")
     assert (finished.returncode, json.loads(finished.stdout)["lower"]) == (3, 10)
     assert "warning: memory ran out" in finished.stderr
+
+
+@pytest.mark.parametrize("kilobytes", [80_000, 110_000, 300_000])
+def test_running_out_of_memory_is_no_verdict(tmp_path, kilobytes):
+    """At these limits numpy cannot load, its BLAS gives up, and small objects fill the memory."""
+    (tmp_path / "hog.py").write_text(
+        "import numpy\nheap = None\nwhile True:\n    heap = (heap, [0.0], numpy)\n"
+    )
+    finished = limited(f"-v {kilobytes}", f"python:{tmp_path}/hog.py:f")
+    assert (finished.returncode, "Traceback" in finished.stderr) == (2, False)
 
 
 def test_a_proof_that_outgrows_its_buffer_is_the_same(monkeypatch):

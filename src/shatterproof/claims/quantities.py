@@ -10,9 +10,10 @@ from typing import Literal
 from shatterproof.measures import largest_projection, size
 from shatterproof.planner.certifying import certified_result
 from shatterproof.planner.plan import Plan
+from shatterproof.planner.saving import save_certificate
 from shatterproof.report.results import Result
 from shatterproof.runtime.bounds import Bounds
-from shatterproof.runtime.output import PathLike, json_bytes, write_bytes
+from shatterproof.runtime.output import PathLike, json_bytes
 from shatterproof.runtime.run import Interrupted, Progress, Run, Stop
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, TooLarge
@@ -127,16 +128,16 @@ class Measured:
             if result.exact:
                 self.plan, self.result = again, result
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, run: Run) -> None:
         if self.result is not None:
-            write_bytes(path, json_bytes(self.result.certificate))
+            save_certificate(path, self.result.certificate, self.bounds, run)
             self.result = replace(self.result, path=path)
 
     def save_apart(self, folder: PathLike, stem: str) -> None:
         """A digest in the file's name keeps it from replacing another result."""
         if self.result is not None:
             digest = hashlib.sha256(json_bytes(self.result.certificate)).hexdigest()[:8]
-            self.save(Path(folder, f"{stem}-{digest}.json"))
+            self.save(Path(folder, f"{stem}-{digest}.json"), Run())
 
 
 Quantity = Count | Measured

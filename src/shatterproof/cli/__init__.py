@@ -14,7 +14,7 @@ from typer.core import TyperCommand, TyperOption
 from shatterproof.runtime.bounds import EngineFault
 from shatterproof.runtime.foreign import own_the_process
 from shatterproof_model.errors import InputError, printable
-from shatterproof_verify.console import exit_code
+from shatterproof_verify.console import exit_code, is_memory_limited
 from shatterproof_verify.rules import Rejected
 
 COMMANDS = (
@@ -100,13 +100,24 @@ def _fail(message: str, code: int) -> int:
     return code
 
 
+def _exit_2_if_a_library_gives_up() -> None:
+    """numpy's OpenBLAS calls C's `exit(1)` if it gets no memory. We then leave by `os._exit`."""
+    import ctypes
+
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    libc = ctypes.CDLL(None)
+    libc["__cxa_atexit"](libc._exit, 2, None)
+
+
 def main() -> None:
     warnings.formatwarning = lambda message, *place, **more: f"warning: {message}\n"
     gc.set_threshold(100_000)  # loading numba makes many objects, and hardly any garbage
     own_the_process()
+    if limited := is_memory_limited():
+        _exit_2_if_a_library_gives_up()
     code = exit_code(lambda: run(sys.argv[1:]))
     gc.freeze()  # or else Python collects them all on its way out
-    if threading.active_count() > 1:
+    if limited or threading.active_count() > 1:
         # A thread may still be waiting for the compiler, which goes on without this process.
         sys.stderr.flush()
         os._exit(code)

@@ -101,7 +101,7 @@ def check(
         paths = OutputPaths(folder, ranged=True)
         for quantity in measured:
             if path := paths.next(quantity.problem):
-                quantity.save(path)
+                quantity.save(path, replace(run, deadline=run.deadline + GRACE_SECONDS))
 
     return _concluded(result, save, output, interrupted)
 

@@ -9,13 +9,15 @@ from pathlib import Path
 
 from shatterproof.planner.judging import faulting
 from shatterproof.planner.plan import Plan
+from shatterproof.planner.saving import save_certificate
 from shatterproof.report.results import Result
 from shatterproof.runtime.bounds import Bounds, EngineFault
-from shatterproof.runtime.output import json_bytes, write_bytes
+from shatterproof.runtime.output import json_bytes
 from shatterproof.runtime.run import GRACE_SECONDS, Interrupted, Run
 from shatterproof_model.errors import InputError, TooLarge
 from shatterproof_model.terms import Json
 from shatterproof_verify.certificate import Certificate
+from shatterproof_verify.console import is_out_of_memory
 from shatterproof_verify.files import MAX_BYTES
 from shatterproof_verify.proofs import check_side
 
@@ -31,15 +33,15 @@ def certified_result(
     ending = _attempt(work, run, "the work")
     hurried = path is None and bounds.problem.cls.is_data and run.seconds_left < GRACE_SECONDS
     try:
-        data, certificate = _serialised(bounds, hurried)
+        certificate = _as_if_read(bounds, hurried)
     except KeyboardInterrupt as interrupt:  # a large proof takes seconds
-        ending, (data, certificate) = interrupt, _serialised(bounds, hurried)
+        ending, certificate = interrupt, _as_if_read(bounds, hurried)
     checking = Run(GRACE_SECONDS + (time.monotonic() if ending else run.deadline), run.jobs)
     late = _attempt(lambda: _check(certificate, bounds, checking), checking, "the checker")
     ending, saved = ending or late, None
     try:
         if path is not None:
-            write_bytes(path, data)
+            save_certificate(path, certificate, bounds, checking)
             saved = path
     except (InputError, KeyboardInterrupt) as error:
         ending = error
@@ -74,16 +76,16 @@ def _attempt(work: Callable[[], None], run: Run, name: str) -> BaseException | N
     except (InputError, EngineFault):
         raise
     except (KeyboardInterrupt, Exception) as error:
-        if not isinstance(error, MemoryError) and "can't start new thread" not in str(error):
+        if not is_out_of_memory(error):
             return error
         warnings.warn(f"memory ran out, so {name} stopped early", stacklevel=1)
     return None
 
 
-def _serialised(bounds: Bounds, hurried: bool) -> tuple[bytes, Json]:
-    """A proof that is too large for the checker to read, or for memory, stays out of the claim.
+def _as_if_read(bounds: Bounds, hurried: bool) -> Json:
+    """The certificate, as a file would give it back, less any proof that is too large to read.
 
-    If `hurried`, the bytes lack the class: it was read from JSON values, and may take seconds.
+    If `hurried`, the class is passed as it is: it was read from JSON values, and may take seconds.
     """
     while bounds.proofs:
         with contextlib.suppress(MemoryError):
@@ -92,10 +94,10 @@ def _serialised(bounds: Bounds, hurried: bool) -> tuple[bytes, Json]:
             certificate["claim"] |= dict.fromkeys(kept)
             if len(data := json_bytes(certificate)) <= MAX_BYTES:
                 (certificate := json.loads(data))["claim"] |= kept
-                return data, certificate
+                return certificate
         side = max(bounds.proofs, key=lambda side: _size(bounds.proofs[side]))
         del bounds.proofs[side], bounds.proved[side]
-    return json_bytes(certificate := certificate_of(bounds)), certificate
+    return certificate_of(bounds)
 
 
 def _size(proof: Json) -> int:
