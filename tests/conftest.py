@@ -1,5 +1,8 @@
+import itertools
 import json
+import math
 import signal
+import time
 from dataclasses import dataclass
 
 import pytest
@@ -27,6 +30,17 @@ def _no_stand_in():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("shatterproof.engines.search.MAX_STAND_IN_STATES", 0)
         yield
+
+
+@pytest.fixture
+def counted_time(monkeypatch):
+    """A millisecond passes whenever the clock is read, and no alarm rings.
+
+    So a timeout is a budget of polls, which is the same on any machine.
+    """
+    readings = itertools.count()
+    monkeypatch.setattr(time, "monotonic", lambda: next(readings) / 1000)
+    monkeypatch.setattr("shatterproof_model.resources.LONGEST_ALARM", -math.inf)
 
 
 @dataclass

@@ -47,6 +47,7 @@ def test_a_file_of_statements_gives_a_row_each_and_certificates(cli):
     assert "counterexample threshold:n=2" in cli("audit", "own.toml").out
 
 
+@pytest.mark.usefixtures("counted_time")
 def test_nothing_holds_without_being_tested(cli):
     [vacuous] = audit(Statement("none", "C < 0", ["gf:n=1..3"], where="n > 3"))
     assert (vacuous.verdict, vacuous.reason) == ("undecided", "no case meets the condition")

@@ -64,6 +64,7 @@ def test_verdicts_agree_with_enumeration(cls, number, relation):
     assert (result.verdict, result.certified) == ("holds" if expected else "refuted", True)
 
 
+@pytest.mark.usefixtures("counted_time")
 def test_open_cases_are_listed_with_their_bounds_and_saved(cli):
     finished = cli(
         "check", "C <= 6*n", "threshold:n=30..31", "--timeout", 0.3, "-o", "out", "--json"

@@ -45,6 +45,7 @@ def test_verdicts(claim, cls, options, verdict):
     assert result.to_json()["verdict"] == verdict
 
 
+@pytest.mark.usefixtures("counted_time")
 def test_a_condition_that_stays_open_keeps_a_claim_from_holding():
     result = check("C >= 0", "threshold:n=2,40", where="C <= 500", timeout=0.6)
     assert (result.verdict, len(result.cases)) == ("undecided", 1)

@@ -28,6 +28,7 @@ def test_a_float_decides_no_tie():
     assert (tie.verdict, "floating point" in tie.reason) == ("undecided", True)
 
 
+@pytest.mark.usefixtures("counted_time")
 def test_a_learner_that_cannot_play_or_finish_leaves_the_claim_open():
     [case] = check("C[learner=span] <= 9", "coins:d=1").cases
     assert (case.verdict, case.reason[:5]) == ("undecided", "span:")

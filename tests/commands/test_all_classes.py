@@ -2,7 +2,6 @@
 
 import json
 import math
-import time
 from concurrent.futures import Executor, ProcessPoolExecutor
 from fractions import Fraction
 from multiprocessing import get_context
@@ -183,11 +182,10 @@ def test_maximize_with_a_budget_repeats():
     assert json.dumps(first.to_json()) == json.dumps(again.to_json())
 
 
-def test_solve_takes_a_small_range_and_refuses_a_large_one_at_once(cli):
+def test_solve_takes_a_small_range_and_refuses_a_large_one_at_once(cli, monkeypatch):
     assert [result.value for result in solve("all:states=2,size=1..2")] == [0, 0, 0, 1, 1, 1, 1]
-    began = time.process_time()
+    monkeypatch.setattr("shatterproof.inputs.every.every_class", None)  # none may be listed
     assert "more than 10000 classes" in cli("solve", "all:states=1..8,size=1..62").err
-    assert time.process_time() - began < 2
 
 
 @pytest.mark.parametrize(

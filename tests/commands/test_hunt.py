@@ -172,6 +172,7 @@ def test_a_budget_repeats_byte_for_byte(cli):
     assert Path("a.json").read_bytes() == Path("b.json").read_bytes()
 
 
+@pytest.mark.usefixtures("counted_time")
 def test_a_timeout_keeps_a_verified_bound(cli):
     [result] = cli("hunt", "threshold:n=20", "--timeout", 0.2, "--json").json
     assert result["lower"] >= 45

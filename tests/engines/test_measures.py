@@ -235,6 +235,7 @@ def test_counts_of_infinite_classes():
         ("threshold:n=3", {"measure": "markov-regret", "horizon": 12}),
     ],
 )
+@pytest.mark.usefixtures("counted_time")
 def test_a_timeout_keeps_verified_bounds(name, options):
     result = shatterproof.solve(name, timeout=0.3, **options)
     assert not result.exact

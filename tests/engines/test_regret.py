@@ -61,8 +61,9 @@ def test_an_induction_proves_nothing_else():
     assert shatterproof.verify(certificate).reason.startswith("proof kind")
 
 
+@pytest.mark.usefixtures("counted_time")
 def test_the_checker_passes_each_forced_round_once():
     length = 3000
     cls = table([[*range(1, length), length - 1 - f] for f in range(2)])
-    result = shatterproof.solve(cls, measure="randomized", timeout=5)
+    result = shatterproof.solve(cls, measure="randomized", timeout=100)  # 100,000 polls
     assert (result.value, result.certified) == (Fraction(1, 2), ["lower", "upper"])

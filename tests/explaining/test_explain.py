@@ -129,6 +129,7 @@ def test_a_forgery_is_not_explained(cli):
         assert (finished.code, finished.out) == (1, "")
 
 
+@pytest.mark.usefixtures("counted_time")
 def test_a_side_that_runs_out_of_time_is_not_called_verified(cli):
     slow = Path(__file__).parents[2] / "certificates" / "threshold-n8.json.gz"
     finished = cli("explain", slow, "--timeout", 0.3, "--jobs", 1)

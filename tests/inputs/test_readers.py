@@ -327,6 +327,7 @@ def test_the_timeout_stops_a_users_own_code(tmp_path):
     assert b"being read" in ended.stderr
 
 
+@pytest.mark.usefixtures("counted_time")
 def test_a_small_file_gets_bounds_at_any_timeout(saved):
     assert shatterproof.solve(f"table:{saved(CSV)}", timeout=0).upper == 1
 

@@ -26,11 +26,11 @@ from shatterproof_model.resources import alarm
         "hunt threshold:n=40 --horizon 1..4096",
     ],
 )
+@pytest.mark.usefixtures("counted_time")
 def test_a_long_range_ends_with_a_row_for_each_case(cli, command, monkeypatch):
     monkeypatch.setattr("shatterproof.runtime.run.OVERRUN_SECONDS", 0.1)
-    began = time.process_time()
     rows = cli(*command.split(), "--timeout", 0.1, "--json").json
-    assert time.process_time() - began < 3
+    assert sum(row["engine"] != "none" for row in rows) < 100
     assert (len(rows), rows[-1]["engine"], rows[-1]["certified"]) == (4096, "none", ["lower"])
 
 
@@ -47,9 +47,11 @@ def test_work_that_never_polls_is_broken_off(monkeypatch):
 
 
 def test_an_import_is_never_broken_off(tmp_path, monkeypatch):
-    Path(tmp_path, "slow_library.py").write_text("import time; time.sleep(0.6)")
+    Path(tmp_path, "slow_library.py").write_text(
+        "import signal; signal.raise_signal(signal.SIGALRM)"
+    )
     monkeypatch.syspath_prepend(tmp_path)
-    with pytest.raises(Stop), alarm(time.monotonic() + 0.3):  # noqa: PT012
+    with pytest.raises(Stop), alarm(time.monotonic() + 3600):  # noqa: PT012
         import slow_library  # noqa: F401
 
         time.sleep(3600)

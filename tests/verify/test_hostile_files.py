@@ -88,6 +88,7 @@ def test_an_endless_check_shows_progress_and_times_out(cli, monkeypatch):
     assert finished.json[0] | {"verified": False, "timed_out": True} == finished.json[0]
 
 
+@pytest.mark.usefixtures("counted_time")
 def test_a_rejection_is_worse_than_a_timeout(cli):
     paths = FAULTS / "stream-above-header.csv", FAULTS / "endless.json"
     finished = cli("verify", *paths, "--timeout", 1)
