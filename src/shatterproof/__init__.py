@@ -29,6 +29,7 @@ _EXPORTS = {
     "shatterproof.runtime.bounds": ["EngineFault"],
     "shatterproof.runtime.run": ["Interrupted"],
     "shatterproof_model.errors": ["InputError", "TooLarge"],
+    "shatterproof_model.games.own": ["Game"],
     "shatterproof_verify.rules": ["Rejected"],
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import shatterproof
 from enumeration import linear_program, maps_of, table, tables
 from shatterproof import get_class
-from shatterproof.engines.minimax import round_value
+from shatterproof.engines.games.randomized import round_value
 from shatterproof_verify.proofs.induction import least_worth
 
 regrets = pytest.mark.parametrize("measure", ["markov-regret", "flow-regret"])

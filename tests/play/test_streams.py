@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from shatterproof.play.adversaries.walk import follow
 
 import enumeration
 from shatterproof import InputError, solve, verify
 from shatterproof.commands.hunt import hunt
 from shatterproof.play.adversaries import load_adversary
-from shatterproof.play.adversaries.walk import follow
 from shatterproof.play.streaming import stream_lines, streams, write_streams
 from shatterproof.play.streaming.paths import draw_paths
 

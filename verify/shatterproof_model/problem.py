@@ -1,24 +1,30 @@
 """The question that a certificate answers, and how its numbers are spelled."""
 
-import re
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from shatterproof_model.captions import Captions, text
 from shatterproof_model.classes.base import FunctionClass
-from shatterproof_model.errors import InputError, brief
+from shatterproof_model.errors import InputError
 from shatterproof_model.families import load_class
-from shatterproof_model.game import Game
 from shatterproof_model.games import MEASURES, OPTIONS
+from shatterproof_model.games.options import (
+    Coordinates,
+    Options,
+    option_json,
+    option_text,
+    read_options,
+    rules_of,
+)
+from shatterproof_model.games.rules import Rules
+from shatterproof_model.games.tables import Table, validate
+from shatterproof_model.games.tree import GameTree
 from shatterproof_model.keys import Key
-from shatterproof_model.terms import Json, Poll, State, Value
+from shatterproof_model.terms import Json, Label, Poll, State, Value
 
 MAX_HORIZON = 1_000_000
-FRACTION = re.compile(r"-?[0-9]{1,2000}(/[1-9][0-9]{0,1999})?")
-
-Options = tuple[tuple[str, Any], ...]
 
 
 @dataclass(frozen=True)
@@ -34,7 +40,7 @@ class Problem:
     def __post_init__(self) -> None:
         Key(str, choices=tuple(MEASURES)).validate("the measure", self.measure)
         name, measure = self.measure, MEASURES[self.measure]
-        if measure.dynamical and not self.cls.dynamical:
+        if not (self.cls.dynamical or measure.takes_labels):
             raise InputError(f"{name} needs images that are states, but {self.cls.name} has labels")
         if self.horizon is not None:
             Key(most=MAX_HORIZON).validate("horizon", self.horizon)
@@ -42,22 +48,37 @@ class Problem:
                 raise InputError(f"{name} takes no horizon")
         elif measure.needs_horizon:
             raise InputError(f"{name} needs a horizon")
-        if self.start is not None and not measure.dynamical:
+        if self.start is not None and not (measure.dynamical and self.cls.dynamical):
             raise InputError(f"{name} takes no start")
         if measure.scale and measure.scale not in dict(self.options):
             raise InputError(f"{name} needs {measure.scale}")
-        for option, _ in self.options:
-            if name not in OPTIONS[option].measures:
-                raise InputError(f"{option} goes with {' or '.join(OPTIONS[option].measures)}")
-            if self.horizon is None and name in OPTIONS[option].needs_horizon:
-                raise InputError(f"{name} with {option} needs a horizon")
-            for other in OPTIONS[option].clashes.keys() & dict(self.options).keys():
-                why = OPTIONS[option].clashes[other]
-                raise InputError(f"{option} does not go with {other}: {why}")
-        if measure.refusal and (reason := measure.refusal(self.cls)):
+        if reason := measure.refusal(self.cls):
             raise InputError(reason)
-        if measure.game and self.options:
-            self.game()  # a change refuses a game that it has no meaning for
+        if measure.rules and self.options:
+            validate(self.game())
+        for option, _ in () if measure.rules else self.options:
+            if option != measure.scale:
+                raise InputError(f"{option} goes with {' or '.join(OPTIONS[option].measures)}")
+
+    @cached_property
+    def rules(self) -> Rules:
+        """Raises InputError if the measure is not the value of a game."""
+        return rules_of(self.cls, self.measure, self.options)
+
+    def game(self, poll: Poll = lambda: None) -> GameTree:
+        return GameTree(self.cls, self.rules, self.start, poll)
+
+    @property
+    def is_game(self) -> bool:
+        return MEASURES[self.measure].rules is not None
+
+    @cached_property
+    def is_fractional(self) -> bool:
+        """Whether the value need not be whole."""
+        if not self.is_game:
+            return False
+        rows = self.rules.loss.rows.values() if isinstance(self.rules.loss, Table) else ()
+        return self.rules.randomized or any(type(loss) is Fraction for row in rows for loss in row)
 
     @property
     def family(self) -> str:
@@ -74,26 +95,35 @@ class Problem:
     @property
     def captions(self) -> Captions:
         """The user's names for what the learner sees."""
-        own, nodes = self.cls.captions, dict(self.options).get("observe")
-        return replace(own, values=[own.values[i] for i in nodes]) if nodes and own.values else own
+        own, view = self.cls.captions, self.is_game and self.rules.view
+        if isinstance(view, Coordinates):
+            return replace(own, values=own.values and [own.values[i] for i in view.places])
+        return Captions() if view else own
 
-    def show(self, seen: State) -> str:
-        if "observe" in dict(self.options):
-            return ",".join(map(text, self.captions.own(seen)))
-        return self.cls.show(seen)
+    def show(self, seen: Label) -> str:
+        """A point or an answer. None stands for one that is hidden."""
+        if seen is None:
+            return "?"
+        if not (self.is_game and self.rules.view):
+            return self.cls.show(seen)
+        own = self.captions.own(seen)
+        return ",".join(map(text, own)) if type(own) is tuple else text(own)
 
     @property
     def question(self) -> str:
         """The measure and any change to its game. Proofs and methods each serve some questions."""
-        changes = [name for name, _ in self.options if OPTIONS[name].change]
+        measure = MEASURES[self.measure]
+        changes = [name for name, _ in self.options if name != measure.scale]
+        if measure.dynamical and not self.cls.dynamical:
+            changes.append("chosen points")
+        if self.horizon is not None and not measure.dynamical:
+            changes.append("a horizon")
         return " with ".join([self.measure, *changes])
 
     @property
-    def easier(self) -> "Problem":
-        """The plain Evolution game, if its lower bounds hold for this problem; or else this one."""
-        harder = all(OPTIONS[name].harder for name, _ in self.options)
-        plain = self.options and harder and self.measure == "evolution"
-        return Problem(self.cls, self.measure, self.horizon, self.start) if plain else self
+    def plain(self) -> "Problem":
+        """The same, with no change to the game."""
+        return Problem(self.cls, self.measure, self.horizon, self.start)
 
     @property
     def symbol(self) -> str:
@@ -104,22 +134,13 @@ class Problem:
         changes = ",".join(f"{name}={option_text(value)}" for name, value in options.items())
         return f"{symbol}[{changes}]" if changes else symbol
 
-    def game(self, poll: Poll = lambda: None) -> Game:
-        if (rules := MEASURES[self.measure].game) is None:
-            raise InputError(f"{self.measure} is not the value of a game")
-        game = rules(self.cls, self.start, poll)
-        for name, value in self.options:
-            if change := OPTIONS[name].change:
-                game = change(game, value)
-        return game
-
     def to_json(self) -> dict[str, Json]:
         return {
             "class": self.cls.description,
             "measure": self.measure,
             "horizon": self.horizon,
             "start": self.start,
-            **{name: str(v) if type(v) is Fraction else v for name, v in self.options},
+            **{name: option_json(value) for name, value in self.options},
         }
 
     @staticmethod
@@ -135,19 +156,7 @@ class Problem:
         """A value in JSON: a string if it may be a fraction, even when it is whole."""
         if value is None:
             return None
-        return str(value) if MEASURES[self.measure].randomized else int(value)
-
-
-def read_options(cls: FunctionClass, given: Mapping[str, Json]) -> Options:
-    for name in given.keys() - OPTIONS.keys():
-        raise InputError(f"there is no option {brief(name)}; a game takes {', '.join(OPTIONS)}")
-    names = sorted(given, key=lambda name: (OPTIONS[name].order, name))
-    values = ((name, OPTIONS[name].read(given[name], cls)) for name in names)
-    return tuple((name, value) for name, value in values if value is not None)
-
-
-def option_text(value: object) -> str:
-    return ",".join(map(str, value)) if type(value) is tuple else str(value).lower()
+        return str(value) if self.is_fractional else int(value)
 
 
 def statement(problem: Problem, lower: Value | None, upper: Value | None) -> str:
@@ -161,11 +170,3 @@ def statement(problem: Problem, lower: Value | None, upper: Value | None) -> str
         relation = f"{symbol} <= {upper}" if lower is None else f"{lower} <= {symbol} <= {upper}"
     start = "" if problem.start is None else f" from {problem.cls.show(problem.start)}"
     return f"{relation} for {problem.cls.name}{start}"
-
-
-def read_value(raw: Json) -> Value:
-    if type(raw) is int:
-        return raw
-    if type(raw) is str and FRACTION.fullmatch(raw):
-        return Fraction(raw)
-    raise InputError(f'{brief(raw)} is not an integer or a fraction such as "37/24"')

@@ -7,6 +7,7 @@ from typing import Any
 Vector = tuple[int, ...]
 State = Vector | str | int  # coordinates, or a name; also a classifier's label
 Function = Any  # a member as its class spells it: a matrix, parameter bits, or a table's row name
+Label = Any  # a start, a move or a reply: None, an integer, a string, or a tuple of labels
 Value = int | Fraction
 Json = Any
 Poll = Callable[[], None]  # called often during long work; may raise to abandon it

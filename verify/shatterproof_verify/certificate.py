@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from shatterproof_model.captions import Captions
 from shatterproof_model.errors import InputError, TooLarge, brief
-from shatterproof_model.games import MEASURES
-from shatterproof_model.problem import Problem, read_value
+from shatterproof_model.problem import Problem
+from shatterproof_model.spelling import read_value
 from shatterproof_model.terms import Json, Value
 from shatterproof_verify.labels import labels_of, read_labels, wear
 from shatterproof_verify.rules import Rejected, fields, require
@@ -62,7 +62,7 @@ class Certificate:
         require(type(proofs) is dict, "format", "proofs must be an object")
         for side, bound in bounds.items():
             require(bound >= 0, "claim", f"{side} is negative")
-            integral = type(bound) is int or MEASURES[problem.measure].randomized
+            integral = type(bound) is int or problem.is_fractional
             require(integral, "claim", f"{side} must be an integer")
             require(proofs.get(side), "missing proof", f"nothing proves the {side} bound")
         require(proofs.keys() == bounds.keys(), "format", "a proof has no bound in the claim")

@@ -9,9 +9,10 @@ import contextlib
 import json
 import re
 
-from shatterproof_encodings.formula import Clause
 from shatterproof_model.terms import Json, Poll
 from shatterproof_verify.rules import Rejected, require
+
+Clause = list[int]
 
 NUMBERS = re.compile(r"[-0-9 ]+")
 

@@ -64,7 +64,7 @@ def check_streams(certificate: Certificate, records: Iterable[Record], poll: Pol
     if has_lines(problem, proof):
         columns, check = GAME_COLUMNS, partial(_check_line, Lines(certificate, poll))
     else:
-        playable = problem.easier.question == "evolution" and proof["kind"] in ROUTES
+        playable = problem.is_game and proof["kind"] in ROUTES
         require(playable, "proof kind", f"a {proof['kind']} proof has no streams")
         route = ROUTES[proof["kind"]](problem, proof)
         check = partial(_check_stream, problem, int(certificate.bounds["lower"]), route)
@@ -91,15 +91,15 @@ def _check_line(lines: Lines, record: Json, tally: Tally) -> None:
         witness = game.cls.function(record["witness"])
     except InputError as error:
         raise Rejected(rule, str(error)) from None
-    inputs, answers = tuple(e.shown for e in line.examples), line.answers(witness)
-    loss, least = (game.misses(f, line.examples) for f in (witness, line.witness()))
+    inputs = tuple(example.shown for example in line.examples)
+    (loss, answers), (least, _) = line.retrace(witness), line.retrace(line.witness())
     require(loss == least, "loss", f"the witness is wrong in {loss} rounds, the best in {least}")
-    odds = str(line.probability) if lines.strategy.randomized else None
+    odds = str(line.probability) if lines.has_odds else None
     for name, rule, truth in (
         ("inputs", "path", inputs),
         ("answers", "path", answers),
         ("forced", "forced rounds", line.forced),
-        ("loss", "loss", loss),
+        ("loss", "loss", int(loss) if loss.denominator == 1 else str(loss)),
         ("probability", "probability", odds),
     ):
         if label(record[name]) != truth:

@@ -108,7 +108,7 @@ def _is_trivial(link: Link, point: Point, known: dict[str, Interval]) -> bool:
             quantity.problem, point.limits[name], isinstance(quantity, Worst)
         )
         with contextlib.suppress(Undefined):
-            if link.truth(known | {name: anything}):
+            if link.truth(known | {name: anything}, point.case.whole):
                 continue
         return False
     return bool(bounded)

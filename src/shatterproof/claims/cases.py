@@ -71,7 +71,7 @@ class Case:
     @property
     def problem(self) -> Problem:
         """The class and the horizon, for tables and plots."""
-        return Problem(self.cls, "evolution" if self.cls.dynamical else "ds", self.horizon)
+        return Problem(self.cls, "evolution" if self.cls.dynamical else "littlestone", self.horizon)
 
     @property
     def name(self) -> str:
@@ -160,11 +160,21 @@ class Case:
         known = {name: between(x, x) for name, x in self.keys.items() if name in self.claim.names}
         return known | {name: between(*ends) for name, ends in limits.items()}
 
+    @property
+    def whole(self) -> list[str]:
+        """The names whose values are integers."""
+        return [
+            name
+            for name, quantity in self.quantities.items()
+            if not learner_of(name)
+            and not (isinstance(quantity, Measured) and quantity.problem.is_fractional)
+        ]
+
     def judge(self, known: dict[str, Interval]) -> Standing:
         waiting, undefined = [], None
         for link in self.claim.links:
             try:
-                truth = link.truth(known)
+                truth = link.truth(known, self.whole)
             except Undefined as error:
                 undefined = undefined or Standing("undefined", [link], f"{link} needs {error}")
                 continue

@@ -3,7 +3,7 @@
 import itertools
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -56,12 +56,15 @@ class Link:
     def __str__(self) -> str:
         return f"{self.left.text} {self.relation} {self.right.text}"
 
-    def truth(self, known: Known) -> bool | None:
-        """None unless every value within the bounds gives one answer. May raise Undefined."""
+    def truth(self, known: Known, whole: Collection[str] = ()) -> bool | None:
+        """None unless every value within the bounds gives one answer. May raise Undefined.
+
+        The names in `whole` are known to be integers.
+        """
         if (answer := self._at_once(known)) is not None:
             return answer
         # Intervals forget that a name has the same value each time that it occurs.
-        wide = [name for name in self.names if not known[name].is_point and _is_whole(name)]
+        wide = [name for name in self.names if not known[name].is_point and name in whole]
         counts = [known[name].upper - known[name].lower + 1 for name in wide]
         if not wide or math.prod(counts) > MAX_TRIED:
             return None
@@ -118,8 +121,3 @@ def parse_claim(text: "str | Claim") -> Claim:
         return text
     text = " ".join(text.split())
     return Claim(text, tuple(Link(*comparison) for comparison in grammar.parse(text)))
-
-
-def _is_whole(name: str) -> bool:
-    measure = measure_of(name)
-    return measure is None or not (MEASURES[measure[0]].randomized or learner_of(name) is not None)

@@ -1,5 +1,6 @@
 """What a quantity in a claim is about, once its brackets have changed the case."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ from shatterproof.inputs.names import HorizonLike, get_problems, numeric_keys, w
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, brief
 from shatterproof_model.games import MEASURES, OPTIONS
+from shatterproof_model.games.own import names_code
 from shatterproof_model.problem import Problem
 
 
@@ -23,19 +25,27 @@ def first_measure(claims: Iterable[Claim | None], horizon: HorizonLike, setting:
     """The measure under which to read the classes. What no name has a use for is refused."""
     names = [name for claim in claims if claim for name in claim.names]
     used = [found[0] for name in names if (found := measure_of(name))]
-    if horizon is not None and "T" not in names and not any(MEASURES[m].timed for m in used):
-        raise InputError("nothing in the claim depends on the horizon")
+    names_horizon = any(re.search(r"\bT\b", name) for name in names)
+    if horizon is not None and not names_horizon and not any(map(_shares_horizon, used)):
+        raise InputError("nothing in the claim depends on the horizon; L takes one as L[T=T]")
     dynamical = any(MEASURES[measure].dynamical for measure in used)
     if setting.start is not None and not dynamical:
         raise InputError("nothing in the claim depends on the start")
     for name in setting.game:
         if (
             name not in OPTIONS
-            or not OPTIONS[name].change
+            or not OPTIONS[name].part
             or set(used).isdisjoint(OPTIONS[name].measures)
         ):
             raise InputError(f"nothing in the claim takes the option {brief(name)}")
-    return "evolution" if dynamical or horizon is not None else "littlestone"
+    if not all(MEASURES[measure].takes_labels for measure in used):
+        return "evolution"
+    return "markov-regret" if dynamical and horizon is not None else "littlestone"
+
+
+def _shares_horizon(measure: str) -> bool:
+    """A claim such as C <= L compares a game of T rounds with the whole dimension."""
+    return MEASURES[measure].timed and MEASURES[measure].dynamical
 
 
 def subject(
@@ -48,6 +58,7 @@ def subject(
     measure, gamma = measure_of(name) or (None, None)
     known = ({} if horizon is None or "T" in cls.user_keys else {"T": horizon}) | numeric_keys(cls)
     changeable = {**cls.parameters, **cls.user_keys}
+    horizon = horizon if measure and _shares_horizon(measure) else None
     keys, game = {}, {k: v for k, v in setting.game.items() if measure in OPTIONS[k].measures}
     for key, parts in _changes(name).items():
         text = ",".join(parts)
@@ -65,6 +76,8 @@ def subject(
         elif key == "T" and measure and MEASURES[measure].timed:
             horizon = None if text == "inf" else _horizon(name, text, known)
         elif key in OPTIONS and measure:
+            if names_code(text):
+                raise InputError(f"a claim never runs code; give --{key} beside it")
             switch = {"true": True, "false": None}.get(text, text)
             named = any(word in text for word in known)
             game[key] = ranges.arithmetic(text, known) if named and OPTIONS[key].metavar else switch
@@ -84,7 +97,7 @@ def subject(
     rules = MEASURES[measure]
     game |= {rules.scale: gamma} if rules.scale else {}
     start = setting.start if rules.dynamical else None
-    [problem] = get_problems(cls, measure, horizon if rules.timed else None, start, **game)
+    [problem] = get_problems(cls, measure, horizon, start, **game)
     return problem
 
 

@@ -7,7 +7,6 @@ from shatterproof.claims.quantities import Count, Limits, Trust
 from shatterproof.play.learners import LEARNERS
 from shatterproof.runtime.run import Progress, Run, Stop
 from shatterproof_model.errors import InputError, brief
-from shatterproof_model.games import MEASURES
 from shatterproof_model.problem import Problem
 
 ROUNDING = Fraction(1, 10**9)  # allowed for, when a learner's probabilities are floats
@@ -22,7 +21,7 @@ class Worst(Count):
             raise InputError(
                 f"a claim's learner is one of {', '.join(LEARNERS)}; not {brief(learner)}"
             )
-        if not MEASURES[problem.measure].game:
+        if not problem.is_game:
             raise InputError(f"{problem.symbol} is not the value of a game, so it takes no learner")
         self.problem = problem
         self._limits: Limits = (0, None)

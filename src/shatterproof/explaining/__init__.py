@@ -4,9 +4,8 @@ from shatterproof.explaining.claim import claim_blocks, class_blocks
 from shatterproof.explaining.document import Block, Explanation
 from shatterproof.explaining.proofs import grounds, told
 from shatterproof.planner.certificates import CertificateLike, certificate_data
-from shatterproof.play.titles import title
 from shatterproof.runtime.foreign import foreign_code
-from shatterproof_model.games import MEASURES
+from shatterproof.words.titles import title
 from shatterproof_model.resources import deadline_after, job_count
 from shatterproof_verify.certificate import SIDES, Certificate
 from shatterproof_verify.checker import Watch, check
@@ -45,7 +44,7 @@ def explain(
     rests = []
     for side in SIDES:
         if side in accepted:
-            player = f": {PLAYERS[side]}" * bool(MEASURES[problem.measure].game)
+            player = f": {PLAYERS[side]}" * problem.is_game
             proof = claimed.proofs[side]
             sections[f"The {side} bound{player}"] = [*told(problem, side, bounds[side], proof)]
             done = "; it ".join(grounds(side, proof))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from shatterproof.explaining import strategies, trees
 from shatterproof.explaining.document import Blocks, listed
+from shatterproof.words.games import bracketed
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Value
 from shatterproof_model.words import count, raised
@@ -57,7 +58,7 @@ def _saying(text: str) -> Callable[[Problem, Value, Json], Blocks]:
 
 
 def _show(problem: Problem, raw: Json) -> str:
-    return strategies.show(problem, label(raw))
+    return bracketed(problem, label(raw))
 
 
 def _lemma(problem: Problem, bound: Value, proof: Json) -> Blocks:

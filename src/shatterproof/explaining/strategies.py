@@ -3,21 +3,15 @@
 from collections.abc import Iterator
 
 from shatterproof.explaining.document import Blocks, listed
-from shatterproof_model.game import Choose, Label, Round
+from shatterproof.words.games import bracketed, show_move, told
+from shatterproof_model.games.rounds import Choose, Round
 from shatterproof_model.problem import Problem
-from shatterproof_model.terms import Json, Value
+from shatterproof_model.terms import Json, Label, Value
 from shatterproof_model.words import count
-from shatterproof_verify.endings import Choice, starts_to_try
 from shatterproof_verify.proofs.strategy import Strategy, Visit
+from shatterproof_verify.pruning import Choice
 
 Step = tuple[int, Choice]
-
-
-def show(problem: Problem, value: Label) -> str:
-    """A state, a point or a label."""
-    if type(value) is not tuple:
-        return str(value)
-    return text if (text := problem.show(value)).startswith("{") else f"({text})"
 
 
 class Steps:
@@ -26,12 +20,12 @@ class Steps:
         strategy, self.steps, self.numbers = self.strategy, list[Step](), dict[Step, int]()
         starts = list(strategy.starts if strategy.attacks else ())
         if not strategy.attacks and proof["nodes"]:
-            starts = list(starts_to_try(strategy.game))
+            starts = list(strategy.pruning.starts())
         if starts:
             strategy.value(starts, bound)
         self.size = sum(map(len, strategy.reached))
         self.openings = [
-            ("begin with" if x is None else f"from {show(problem, x)}, begin with")
+            ("begin with" if x is None else f"from {bracketed(problem, x)}, begin with")
             + f" step {step}"
             for x, visit in zip(starts, strategy.openings, strict=True)
             if (step := self._number(visit))
@@ -52,9 +46,12 @@ class Steps:
             after = {y: self._number(to) for y, to in self.strategy.reached[node][choice].items()}
             if self.strategy.attacks:
                 parts = [
-                    self._reply(turn, y) + self._odds(odds[y]) + f", then step {to}" * bool(to)
+                    self._reply(turn, y) + self._odds(odds[y] or 1) + f", then step {to}" * bool(to)
                     for y, to in after.items()
                 ]
+                if self.strategy.is_mixed(turn) and self.problem.rules.feedback:
+                    drawn = (self._choice(y) + self._odds(p) for y, p in odds.items() if p)
+                    parts[0] = f"draw {' or '.join(drawn)}. Then {parts[0]}"
                 yield f"step {number}: {'; or '.join(parts)}"
             else:
                 moves = " or ".join(
@@ -69,20 +66,25 @@ class Steps:
         drawn = self.strategy.randomized and probability != 1
         return f" with probability {probability}" * drawn
 
+    def _choice(self, choice: Label) -> str:
+        if self.problem.rules.proper:
+            return f"{bracketed(self.problem, choice[1])} at {bracketed(self.problem, choice[0])}"
+        return bracketed(self.problem, choice)
+
     def _move(self, turn: Round, move: Label) -> str:
         if not turn.timed:
-            return f"pick {show(self.problem, move)}" if isinstance(turn, Choose) else "wait"
-        if "proper" in dict(self.problem.options):
+            return f"pick {bracketed(self.problem, move)}" if isinstance(turn, Choose) else "wait"
+        if self.problem.rules.proper:
             return f"name “{'; '.join(map(str, self.problem.cls.describe_member(move)))}”"
-        return f"predict {show(self.problem, move)}"
+        if self.problem.rules.moves is not None:
+            return f"play {show_move(self.problem, move)}"
+        return f"predict {bracketed(self.problem, move)}"
 
     def _reply(self, turn: Round, reply: Label) -> str:
         if not turn.timed:
             who = "the learner picks" if isinstance(turn, Choose) else "the adversary shows"
-            return f"{who} {'nothing new' if reply is None else show(self.problem, reply)}"
-        example = turn.example(None, reply)
-        at = "" if example.shown is None else f" at {show(self.problem, example.shown)}"
-        return f"the answer{at} is {'not ' * example.denied}{show(self.problem, example.answer)}"
+            return f"{who} {'nothing new' if reply is None else bracketed(self.problem, reply)}"
+        return told(self.problem, turn.example(None, reply))[1]
 
 
 def adversary(problem: Problem, bound: Value, proof: Json) -> Blocks:
@@ -102,13 +104,13 @@ def learner(problem: Problem, bound: Value, proof: Json) -> Blocks:
     yield (
         (
             f"The learner follows a plan of {count(plan.size, 'step')}. "
-            + "It forgets each round that costs it nothing. " * plan.strategy.game.skippable
+            + "It forgets each round that costs it nothing. " * plan.strategy.pruning.forgets
             + f"Where the plan names no step, {counting}"
             if plan.size
             else f"The learner needs no plan: {counting}"
         )
         + "One start may stand for others that are the same up to symmetry. "
-        * (len(plan.openings) > 0 and plan.strategy.game.symmetric and problem.start is None)
+        * (len(plan.openings) > 0 and plan.strategy.pruning.symmetric and problem.start is None)
         + f"No adversary makes it pay more than {bound}."
     )
     yield listed(plan.openings, len(plan.openings)) + listed(plan.lines(), plan.size)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from shatterproof.explaining.document import Blocks, listed
 from shatterproof.explaining.parameters import Witnesses, partial
-from shatterproof.play.titles import chain_vector, indexed
+from shatterproof.words.titles import chain_vector, indexed
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Value

@@ -1,6 +1,7 @@
 """Turn what the user types, such as `threshold:n=1..8`, into classes and problems."""
 
 import contextlib
+import functools
 import numbers
 import os
 import re
@@ -11,12 +12,14 @@ from typing import Any
 from shatterproof.inputs import every, python, ranges
 from shatterproof.inputs.arrays import array_class, is_array
 from shatterproof.inputs.files import READERS, read_class
+from shatterproof.inputs.user_code import load_object
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, brief
 from shatterproof_model.families import family_module, family_names, load_class
 from shatterproof_model.games import MEASURES, measure_named
+from shatterproof_model.games.own import tabulated_options
 from shatterproof_model.keys import Key
-from shatterproof_model.problem import Problem, read_options
+from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Poll, State
 
 ClassLike = str | Mapping[str, Any] | FunctionClass | python.Family | Sequence[Any]
@@ -86,18 +89,19 @@ def get_problems(
 ) -> list[Problem]:
     """One problem per class and horizon. A classifier's measure defaults to `littlestone`."""
     measure = measure and measure_named(measure)
-    labels = measure in MEASURES and not MEASURES[measure].dynamical
+    labels = measure in MEASURES and MEASURES[measure].takes_labels
     classes = get_classes(name, labels, poll)
     cases = ranges.limited((cls, t) for cls in classes for t in _horizons(horizon, cls))
     if not cases:
         raise InputError("the range of horizons is empty")
     given = {name: _plain(value) for name, value in given_options(game).items()}
-    timed = horizon is not None or start is not None
-    problems = []
+    problems, load = [], functools.cache(load_object)
     for cls, rounds in cases:
-        chosen = measure or ("evolution" if cls.dynamical or timed else "littlestone")
+        chosen = measure or ("evolution" if cls.dynamical or start is not None else "littlestone")
         first = None if start is None else get_state(cls, start)
-        problems.append(Problem(cls, chosen, rounds, first, read_options(cls, given)))
+        Key(str, choices=tuple(MEASURES)).validate("the measure", chosen)
+        options = tabulated_options(cls, chosen, given, load, poll)
+        problems.append(Problem(cls, chosen, rounds, first, options))
     return problems
 
 

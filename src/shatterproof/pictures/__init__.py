@@ -11,14 +11,14 @@ from shatterproof.pictures.strategy import draw_duel, draw_strategy
 from shatterproof.pictures.template import draw_template
 from shatterproof.pictures.tree import MAX_DEPTH, draw_tree
 from shatterproof.planner.certificates import CertificateLike, certificate_data
-from shatterproof.play.adversaries import Adversary, load_adversary
+from shatterproof.play.adversaries import Opponent, load_adversary
 from shatterproof.play.learners import LearnerLike
 from shatterproof.play.simulation import simulate
-from shatterproof.play.titles import about
 from shatterproof.runtime.output import PathLike, writable, write_bytes
+from shatterproof.words.titles import about
 from shatterproof_model.errors import InputError
 from shatterproof_model.keys import Key
-from shatterproof_verify.lines import Lines
+from shatterproof_verify.lines import StrategyLine
 
 FORMATS = {".svg": "svg", ".tex": "tikz", ".tikz": "tikz", ".html": "html", ".htm": "html"}
 
@@ -27,7 +27,7 @@ FORMATS = {".svg": "svg", ".tex": "tikz", ".tikz": "tikz", ".html": "html", ".ht
 class Picture:
     """A notebook shows it as its SVG."""
 
-    adversary: Adversary | Lines = field(repr=False)
+    adversary: Opponent = field(repr=False)
     canvas: Canvas = field(repr=False)
 
     @property
@@ -40,7 +40,7 @@ class Picture:
 
     def html(self) -> str:
         """One self-contained page, on which the reader plays the learner."""
-        if isinstance(self.adversary, Lines):
+        if not self.adversary.forks:
             raise InputError("only a trajectory tree makes a page to play on; draw this as .svg")
         return playable_page(self.adversary, self.svg)
 
@@ -75,9 +75,9 @@ def draw(
             raise InputError("a learner's game has no depth; give one or the other")
     data = certificate_data(certificate)
     adversary = load_adversary(data)
-    if isinstance(adversary, Lines):
+    if isinstance(opening := adversary.opening, StrategyLine):
         duel = None if learner is None else simulate(data, learner, seed=seed)
-        canvas = draw_duel(duel) if duel else draw_strategy(adversary, depth)
+        canvas = draw_duel(duel) if duel else draw_strategy(opening.lines, depth)
     elif learner is not None:
         canvas = draw_game(simulate(data, learner, seed=seed))
     elif depth is None and adversary.proof["kind"] == "template":

@@ -2,8 +2,8 @@
 
 from shatterproof.pictures.canvas import FORK, MUTED, PAPER, Canvas, shorten
 from shatterproof.pictures.shapes import Point
-from shatterproof.play.adversaries import Adversary
-from shatterproof.play.titles import chain_vector, indexed, title
+from shatterproof.play.adversaries import Opponent
+from shatterproof.words.titles import chain_vector, indexed, title
 from shatterproof_model.words import count
 
 WIDTH, HEIGHT, STEP = 66, 22, 108
@@ -11,8 +11,8 @@ UPPER, LOWER = 36, 90
 MOST_ROUNDS = 6  # drawn; a longer chain shows its two ends
 
 
-def draw_chain(adversary: Adversary) -> Canvas:
-    cls, proof, length = adversary.problem.cls, adversary.proof, adversary.branchings
+def draw_chain(adversary: Opponent) -> Canvas:
+    cls, proof, length = adversary.problem.cls, adversary.proof, int(adversary.lower)
     rounds: list[int | None] = [0, 1, 2, 3, None, length - 1, length]
     if length <= MOST_ROUNDS:
         rounds = list(range(length + 1))

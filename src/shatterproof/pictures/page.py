@@ -7,9 +7,9 @@ from string import Template
 
 from shatterproof.engines.trees import respelled
 from shatterproof.pictures.states import is_binary
-from shatterproof.play.adversaries import Adversary
-from shatterproof.play.titles import about, title
+from shatterproof.play.adversaries import Opponent
 from shatterproof.report.tables import Table, one_line
+from shatterproof.words.titles import about, title
 from shatterproof_model.captions import text
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.terms import Function, Json
@@ -21,8 +21,8 @@ MOST_LISTED_CELLS, MOST_OPEN_CELLS = 3000, 60
 SCRIPTS = ("adversaries.js", "states.js", "page.js")
 
 
-def playable_page(adversary: Adversary, svg: str) -> str:
-    cls, forks = adversary.problem.cls, adversary.branchings
+def playable_page(adversary: Opponent, svg: str) -> str:
+    cls, forks = adversary.problem.cls, int(adversary.lower)
     game = {"forks": forks, "nodes": cls.nodes, **_proof_and_words(adversary)}
     if cls.linear and cls.linear.ring.polynomial:
         game |= {"prime": cls.linear.ring.prime, "polynomial": cls.linear.ring.polynomial}
@@ -43,7 +43,7 @@ def playable_page(adversary: Adversary, svg: str) -> str:
     )
 
 
-def _proof_and_words(adversary: Adversary) -> dict[str, Json]:
+def _proof_and_words(adversary: Opponent) -> dict[str, Json]:
     """A tree's witnesses are put into words here.
 
     A template or a chain has too many. The page gets the lines of one matrix that has every term,
@@ -63,7 +63,7 @@ def _proof_and_words(adversary: Adversary) -> dict[str, Json]:
         return [numbers.setdefault(str(x), len(numbers)) for x in cls.describe_member(witness)]
 
     if proof["kind"] == "zero":
-        root = {"states": [adversary.root.state], "witness": spell(adversary.root.witness())}
+        root = {"states": [adversary.opening.shown], "witness": spell(adversary.opening.witness())}
     else:
         root = respelled(proof["root"], lambda x: x, lambda raw: spell(cls.function(raw)))
     return {"proof": {"kind": "tree", "root": root}, "lines": list(numbers)}

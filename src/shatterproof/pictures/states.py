@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from shatterproof.pictures.canvas import FAINT, FORK, INK, MUTED, PAPER, Canvas, shorten, text_width
-from shatterproof.play.titles import vector_sum
 from shatterproof.report.tables import one_line
+from shatterproof.words.titles import vector_sum
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.terms import State, vector
 

@@ -1,12 +1,14 @@
 """The adversary of any game as a tree of its lines of play, or one learner's game against it."""
 
 from shatterproof.pictures.canvas import BLUE, FORK, INK, MUTED, Canvas, shorten, text_width
-from shatterproof.play.learners.game import game_rows
+from shatterproof.play.record import game_rows
 from shatterproof.play.simulation import Simulation
-from shatterproof.play.titles import title
-from shatterproof_model.game import Choose, Label
+from shatterproof.words.games import told
+from shatterproof.words.titles import title
+from shatterproof_model.games.rounds import Choose
+from shatterproof_model.terms import Label
 from shatterproof_model.words import count
-from shatterproof_verify.lines import Line, Lines
+from shatterproof_verify.lines import Lines, StrategyLine
 
 DEFAULT_LEAVES, MOST_LEAVES, LONGEST_RUN, MOST_ROUNDS = 32, 1024, 4, 40
 ROW, GAP = 20, 30
@@ -17,7 +19,7 @@ def draw_strategy(lines: Lines, depth: int | None) -> Canvas:
     canvas, rows = Canvas(title(lines.problem, lines.lower)), 0
     depth = _fitting_depth(lines.root, depth)
 
-    def draw(line: Line, words: list[str], x: float, forks: int) -> float:
+    def draw(line: StrategyLine, words: list[str], x: float, forks: int) -> float:
         """Draw the rounds up to the next fork and all that follows, and return their height."""
         nonlocal rows
         while len(line.replies) == 1:
@@ -57,7 +59,7 @@ def draw_strategy(lines: Lines, depth: int | None) -> Canvas:
     return canvas
 
 
-def _fitting_depth(root: Line, wanted: int | None) -> int:
+def _fitting_depth(root: StrategyLine, wanted: int | None) -> int:
     level, depth = [root], 0
     while level and depth != wanted:
         for i, line in enumerate(level):
@@ -73,16 +75,16 @@ def _fitting_depth(root: Line, wanted: int | None) -> int:
     return depth
 
 
-def _show(line: Line, label: Label) -> str:
+def _show(line: StrategyLine, label: Label) -> str:
     return line.lines.problem.show(label)
 
 
-def _words(line: Line, reply: Label) -> list[str]:
+def _words(line: StrategyLine, reply: Label) -> list[str]:
     if not line.turn.timed:
         return [] if reply is None else [f"{_show(line, reply)}?"]
     example, odds = line.turn.example(None, reply), line.odds(reply)
     shown = "" if example.shown is None else f"{_show(line, example.shown)}? "
-    answer = f"{'≠' if example.denied else '→'} {_show(line, example.answer)}"
+    answer = told(line.lines.problem, example)[0]
     return [shown + answer + ("" if odds == 1 else f" ({odds})")]
 
 

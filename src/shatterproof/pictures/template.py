@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from shatterproof.pictures.axes import CELL, LEAST_RULED, label_axes, rule_grid
 from shatterproof.pictures.canvas import FORK, FORK_TINT, INK, Canvas
 from shatterproof.pictures.network import draw_network
-from shatterproof.play.adversaries import Adversary
-from shatterproof.play.titles import title
+from shatterproof.play.adversaries import Opponent
+from shatterproof.words.titles import title
 from shatterproof_model.terms import State, vector
 from shatterproof_model.words import count
 from shatterproof_verify.proofs.template import Template, read_template
@@ -16,17 +16,18 @@ MOST_ROUNDS = 120
 WIDTH, HEIGHT = 520, 320  # the most for the grid
 
 
-def draw_template(adversary: Adversary, seed: int) -> Canvas:
+def draw_template(adversary: Opponent, seed: int) -> Canvas:
     """`seed` chooses the free bits of the stream that is shown."""
     template = read_template(adversary.problem, adversary.proof)
     rounds, choose = max(template.free, default=0), random.Random(seed).choice
-    position = adversary.root
+    position = adversary.forks
+    assert position
     states = [position.state]
     for _ in range(min(rounds, MOST_ROUNDS)):
         position = choose(position.children())
         states.append(position.state)
 
-    canvas = Canvas(title(adversary.problem, adversary.branchings))
+    canvas = Canvas(title(adversary.problem, int(adversary.lower)))
     (network, key), grid = (
         draw_network(template),
         _space_time(template, adversary.problem.cls.nodes, states),
@@ -39,7 +40,7 @@ def draw_template(adversary: Adversary, seed: int) -> Canvas:
         f"Left: the network. {key}",
         f"Right: {part}one stream, in which a dark cell is a node that is on. An orange cell is "
         "the first to depend on some free edge (solid if the node is on, pale if off), so the "
-        f"adversary may choose it: {count(adversary.branchings, 'mistake')} in all.",
+        f"adversary may choose it: {count(int(adversary.lower), 'mistake')} in all.",
     ]
     return canvas
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from shatterproof.pictures.canvas import FORK, FORK_TINT, MUTED, PAPER, Canvas, text_width
 from shatterproof.pictures.states import Glyphs
-from shatterproof.play.adversaries import Adversary, Position
-from shatterproof.play.titles import indexed, title
+from shatterproof.play.adversaries import Opponent
+from shatterproof.play.adversaries.forks import Fork
+from shatterproof.words.titles import indexed, title
 from shatterproof_model.terms import State
 from shatterproof_model.words import count
 
@@ -30,12 +31,13 @@ class Stretch:
             yield from child.runs()
 
 
-def draw_tree(adversary: Adversary, depth: int | None) -> Canvas:
-    forks = adversary.branchings
+def draw_tree(adversary: Opponent, depth: int | None) -> Canvas:
+    forks = int(adversary.lower)
     if depth is None:
         depth = forks if forks <= WHOLE_DEPTH else FOLDED_DEPTH
     hidden = max(0, forks - depth)
-    root = _unfold(adversary.root, depth)
+    assert adversary.forks
+    root = _unfold(adversary.forks, depth)
     states = [state for run in root.runs() for state in run.states]
     glyphs = Glyphs(adversary.problem.cls, states, widest_strip=120)
     canvas = Canvas(title(adversary.problem, forks))
@@ -56,7 +58,7 @@ def draw_tree(adversary: Adversary, depth: int | None) -> Canvas:
     return canvas
 
 
-def _unfold(position: Position, depth: int) -> Stretch:
+def _unfold(position: Fork, depth: int) -> Stretch:
     states, skipped = [position.state], 0
     children = position.children() if depth else ()
     while len(children) == 1:

@@ -5,13 +5,13 @@ import logging
 from collections.abc import Callable
 from typing import NamedTuple
 
-from shatterproof.engines import forcing, lemmas, linear, minimax, parts, sat, search, sifting, smt
+from shatterproof.engines import lemmas, linear, sat, search, sifting, smt
+from shatterproof.engines.games import deterministic, randomized, regret
 from shatterproof.engines.limits import coding_obstacle, listing_obstacle
-from shatterproof.engines.measures import ds, evolution_dimension, littlestone, natarajan, regret
+from shatterproof.engines.measures import ds, evolution_dimension, littlestone, natarajan
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
 from shatterproof_model.errors import InputError, TooLarge, brief
-from shatterproof_model.games import MEASURES
 from shatterproof_model.problem import Problem
 
 ENGINES = ("linear", "search", "sat", "smt", "minimax")
@@ -70,11 +70,6 @@ def _settle_inner(bounds: Bounds, run: Run) -> None:
     settle(bounds, run, choose(bounds.problem))
 
 
-def _parts_obstacle(problem: Problem) -> str | None:
-    few = (problem.cls.state_count or 0) <= FEW_COMPILED_STARTS
-    return "it is small enough to search whole" if few else parts.obstacle(problem)
-
-
 def _sifting_obstacle(problem: Problem, few: int = FEW_CHECKED_STARTS) -> str | None:
     many = (problem.cls.state_count or 0) > few
     return sifting.obstacle(problem) if many else "each start can be tried"
@@ -90,23 +85,18 @@ def _sift_early(bounds: Bounds, run: Run) -> None:
         sifting.solve(bounds, run)
 
 
-def _solve_parts(bounds: Bounds, run: Run) -> None:
-    parts.solve(bounds, run, _settle_inner)
-
-
 def _solve_scale(bounds: Bounds, run: Run) -> None:
     evolution_dimension.solve(bounds, run, _settle_inner)
 
 
-DETERMINISTIC = Method("minimax", "minimax", forcing.obstacle, forcing.solve, None)
-RANDOMIZED = Method("minimax", "minimax", minimax.obstacle, minimax.solve, None)
+DETERMINISTIC = Method("minimax", "minimax", deterministic.obstacle, deterministic.solve, None)
+RANDOMIZED = Method("minimax", "minimax", randomized.obstacle, randomized.solve, None)
 METHODS = [
     Method("chain", "linear", linear.obstacle, linear.solve, resumable=True),
     Method("recursion", "search", search.tiny_obstacle, search.solve_interpreted),
     Method("SAT", "sat", _brief_sat_obstacle, sat.solve_briefly, final=False, brief=True),
     Method("sifting of starts", "search", _sifting_obstacle, sifting.solve),
     Method("sifting of starts", "search", _early_sifting_obstacle, _sift_early, final=False),
-    Method("parts", "search", _parts_obstacle, _solve_parts, final=False),
     Method(
         "compiled search", "search", search.compiled_obstacle, search.solve_compiled, resumable=True
     ),
@@ -120,8 +110,8 @@ METHODS = [
     Method("pseudo-cube search", "search", listing_obstacle, ds.solve, "ds"),
     Method("mixture search", "search", listing_obstacle, natarajan.solve, "natarajan"),
     Method("mixture search", "search", listing_obstacle, natarajan.solve, "vc"),
-    Method("induction", "search", minimax.obstacle, regret.solve, "markov-regret"),
-    Method("induction", "search", minimax.obstacle, regret.solve, "flow-regret"),
+    Method("induction", "search", randomized.obstacle, regret.solve, "markov-regret"),
+    Method("induction", "search", randomized.obstacle, regret.solve, "flow-regret"),
     DETERMINISTIC,
     RANDOMIZED,
 ]
@@ -132,10 +122,10 @@ def choose(problem: Problem, engine: str = "auto", resumable: bool = False) -> l
     if engine not in ("auto", *ENGINES):
         raise InputError(f"unknown engine {brief(engine)}; choose auto, {', '.join(ENGINES)}")
     methods = [method for method in METHODS if method.question == problem.question]
-    if MEASURES[problem.measure].game and (engine == "minimax" or not methods):
+    if problem.is_game and (engine == "minimax" or not methods):
         # Where the plain solver is all there is, it is that question's search.
         group = "minimax" if engine == "minimax" else "search"
-        plain = RANDOMIZED if MEASURES[problem.measure].randomized else DETERMINISTIC
+        plain = RANDOMIZED if problem.rules.randomized else DETERMINISTIC
         methods = [plain._replace(engine=group)]
     if engine != "auto":
         methods = [method for method in methods if method.engine == engine and method.final]
@@ -171,3 +161,19 @@ def settle(bounds: Bounds, run: Run, methods: list[Method]) -> None:
                 method.solve(bounds, run)
         except TooLarge as error:
             logging.getLogger(__name__).warning("stopped early: %s", error)
+        if method.engine in ("sat", "smt") and bounds.exact and run.proof_limit:
+            _prove_otherwise(bounds, run)
+
+
+def _prove_otherwise(bounds: Bounds, run: Run) -> None:
+    """The checker's clauses break no symmetry, so a symmetric class may need another proof."""
+    problem = bounds.problem
+    if bounds.proved.get("upper") != bounds.upper:
+        lemmas.solve(bounds)
+    if bounds.proved.get("upper") == bounds.upper or not problem.cls.interchangeable_nodes:
+        return
+    with contextlib.suppress(InputError):
+        again = Bounds(problem)
+        settle(again, run, choose(problem, "search"))
+        bounds.raise_lower(again.lower)  # so that a disagreement shows
+        bounds.cut_upper(again.proved["upper"], again.proofs["upper"])

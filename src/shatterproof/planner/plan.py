@@ -10,6 +10,7 @@ from concurrent.futures import Future, wait
 from dataclasses import replace
 
 from shatterproof.engines import lemmas
+from shatterproof.engines.games.shortcuts import is_harder_than_plain
 from shatterproof.engines.hunting import constructions, padding
 from shatterproof.planner import hunts
 from shatterproof.planner.judging import Judge
@@ -42,9 +43,14 @@ class Plan:
         if self.huntable:
             lemmas.solve(self.bounds)
             constructions.opening(self.bounds)
-        elif (problem := self.bounds.problem).easier is not problem and problem.cls.n > FEW_NODES:
-            (plain := Plan(Bounds(problem.easier))).open()
+        elif self._builds_on_plain and self.bounds.problem.cls.n > FEW_NODES:
+            (plain := Plan(Bounds(self.bounds.problem.plain))).open()
             self._adopt(plain.bounds)
+
+    @property
+    def _builds_on_plain(self) -> bool:
+        problem = self.bounds.problem
+        return bool(problem.options) and problem.is_game and is_harder_than_plain(problem.rules)
 
     def _adopt(self, easier: Bounds) -> None:
         with self.bounds.reported_by(easier.methods["lower"]):
@@ -106,16 +112,15 @@ class Plan:
 
     def _hunt_game(self, run: Run, budget: int | None = None) -> None:
         """Any other question: start from the plain game's adversary if it serves, then search."""
-        easier = self.bounds.problem.easier
-        if easier.question == "evolution":
-            plain = Plan(Bounds(easier), self.seed)
+        if self._builds_on_plain:
+            plain = Plan(Bounds(self.bounds.problem.plain), self.seed)
             with contextlib.suppress(Stop):
                 plain._hunt_within(run.part(HEAD_START * run.seconds_left), budget)
             self._adopt(plain.bounds)
         try:
             methods = choose(self.bounds.problem)
         except InputError:
-            if easier.question != "evolution":
+            if not self._builds_on_plain:
                 raise
             return
         polls = itertools.count()

@@ -13,7 +13,9 @@ from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run, Stop
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import TooLarge
-from shatterproof_model.problem import Options, Problem
+from shatterproof_model.games import MEASURES
+from shatterproof_model.games.options import Options
+from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Poll, Value
 
 Vector = tuple[Value, ...]
@@ -31,7 +33,9 @@ class Probe(NamedTuple):
         """Its compiled form, if it has one. With two labels, a pseudo-cube is a cube."""
         binary = self.measure in ("vc", "natarajan") and size.labels <= 2
         kind = "ds" if binary else self.measure
-        return (kind, self.horizon) if kind in KINDS and not self.options else None
+        measure = MEASURES.get(self.measure)
+        cut_short = measure and not measure.dynamical and self.horizon is not None
+        return (kind, self.horizon) if kind in KINDS and not (self.options or cut_short) else None
 
     def planned(self, cls: FunctionClass, poll: Poll) -> Value:
         if self.measure in ("size", "K"):

@@ -4,25 +4,22 @@ At a fork the adversary takes the child that the learner is less likely to predi
 deterministic learner one mistake, and a randomized one at least half a mistake in expectation.
 """
 
-import itertools
 import math
 import statistics
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from shatterproof.planner.certificates import CertificateLike
-from shatterproof.play.adversaries import Adversary, Position, load_adversary
-from shatterproof.play.adversaries.strategy import GameStream, duel
-from shatterproof.play.adversaries.walk import Stream, walk
+from shatterproof.play.adversaries import Line, Opponent, load_adversary
+from shatterproof.play.duel import duel
 from shatterproof.play.learners import LearnerClass, LearnerLike, get_learner, learner_name
-from shatterproof.play.learners.game import Played, finish_round, game_table, unit
 from shatterproof.play.learners.player import Loss, Player, seeded, show, spell
+from shatterproof.play.record import Played, finish_round, game_table
+from shatterproof.words.games import amount
 from shatterproof_model.errors import InputError
-from shatterproof_model.games import MEASURES
+from shatterproof_model.games.rules import zero_one
 from shatterproof_model.problem import Problem, statement
 from shatterproof_model.terms import Function, Json, State, Value
 from shatterproof_model.words import count
-from shatterproof_verify.lines import Lines
 
 DEFAULT_TRIALS = 200
 LEAST_TRIALS = 30  # fewer would not bear out the normal interval
@@ -45,7 +42,7 @@ class Simulation:
     randomized: bool = False
     interval: tuple[float, float] | None = None  # at 95%
     trials: int | None = None
-    best_loss: int = 0  # the witness's, which no function beats
+    best_loss: Value = 0  # the witness's, which no function beats
 
     @property
     def regret(self) -> Loss:
@@ -67,6 +64,7 @@ class Simulation:
             "randomized": self.randomized,
             "interval": self.interval,
             "trials": self.trials,
+            "below_the_bound": self.shortfall,
             "path": self.path,
             "witness": self.witness,
             "game": [played.to_json() for played in self.game],
@@ -74,22 +72,39 @@ class Simulation:
 
     @property
     def total(self) -> str:
-        noun = unit(self.problem, self.randomized)
-        noun = noun[:-1] if self.mistakes == 1 and not self.randomized else noun
-        total = f"{self.learner}: {show(self.mistakes)} {noun} in {count(self.rounds, 'round')}"
+        paid = amount(self.problem.rules, show(self.mistakes), self.randomized)
+        total = f"{self.learner}: {paid} in {count(self.rounds, 'round')}"
         if self.interval:
             low, high = self.interval
             total += f" (estimate from {self.trials} trials; 95% interval {low:.2f} to {high:.2f})"
-        if MEASURES[self.problem.measure].needs_horizon:
+        if self.problem.rules.regret:
             total += (
                 f"; the best function makes {self.best_loss}, so the regret is {show(self.regret)}"
             )
         return total
 
+    @property
+    def shortfall(self) -> str | None:
+        """Why the learner paid less than the certificate's bound, if it did."""
+        rules = self.problem.rules
+        if (self.regret if rules.regret else self.mistakes) >= self.lower:
+            return None
+        if not rules.randomized:
+            return "the bound is for deterministic learners, and this one tosses coins"
+        if self.trials and (rules.feedback or rules.proper):
+            return "this is a mean of sampled games, in which the adversary does not wait"
+        if self.trials:
+            return (
+                f"the learner hides its coins, so this stream was chosen from {SCOUTS} sample runs "
+                "and may not be its worst; give it a method distribution() for the exact figure"
+            )
+        return "the bound is a limit, which the adversary nears by waiting ever longer"
+
     def __str__(self) -> str:
         table = game_table(self.problem, self.game, self.randomized)
         claim = statement(self.problem, self.lower, None)
-        return "\n".join([*table, self.total, f"certified: {claim}"])
+        below = [f"below the bound: {self.shortfall}"] if self.shortfall else []
+        return "\n".join([*table, self.total, f"certified: {claim}", *below])
 
 
 def simulate(
@@ -98,65 +113,57 @@ def simulate(
     """Play one game. With `trials`, or if the losses vary between runs, estimate their mean."""
     if trials is not None and trials < LEAST_TRIALS:
         raise InputError(f"an estimate needs at least {LEAST_TRIALS} trials, not {trials}")
-    adversary, learner_class = load_adversary(certificate), get_learner(learner)
-    problem, interval = adversary.problem, None
+    opponent, learner_class = load_adversary(certificate), get_learner(learner)
+    problem, totals = opponent.problem, list[Loss]()
     with seeded(seed):
         player = Player.start(problem, learner_class)
-        if trials is not None and player.steers:
+        if trials is not None and player.steers and not problem.rules.randomized:
             raise InputError("in this game the adversary sees each move, so there are no trials")
-        stream, game = _play(adversary, [player])
-        if trials is None and not player.steers and not _repeats(player, learner_class, game):
-            trials = DEFAULT_TRIALS
-        if trials is not None:
+        line, game = duel(opponent, [player])
+        if player.steers and problem.rules.randomized:
+            trials = trials or DEFAULT_TRIALS
+            totals = [_sampled_total(opponent, learner_class, line) for _ in range(trials)]
+        elif trials or not (player.steers or _repeats(player, learner_class, game)):
+            trials = trials or DEFAULT_TRIALS
             scouts = [Player.start(problem, learner_class) for _ in range(SCOUTS)]
-            stream, game = _play(adversary, scouts)
-            game, interval = _estimate(problem, learner_class, game, trials)
+            line, game = duel(opponent, scouts)
+            game, totals = _mean_game(problem, learner_class, game, trials)
+    witness, states = line.witness(), [played.state for played in game]
     return Simulation(
         problem,
         learner_name(learner),
-        sum(played.loss for played in game),
-        adversary.lower,
-        stream.path,
-        stream.states if isinstance(stream, Stream) else tuple(played.state for played in game),
-        stream.witness,
+        statistics.fmean(totals) if totals else sum(played.loss for played in game),
+        opponent.lower,
+        line.path,
+        (*states, line.shown) if opponent.forks else tuple(states),
+        witness,
         tuple(game),
         player.exposes_distribution or trials is not None,
-        interval,
+        _interval(totals, len(game) if _is_bounded(problem, player) else math.inf),
         trials,
-        stream.loss if isinstance(stream, GameStream) else 0,
+        line.retrace(witness)[0],
     )
 
 
-def _play(
-    adversary: Adversary | Lines, players: list[Player]
-) -> tuple[Stream | GameStream, list[Played]]:
-    """Answer so as to cost the players most in all, and record the first one's game."""
-    if isinstance(adversary, Lines):
-        return duel(adversary, players)
-    game: list[Played] = []
+def _is_bounded(problem: Problem, player: Player) -> bool:
+    """Whether every trial has the same rounds, each of which costs at most 1."""
+    return problem.rules.loss is zero_one and not player.steers
 
-    def play_round(state: State, answers: Sequence[State]) -> int:
-        for player in players:
-            player.predict(state)
-        costs = [sum(player.loss(answer) for player in players) for answer in answers]
-        branch = costs.index(max(costs))
-        game.append(finish_round(players, state, answers[branch], len(answers) > 1))
-        return branch
 
-    def choose(position: Position, children: tuple[Position, ...], forks: int) -> int:
-        return play_round(position.state, [child.state for child in children])
-
-    stream = walk(adversary, choose)
-    for state, answer in itertools.pairwise(stream.states[len(game) :]):
-        play_round(state, [answer])
-    return stream, game
+def _sampled_total(opponent: Opponent, learner_class: LearnerClass, shown: Line) -> Loss:
+    """Under a regret, it is scaled to the best member of the game that is shown."""
+    line, game = duel(opponent, [Player.start(opponent.problem, learner_class)])
+    total = sum(played.loss for played in game)
+    if opponent.problem.rules.regret:
+        total += shown.retrace(shown.witness())[0] - line.retrace(line.witness())[0]
+    return total
 
 
 def _replay(problem: Problem, learner_class: LearnerClass, stream: list[Played]) -> list[Played]:
     player, game = Player.start(problem, learner_class), []
     for r in stream:
         player.predict(r.state)
-        game.append(finish_round([player], r.state, r.answer, r.forced))
+        game.append(finish_round([player], r.state, r.answer, r.forced, r.picked))
     return game
 
 
@@ -174,18 +181,23 @@ def _repeats(player: Player, learner_class: LearnerClass, game: list[Played]) ->
     )
 
 
-def _estimate(
+def _mean_game(
     problem: Problem, learner_class: LearnerClass, stream: list[Played], trials: int
-) -> tuple[list[Played], tuple[float, float]]:
-    """Each round's mean loss over fresh runs on one fixed stream, and the interval of their sum."""
-    sums, totals = [0.0] * len(stream), []
+) -> tuple[list[Played], list[Loss]]:
+    """Each round's mean loss over fresh runs on one fixed stream, and each run's total."""
+    sums, totals = [0.0] * len(stream), list[Loss]()
     for _ in range(trials):
         game = _replay(problem, learner_class, stream)
         sums = [total + played.loss for total, played in zip(sums, game, strict=True)]
         totals.append(math.fsum(played.loss for played in game))
-    mean = statistics.fmean(totals)
-    # Trials that all agree show no spread, so the rule of three sets the least margin.
-    margin = max(1.96 * statistics.stdev(totals) / math.sqrt(trials), 3 / trials)
-    most = float(len(game) * (problem.cls.n if "loss" in dict(problem.options) else 1))
     means = [replace(played, loss=total / trials) for played, total in zip(game, sums, strict=True)]
-    return means, (max(0.0, mean - margin), min(most, mean + margin))
+    return means, totals
+
+
+def _interval(totals: list[Loss], most: float) -> tuple[float, float] | None:
+    if not totals:
+        return None
+    mean, spread = statistics.fmean(totals), statistics.stdev(map(float, totals))
+    # Trials that all agree show no spread, so the rule of three sets the least margin.
+    margin = max(1.96 * spread / math.sqrt(len(totals)), 3 / len(totals))
+    return max(0.0, mean - margin), min(float(most), mean + margin)

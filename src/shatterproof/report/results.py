@@ -16,7 +16,8 @@ from shatterproof.report.tables import (
 )
 from shatterproof.runtime.output import PathLike
 from shatterproof_model.games import MEASURES
-from shatterproof_model.problem import Problem, option_text, statement
+from shatterproof_model.games.options import option_text
+from shatterproof_model.problem import Problem, statement
 from shatterproof_model.terms import Json, Value
 
 if TYPE_CHECKING:

@@ -11,7 +11,8 @@ from functools import cached_property
 from shatterproof.report.latex import latex_text
 from shatterproof_model.errors import InputError, brief
 from shatterproof_model.games import MEASURES
-from shatterproof_model.problem import Problem, option_text
+from shatterproof_model.games.options import option_text
+from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Value
 
 OTHER_COLUMNS = (

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import IO, cast
 
 from shatterproof_model.errors import InputError
-from shatterproof_model.problem import Problem, option_text
+from shatterproof_model.games.options import option_text
+from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json
 
 PathLike = str | os.PathLike[str]

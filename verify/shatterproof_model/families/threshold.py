@@ -37,14 +37,18 @@ class ThresholdNetworks(Matrices):
     def __init__(self, weights: Weights) -> None:
         self.n, self.base, self.weights = weights.n, 2, weights
         self.monotone, self.interchangeable_nodes = not weights.signed, weights.complete
+        self.entries = range(-weights.signed, 2)
 
     def apply(self, function: Function, state: State) -> State:
         x = vector(state)
         return tuple([1 if sum(itertools.compress(row, x)) > 0 else 0 for row in function])
 
+    def _is_row(self, row: Vector) -> bool:
+        return self.n - row.count(0) <= self.weights.degree
+
     def function(self, raw: Json) -> Function:
-        matrix = self.read_matrix(raw, range(-self.weights.signed, 2))
-        if any(self.n - row.count(0) > self.weights.degree for row in matrix):
+        matrix = self.read_matrix(raw, self.entries)
+        if not all(map(self._is_row, matrix)):
             raise InputError(f"a row has more than {self.weights.degree} non-zero entries")
         if self.weights.symmetric and matrix != tuple(zip(*matrix, strict=True)):
             raise InputError("the matrix is not symmetric")
@@ -69,16 +73,24 @@ class ThresholdNetworks(Matrices):
                     rows.append(tuple(entries.get(j, 0) for j in range(self.n)))
         return rows
 
+    def rows(self) -> list[Vector]:
+        """A search and its checker both read this list, so it is held to the definition."""
+        rows = self._rows()
+        members = {row for row in rows if self._is_row(row) and {*row} <= {*self.entries}}
+        if not len(rows) == len(members) == self.weights.row_count():
+            raise AssertionError("the listed rows are not those of the class")
+        return rows
+
     @cached_property
     def factors(self) -> Sequence[Factor] | None:
         if self.weights.symmetric:
             return None
-        return [Factor(self._rows(), fires, range(self.n if self.weights.degree else 0))] * self.n
+        return [Factor(self.rows(), fires, range(self.n if self.weights.degree else 0))] * self.n
 
     def members(self) -> Sequence[Function]:
         """The symmetric matrices. The others have factors."""
         self.limit_rows(self.size_bound)
-        rows, matrices = self._rows(), [tuple[Vector, ...]()]
+        rows, matrices = self.rows(), [tuple[Vector, ...]()]
         for i in range(self.n):
             matrices = [
                 (*top, row)
@@ -136,7 +148,7 @@ def build(n: int, degree: int | None, weights: str, symmetric: bool, order: int)
         raise InputError("a matrix of order above 1 is not square, so it cannot be symmetric")
     degree = n * order if degree is None else min(n * order, degree)
     cls = ThresholdNetworks(Weights(n * order, degree, weights == "signed", symmetric))
-    return cls if order == 1 else HigherOrder(cls, order, cls._rows)
+    return cls if order == 1 else HigherOrder(cls, order, cls.rows)
 
 
 def _coding(n: int, degree: int | None, signed: bool, symmetric: bool) -> Coding:

@@ -13,6 +13,7 @@ import pkgutil
 from shatterproof_model.errors import InputError, TooLarge, brief
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Poll, Value
+from shatterproof_verify.pruning import plain_adversary_serves
 from shatterproof_verify.rules import Rejected, require
 
 
@@ -28,8 +29,8 @@ def check_side(
     kind = proof.get("kind") if type(proof) is dict else None
     require(kind in proof_kinds(), "format", f"{brief(kind)} is not a kind of proof")
     module = importlib.import_module(f"{__name__}.{str(kind).replace('-', '_')}")
-    if side == "lower" and module.MEASURES:
-        problem = problem.easier
+    if side == "lower" and module.MEASURES and problem.is_game:
+        problem = problem.plain if plain_adversary_serves(problem.rules) else problem
     applies = hasattr(module, side) and problem.question in (module.MEASURES or [problem.question])
     require(applies, "proof kind", f"a {kind} proves no {side} bound on {problem.question}")
     cores = [jobs] if getattr(module, "USES_JOBS", False) else []
@@ -39,4 +40,12 @@ def check_side(
         raise
     except InputError as error:
         raise Rejected("format", f"in the {kind} proof, {error}") from None
-    return str(kind)
+    return f"{kind} on the engines' clauses forks-1" if _cites(proof, "forks-1") else str(kind)
+
+
+def _cites(proof: Json, encoding: str) -> bool:
+    """Whether an accepted proof, or one inside it, numbers the clauses of that encoding."""
+    inner = [proof["within"]] if "within" in proof else []
+    if proof["kind"] in ("parts", "scale"):
+        inner = [part["proof"] for part in proof.get("parts", proof.get("steps"))]
+    return proof.get("encoding") == encoding or any(_cites(part, encoding) for part in inner)

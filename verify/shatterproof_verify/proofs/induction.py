@@ -7,11 +7,12 @@ w at which the learner can afford to predict every reply y with probability r_y 
 import math
 from fractions import Fraction
 from functools import cache
+from typing import Any
 
-from shatterproof_model.game import Guess, Position
+from shatterproof_model.games.tree import GameTree, Position
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Poll, Value
-from shatterproof_verify.endings import contenders, starts_to_try
+from shatterproof_verify.pruning import Pruning, contenders
 from shatterproof_verify.renamings import Twins
 from shatterproof_verify.rules import fields, require
 
@@ -23,17 +24,18 @@ Replies = tuple[tuple[int, bool], ...]  # each one's place in the next round, an
 class Layer:
     """The positions that have the same number of rounds left."""
 
-    def __init__(self, left: int) -> None:
-        self.left = left
-        self.places: dict[Position, int] = {}
+    def __init__(self, game: GameTree, left: int) -> None:
+        self.game, self.left = game, left
+        self.places: dict[Any, int] = {}
         self.twins: list[Twins | None] = []
 
     def place(self, position: Position, twins: Twins | None) -> int:
         if self.left == 1:  # all that matters is how many states the leaders predict
-            position = sum([1 for _, functions in position[1] if functions & position[0][0]])
+            leaders, predictions = position.standings[0][1], self.game.successors(position)
+            kept: Position | int = sum([1 for members in predictions.values() if members & leaders])
         else:
-            position = contenders(position, self.left)
-        if (place := self.places.setdefault(position, len(self.places))) == len(self.twins):
+            kept = contenders(position, self.left)
+        if (place := self.places.setdefault(kept, len(self.places))) == len(self.twins):
             self.twins.append(twins)
         return place
 
@@ -58,25 +60,24 @@ def upper(problem: Problem, bound: Value, proof: Json, poll: Poll) -> None:
     game, cls = problem.game(poll), problem.cls
     if not problem.horizon:
         return require(bound >= 0, "best reply", "an adversary forces more than the bound")
-    layer, rounds = Layer(problem.horizon), list[list[Replies]]()
-    everyone = Twins.of(cls)
+    layer, rounds = Layer(game, problem.horizon), list[list[Replies]]()
+    everyone, pruning = Twins.of(cls), Pruning(game)
     openings = [
-        layer.place(game.opening(x), everyone and everyone.after(x)) for x in starts_to_try(game)
+        layer.place(game.opening(x), everyone and everyone.after(x)) for x in pruning.starts()
     ]
     while layer.left > 1 and layer.places:
-        following = Layer(layer.left - 1)
+        following = Layer(game, layer.left - 1)
         rounds.append([])
         for position, twins in zip(layer.places, layer.twins, strict=True):
             poll()
-            if game.suspects(position) == 1:  # the learner follows that function
+            if pruning.suspects(position) == 1:  # the learner follows that function
                 rounds[-1].append(())
                 continue
             turn = game.round(position)
-            assert isinstance(turn, Guess)
             tried = twins.points() if twins else turn.after
             places = {y: following.place(turn.after[y], twins and twins.after(y)) for y in tried}
             stand_ins = map(twins.rising, turn.after) if twins else turn.after
-            rounds[-1].append(tuple(sorted([(places[y], y in turn.refunded) for y in stand_ins])))
+            rounds[-1].append(tuple(sorted([(places[y], y in turn.refunds) for y in stand_ins])))
         layer = following
 
     # In the last round the learner draws among the leaders' predictions. Any other is refunded.

@@ -6,12 +6,13 @@ rounds and then differ. An LRAT proof shows that there is no such start.
 
 from dataclasses import replace
 
-from shatterproof_encodings.forks import ENCODING, late_fork
+from shatterproof_encodings import plain_forks
 from shatterproof_model.errors import brief
 from shatterproof_model.problem import MAX_HORIZON, Problem
 from shatterproof_model.terms import Json, Poll
 from shatterproof_verify.lrat import check_refutation
 from shatterproof_verify.proofs import check_side
+from shatterproof_verify.proofs.refutation import ENCODINGS, FIRST_ENCODING, limit_size
 from shatterproof_verify.rules import fields, items, require, whole
 
 MEASURES = {"evolution"}
@@ -20,11 +21,17 @@ MEASURES = {"evolution"}
 def upper(problem: Problem, bound: int, proof: Json, poll: Poll) -> None:
     names = "kind", "encoding", "round", "steps", "within"
     _, encoding, last, steps, within = fields(proof, "a last-fork proof", *names)
-    require(encoding == ENCODING, "format", f"the encoding {brief(encoding)} is unknown")
+    require(encoding in ENCODINGS, "format", f"the encoding {brief(encoding)} is unknown")
     require(problem.cls.state_count, "proof kind", "a last fork needs a finite class")
     whole(last, "the last round", MAX_HORIZON if problem.horizon is None else problem.horizon)
     nested = type(within) is dict and within.get("kind") in ("last-fork", "parts")
     require(not nested, "format", "a last-fork proof holds a proof of another kind")
-    formula = late_fork(problem.cls.coding, last, poll)
-    check_refutation(formula.clauses, items(steps, "the steps"), poll)
+    limit_size(coding := problem.cls.coding, 2, last + 1)
+    if encoding == FIRST_ENCODING:
+        from shatterproof_encodings.forks import late_fork
+
+        clauses = late_fork(coding, last, poll).clauses
+    else:
+        clauses = plain_forks.late_fork(coding, last, poll).clauses
+    check_refutation(clauses, items(steps, "the steps"), poll)
     check_side(replace(problem, horizon=last), "upper", bound, within, poll)

@@ -6,15 +6,20 @@ and every such choice is a consequence of the whole tree.
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
-from shatterproof_encodings.forks import ENCODING, MAX_CLAUSES, ForkFormula, clause_bound
+from shatterproof_encodings import plain_forks
+from shatterproof_model.circuits.coding import Coding
 from shatterproof_model.errors import TooLarge, brief
 from shatterproof_model.problem import Problem
-from shatterproof_model.terms import Json, Poll, State, vector
+from shatterproof_model.terms import Json, Poll, vector
 from shatterproof_verify.lrat import check_refutation
 from shatterproof_verify.rules import Rejected, fields, items, require
 
 MEASURES = {"evolution"}
+FIRST_ENCODING = "forks-1"  # it is the engines' own, so the verdict names it
+ENCODINGS = (plain_forks.ENCODING, FIRST_ENCODING)
+MAX_CLAUSES = 12_000_000
 
 
 def rounds_that_matter(problem: Problem) -> int:
@@ -22,30 +27,34 @@ def rounds_that_matter(problem: Problem) -> int:
     return min(limit for limit in (problem.horizon, problem.cls.state_count) if limit is not None)
 
 
-def standard_start(problem: Problem) -> State | None:
-    """Up to a change of basis, a linear class has a single start other than zero."""
-    if problem.cls.linear and any(vector(problem.start or ())):
-        return (1,) + (0,) * (problem.cls.n - 1)
-    return problem.start
-
-
-def formula(
-    problem: Problem, bound: int, forks: Sequence[str], poll: Poll = lambda: None
-) -> ForkFormula:
-    """A formula that is satisfiable if the Evolution complexity is above `bound`."""
-    coding, slack = problem.cls.coding, max(0, rounds_that_matter(problem) - (bound + 1))
-    rounds = max(map(len, forks), default=0) + 1 + slack
-    if clause_bound(coding.split, len(forks) + 1, rounds) > MAX_CLAUSES:
+def limit_size(coding: Coding, lines: int, rounds: int) -> None:
+    step = coding.split.step_clauses + 16 * coding.circuit.state_bits
+    if lines * (coding.split.function_clauses + rounds * step) > MAX_CLAUSES:
         raise TooLarge(f"the refutation's formula is past the limit of {MAX_CLAUSES:,} clauses")
-    built = ForkFormula(coding, slack, standard_start(problem), poll)
+
+
+def clauses(
+    problem: Problem, bound: int, forks: Sequence[str], encoding: str, poll: Poll = lambda: None
+) -> list[list[int]]:
+    """They are satisfiable if the Evolution complexity is above `bound`."""
+    coding, slack = problem.cls.coding, max(0, rounds_that_matter(problem) - (bound + 1))
+    limit_size(coding, len(forks) + 1, max(map(len, forks), default=0) + 1 + slack)
+    formula: Any = plain_forks.PlainForks(coding, slack, problem.start, poll)
+    if encoding == FIRST_ENCODING:
+        from shatterproof_encodings.forks import ForkFormula
+
+        start = problem.start
+        if problem.cls.linear and any(vector(start or ())):  # up to a change of basis
+            start = (1,) + (0,) * (problem.cls.n - 1)
+        formula = ForkFormula(coding, slack, start, poll)
     for fork in forks:
-        built.fork(fork)
-    return built
+        formula.fork(fork)
+    return list(formula.clauses)
 
 
 def upper(problem: Problem, bound: int, proof: Json, poll: Poll) -> None:
     _, encoding, forks, steps = fields(proof, "a refutation", "kind", "encoding", "forks", "steps")
-    require(encoding == ENCODING, "format", f"the encoding {brief(encoding)} is unknown")
+    require(encoding in ENCODINGS, "format", f"the encoding {brief(encoding)} is unknown")
     require(problem.cls.state_count, "proof kind", "a refutation needs a finite class")
     seen: set[str] = set()
     for fork in items(forks, "the forks"):
@@ -55,4 +64,4 @@ def upper(problem: Problem, bound: int, proof: Json, poll: Poll) -> None:
             raise Rejected("forks", f"{brief(fork)} must come once, and after its parent")
         seen.add(fork)
     items(steps, "the steps")
-    check_refutation(formula(problem, bound, forks, poll).clauses, steps, poll)
+    check_refutation(clauses(problem, bound, forks, encoding, poll), steps, poll)

@@ -1,25 +1,26 @@
 """One player's strategy in any game. The checker works out the other's best reply.
 
 A node lists [label, probability, the node to use after that reply]. The probabilities are of the
-adversary's replies in a lower bound, and of the learner's moves in an upper bound.
+adversary's choices in a lower bound, and of the learner's moves in an upper bound.
 """
 
-from collections.abc import Iterable
-from functools import partial
+import itertools
+import math
+from collections.abc import Collection, Iterable
 
-from shatterproof_model.errors import brief
-from shatterproof_model.game import Guess, Label, Round
-from shatterproof_model.games import MEASURES as ALL_MEASURES
-from shatterproof_model.problem import Problem, read_value
-from shatterproof_model.terms import Json, Poll, Value
-from shatterproof_verify.endings import Choice, ceiling, next_choice, packing, starts_to_try
-from shatterproof_verify.rules import fields, items, require, whole
+from shatterproof_model.errors import InputError, TooLarge
+from shatterproof_model.games.rounds import Guess, Round
+from shatterproof_model.games.tree import Position
+from shatterproof_model.problem import Problem
+from shatterproof_model.spelling import read_label, read_value
+from shatterproof_model.terms import Json, Label, Poll, Value
+from shatterproof_verify.pruning import Choice, Pruning, Worth
+from shatterproof_verify.rules import Rejected, fields, items, require, whole
 
 MEASURES = None  # any that is a game's value
 UNGUIDED = {"kind": "strategy", "starts": [], "nodes": []}
-MAX_NESTING = 4
+SPARE_SWEEPS = 256  # beyond one for each node, where chance may keep a worth rising for ever
 
-Worth = Value | float  # infinite where a learner has neither advice nor a ceiling
 Odds = dict[Label, Value]
 Visit = tuple[int | None, Choice] | None  # a node and where it is used; None if play has ended
 
@@ -30,7 +31,7 @@ class Strategy:
     def __init__(self, problem: Problem, side: str, proof: Json, poll: Poll) -> None:
         _, starts, nodes = fields(proof, "a strategy", "kind", "starts", "nodes")
         self.game, self.horizon, self.attacks = problem.game(poll), problem.horizon, side == "lower"
-        self.randomized = ALL_MEASURES[problem.measure].randomized
+        self.pruning, self.randomized = Pruning(self.game), self.game.rules.randomized
         self.loops = False
         self.odds: list[Odds] = []
         self.links: list[dict[Label, int | None]] = []
@@ -54,22 +55,46 @@ class Strategy:
         self.openings: list[Visit] = []
         self.values: dict[Visit, Worth] = {}
 
+    def is_mixed(self, turn: Round) -> bool:
+        """Whether the probabilities count. A point is picked in the open, so there they do not."""
+        return self.randomized and turn.timed
+
     def worth(self, place: Visit) -> Worth:
         if place is None or place[0] is not None:
             return self.values.get(place, 0)
-        game, (position, left) = self.game, place[1]
-        most = ceiling(game, game.suspects(position), left)
-        if game.spares and game.stake:
-            return min(most, game.stake * packing(game.spares(position)))
-        return most
+        return self.pruning.ceiling(*place[1])
 
     def value(self, starts: Iterable[Label], bound: Worth) -> Worth:
         """The worth of the worst start, or less if that is already above `bound`."""
-        game, rounds, reached, worth = self.game, self.rounds, self.reached, self.worth
-        choice_at, pending = partial(next_choice, game, {}, {}), list[tuple[int, Choice]]()
+        self._follow(starts)
+        best_reply = self._best_move if self.attacks else self._best_choice
+        # The worths start at 0 and only rise. Without a loop, one pass in order settles them.
+        for sweep in itertools.count():
+            risen = False
+            for node, choices in enumerate(self.reached):
+                for choice, after in choices.items():
+                    self.game.poll()
+                    rest = {y: self.worth(place) for y, place in after.items()}
+                    value = best_reply(self.odds[node], choice, rest)
+                    if value > self.worth((node, choice)):
+                        self.values[node, choice], risen = value, True
+            value = max(map(self.worth, self.openings))
+            if value > bound or not (risen and self.loops):
+                break
+            by_chance = self.randomized and self.game.rules.feedback
+            if by_chance and sweep > len(self.odds) + SPARE_SWEEPS:
+                raise TooLarge("the strategy's worth does not settle")
+        return value
 
-        def visit(node: int | None, position: object, left: int | None) -> Visit:
-            if (node is None and self.attacks) or not (found := choice_at(position, left)):
+    def _follow(self, starts: Iterable[Label]) -> None:
+        """Find every position at which each node can be used."""
+        game, rounds, reached = self.game, self.rounds, self.reached
+        pending: list[tuple[int, Choice]] = []
+
+        def visit(node: int | None, position: Position, left: int | None) -> Visit:
+            if node is None and self.attacks:
+                return None
+            if not (found := self.pruning.next_choice(position, left)):
                 return None
             choice, rounds[choice] = found
             if node is not None and choice not in reached[node]:
@@ -85,56 +110,65 @@ class Strategy:
             replies = self._replies(node, turn)
             reached[node][choice] = {y: visit(links.get(y), turn.after[y], left) for y in replies}
 
-        # The worths start at 0 and only rise. Without a loop, one pass in order settles them.
-        while True:
-            risen = False
-            for node, choices in enumerate(reached):
-                for choice, after in choices.items():
-                    game.poll()
-                    rest = {y: worth(place) for y, place in after.items()}
-                    value = self._best_reply(self.odds[node], rounds[choice], rest)
-                    if value > worth((node, choice)):
-                        self.values[node, choice], risen = value, True
-            if (value := max(map(worth, self.openings))) > bound or not (risen and self.loops):
-                return value
-
     def _replies(self, node: int, turn: Round) -> Iterable[Label]:
-        """The replies that can occur, once the node is seen to be legal in this round."""
-        odds, drawn_from = self.odds[node], turn.after if self.attacks else turn.moves
+        """The replies to follow, once the node is seen to be legal in this round."""
+        odds, mixed = self.odds[node], self.is_mixed(turn)
+        drawn_from: Collection[Label] = turn.moves
+        if self.attacks:
+            drawn_from = turn.choices if mixed else turn.after
         legal = all(y in (drawn_from if p else turn.after) for y, p in odds.items())
         require(legal, "realizable", f"node {node} leaves the class")
-        if self.randomized and isinstance(turn, Guess):
-            return odds if self.attacks else turn.after
-        hidden = self.randomized and len(turn.moves) > 1
-        require(not hidden, "proof kind", "a randomized learner may only guess")
         if self.attacks:
-            return odds
-        require(1 in odds.values(), "distribution", f"node {node} must make one move for certain")
-        move = max(odds, key=odds.__getitem__)
-        forgets = self.game.skippable and turn.timed  # the rounds in which it loses nothing
-        return [y for y, loss in turn.replies(move) if loss or not forgets]
+            return [y for y in odds if y in turn.after]
+        if mixed and not self.game.rules.feedback:
+            return turn.after
+        certain = mixed or 1 in odds.values()
+        require(certain, "distribution", f"node {node} must make one move for certain")
+        forgets = self.pruning.forgets and turn.timed  # the rounds in which it loses nothing
+        replies = (turn.replies(move) for move, p in odds.items() if p)
+        return [y for losses in replies for y, loss in losses.items() if loss or not forgets]
 
-    def _best_reply(self, odds: Odds, turn: Round, rest: dict[Label, Worth]) -> Worth:
-        if self.randomized and isinstance(turn, Guess):
-            costs = {y: later - 1 if y in turn.refunded else later for y, later in rest.items()}
-            if self.attacks:  # the learner guesses the likeliest reply
-                return 1 - max(odds.values()) + sum(p * costs[y] for y, p in odds.items())
-            return 1 + max(cost - odds.get(y, 0) for y, cost in costs.items())
+    def _best_move(self, odds: Odds, choice: Choice, rest: dict[Label, Worth]) -> Worth:
+        """What the learner must pay against the adversary's node."""
+        turn = self.rounds[choice]
+        moves = rest if self.pruning.is_plain_guess(turn) else turn.moves
+        if not self.is_mixed(turn):
+            return min(self._worst_reply(turn, move, rest) for move in moves)
+        if waits := self.pruning.waits(choice, turn):
+            moves = [m for m in turn.moves if not any(turn.outcome(m, c)[1] for c in waits)]
+        elif moves is rest:
+            moves = [max(odds, key=odds.__getitem__)]  # the likeliest answer is the best guess
+        drawn = [(c, p) for c, p in odds.items() if p]
+        costs = (sum(p * self._cost(turn, move, c, rest) for c, p in drawn) for move in moves)
+        return min(costs, default=math.inf)
 
-        def cost(move: Label) -> Worth:
-            """A deterministic learner's move is known to the adversary."""
-            self.game.poll()
-            losses = ((turn.loss(move, y), later) for y, later in rest.items())
-            return max((loss + later for loss, later in losses if loss is not None), default=0)
+    def _best_choice(self, odds: Odds, choice: Choice, rest: dict[Label, Worth]) -> Worth:
+        """What the adversary can make the learner's node pay."""
+        turn, drawn = self.rounds[choice], [(move, p) for move, p in odds.items() if p]
+        if not self.is_mixed(turn):
+            return self._worst_reply(turn, drawn[0][0], rest)
+        if self.pruning.is_plain_guess(turn):
+            return max(1 - odds.get(y, 0) - turn.refunds.get(y, 0) + rest[y] for y in rest)
+        return max(sum(p * self._cost(turn, m, c, rest) for m, p in drawn) for c in turn.choices)
 
-        return min(map(cost, turn.moves)) if self.attacks else cost(max(odds, key=odds.__getitem__))
+    def _cost(self, turn: Round, move: Label, choice: Label, rest: dict[Label, Worth]) -> Worth:
+        self.game.poll()
+        reply, loss = turn.outcome(move, choice)
+        return loss + rest.get(reply, 0)
+
+    def _worst_reply(self, turn: Round, move: Label, rest: dict[Label, Worth]) -> Worth:
+        """A deterministic learner's move is known to the adversary."""
+        self.game.poll()
+        told = isinstance(turn, Guess) and not self.game.rules.feedback
+        outcomes = (turn.outcome(move, choice) for choice in (rest if told else turn.choices))
+        return max((loss + rest[reply] for reply, loss in outcomes if reply in rest), default=0)
 
 
-def label(raw: Json, nesting: int = MAX_NESTING) -> Label:
-    if type(raw) is list and nesting:
-        return tuple([label(part, nesting - 1) for part in raw])
-    require(raw is None or type(raw) in (int, str), "format", f"{brief(raw)} is not a label")
-    return raw
+def label(raw: Json) -> Label:
+    try:
+        return read_label(raw)
+    except InputError as error:
+        raise Rejected("format", str(error)) from None
 
 
 def link(raw: Json, place: str, below: int) -> int | None:
@@ -152,8 +186,7 @@ def lower(problem: Problem, bound: Value, proof: Json, poll: Poll) -> None:
 
 def upper(problem: Problem, bound: Value, proof: Json, poll: Poll) -> None:
     strategy = Strategy(problem, "upper", proof, poll)
-    outright = ceiling(strategy.game, strategy.game.most_suspects, problem.horizon)
-    if proof == UNGUIDED and bound >= outright:
+    if proof == UNGUIDED and bound >= strategy.pruning.outright_ceiling(problem.horizon):
         return
-    value = strategy.value(starts_to_try(strategy.game), bound)
+    value = strategy.value(strategy.pruning.starts(), bound)
     require(value <= bound, "best reply", "an adversary forces more than the bound")

@@ -14,7 +14,7 @@ from shatterproof.runtime.journal import Journal
 from shatterproof.runtime.output import PathLike, writable
 from shatterproof.runtime.run import POLL_SECONDS, Run
 from shatterproof_model.errors import InputError
-from shatterproof_model.problem import read_value
+from shatterproof_model.spelling import read_value
 
 FORMAT = 1  # of a checkpoint
 PLANNED_BATCH = 1 << 11  # candidates, if each class goes through the planner

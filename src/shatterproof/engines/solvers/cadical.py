@@ -17,6 +17,10 @@ OPTIONS = {"stabilizeonly": 1, "phase": 0, "chrono": 0, "inprocessing": 0, "luck
 MAX_TRACE_BYTES = 1 << 30
 
 
+class Satisfiable(EngineFault):
+    """Clauses that were to be refuted have a solution."""
+
+
 class Cadical:
     def __init__(self) -> None:
         self.solver = Cadical195()
@@ -43,11 +47,8 @@ def value_of(model: Callable[[int], bool], literal: int) -> int:
     return (literal > 1 and model(literal >> 1)) ^ literal & 1
 
 
-def refutation_steps(clauses: list[Clause], conflicts: int, known: bool = True) -> list[str] | None:
-    """An LRAT proof that the clauses are unsatisfiable, or None if it takes more conflicts.
-
-    Unless they are `known` to be unsatisfiable, a solution gives None too.
-    """
+def refutation_steps(clauses: list[Clause], conflicts: int) -> list[str] | None:
+    """An LRAT proof that the clauses are unsatisfiable, or None if it takes more conflicts."""
     if [] in clauses:
         return [f"{len(clauses) + 1} 0 {clauses.index([]) + 1} 0"]
     cadical = Cadical()
@@ -57,14 +58,12 @@ def refutation_steps(clauses: list[Clause], conflicts: int, known: bool = True) 
         stream = pysolvers.cadical195_tracepr(solver.cadical, trace)
         solver.prfile = trace
         cadical.add(range(0), clauses)
-        while (satisfiable := cadical.solve(SLICE if known else conflicts)) is None:
+        while (satisfiable := cadical.solve(min(SLICE, conflicts))) is None:
             too_long = os.fstat(trace.fileno()).st_size > MAX_TRACE_BYTES
             if too_long or cadical.conflicts() >= conflicts:
                 return None
-        if satisfiable and not known:
-            return None
         if satisfiable:
-            raise EngineFault("two solvers disagree on whether a formula is satisfiable")
+            raise Satisfiable("two solvers disagree on whether a formula is satisfiable")
         pysolvers.flushpr(stream)
         trace.seek(0)
         return _trimmed(trace, len(clauses))

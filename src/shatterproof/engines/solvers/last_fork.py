@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from shatterproof.engines.solvers.cadical import SLICE, Cadical, refutation_steps
 from shatterproof.engines.solvers.sizes import rounds_that_matter
-from shatterproof_encodings.forks import ENCODING, clause_bound, late_fork
+from shatterproof_encodings import plain_forks
+from shatterproof_encodings.forks import clause_bound, late_fork
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json
 
@@ -21,7 +22,7 @@ class LastFork(NamedTuple):
         """From a proof for `round` rounds, one for any number."""
         return proof and {
             "kind": "last-fork",
-            "encoding": ENCODING,
+            "encoding": plain_forks.ENCODING,
             **self._asdict(),
             "within": proof,
         }
@@ -44,7 +45,7 @@ def find_last_fork(problem: Problem, conflicts: int = SLICE) -> LastFork | None:
             last = bisect.bisect_left(
                 range(last), True, least, key=lambda t: forks_after(t) is False
             )
-            steps = refutation_steps(late_fork(coding, last).clauses, 4 * SLICE)
+            steps = refutation_steps(plain_forks.late_fork(coding, last).clauses, 4 * SLICE)
             return LastFork(last, steps) if steps else None
         least, last = last + 1, min(most, 2 * last)
     return None

@@ -12,7 +12,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
-from shatterproof.engines.solvers.cadical import SLICE, Cadical, refutation_steps, value_of
+from shatterproof.engines.solvers.cadical import (
+    SLICE,
+    Cadical,
+    Satisfiable,
+    refutation_steps,
+    value_of,
+)
 from shatterproof.engines.solvers.last_fork import find_last_fork
 from shatterproof.engines.solvers.orbits import tree_finding
 from shatterproof.engines.solvers.sizes import (
@@ -23,7 +29,8 @@ from shatterproof.engines.solvers.sizes import (
 )
 from shatterproof.engines.solvers.templates import templates
 from shatterproof.engines.solvers.worker import Finding
-from shatterproof_encodings.forks import ENCODING, MAX_CLAUSES, ForkFormula, clause_bound
+from shatterproof_encodings import plain_forks
+from shatterproof_encodings.forks import MAX_CLAUSES, ForkFormula, clause_bound
 from shatterproof_encodings.formula import Clause
 from shatterproof_encodings.shapes import leftmost_first, level
 from shatterproof_model.errors import TooLarge
@@ -157,8 +164,8 @@ def _climb(
             builder = attempt(slack, new_solver())
         # A deep level is slow to write down, and a few of its forks may be enough.
         glances = k > GLANCE_DEPTH and new_solver is Cadical and proof_limit >= GLANCE
-        if glances and (proof := _glance(problem, k, 2)):
-            yield Finding("upper", lower, proof)
+        if glances and (forks := _glance(problem, k, 2)):
+            yield from _refuted(problem, lower, forks, proof_limit)
             return
         refuter = attempt(slack, new_solver())
         while True:
@@ -182,27 +189,30 @@ def _climb(
             yield (found := last.tree())
             lower = found.bound
             continue
-        yield Finding("upper", lower)
-        if last.solver.conflicts() <= proof_limit:
-            yield Finding("upper", lower, refutation_proof(problem, lower, last.forks, proof_limit))
+        affordable = last.solver.conflicts() <= proof_limit
+        yield from _refuted(problem, lower, last.forks, int(min(proof_limit, effort)) * affordable)
         return
 
 
 def _descend(problem: Problem, least: int, upper: int) -> Iterator[Finding]:
     """Where the race has stalled, the leftmost paths may still rule out the deepest trees."""
     for k in range(upper, least, -1):
-        if not (proof := next(filter(None, map(partial(_glance, problem, k), (1, 2, 3))), None)):
+        if not (forks := next(filter(None, map(partial(_glance, problem, k), (1, 2, 3))), None)):
             return
-        yield Finding("upper", k - 1, proof)
+        yield from _refuted(problem, k - 1, forks, 4 * GLANCE)
 
 
-def _glance(problem: Problem, k: int, groups: int) -> Json:
-    """A refutation of k mistakes from the refuter's first groups of forks, if it comes at once."""
-    forks = list(dict.fromkeys(u for group in range(groups) for u in leftmost_first(k, group)))
-    size = clause_bound(problem.cls.coding.split, len(forks) + 1, rounds_that_matter(problem))
-    return (
-        refutation_proof(problem, k - 1, forks, GLANCE, False) if size <= GLANCE_CLAUSES else None
-    )
+def _glance(problem: Problem, k: int, groups: int) -> list[str] | None:
+    """The refuter's first groups of forks, if they rule out k mistakes at once."""
+    refuter = Attempt(problem, max(0, rounds_that_matter(problem) - k), Cadical(), GLANCE_CLAUSES)
+    forks = dict.fromkeys(u for group in range(groups) for u in leftmost_first(k, group))
+    return refuter.forks if refuter.advance(lambda _: forks, 1, GLANCE) is False else None
+
+
+def _refuted(problem: Problem, bound: int, forks: list[str], conflicts: int) -> Iterator[Finding]:
+    yield Finding("upper", bound)
+    if conflicts:
+        yield Finding("upper", bound, refutation_proof(problem, bound, forks, conflicts))
 
 
 def refute(problem: Problem, lower: int, upper: int, proof_limit: int) -> Iterator[Finding]:
@@ -215,13 +225,32 @@ def refute(problem: Problem, lower: int, upper: int, proof_limit: int) -> Iterat
         yield refuter.tree()  # the bounds will cross, and report the fault
 
 
-def refutation_proof(
-    problem: Problem, bound: int, forks: list[str], conflicts: int, known: bool = True
-) -> Json:
-    """Solve the formula afresh, so that no long search has to keep a trace."""
-    slack = max(0, rounds_that_matter(problem) - bound - 1)
-    formula = ForkFormula(problem.cls.coding, slack, standard_start(problem))
-    for fork in forks:
-        formula.fork(fork)
-    steps = refutation_steps(formula.clauses, conflicts, known)
-    return steps and {"kind": "refutation", "encoding": ENCODING, "forks": forks, "steps": steps}
+def refutation_proof(problem: Problem, bound: int, forks: list[str], conflicts: int) -> Json:
+    """Refute the checker's own clauses, or give None if that takes more conflicts.
+
+    They break no symmetry, so they may need more of the tree than the search did. If the whole
+    tree fits them, the search was wrong.
+    """
+    coding, slack = problem.cls.coding, max(0, rounds_that_matter(problem) - bound - 1)
+    formula, group = plain_forks.PlainForks(coding, slack, problem.start), 0
+    while True:
+        fresh = [fork for fork in forks if fork not in formula.agree]
+        lines = len(formula.agree) + len(fresh) + 1
+        if clause_bound(coding.split, lines, bound + 1 + slack) > MAX_CLAUSES:
+            return None
+        for fork in fresh:
+            formula.fork(fork)
+        try:
+            if steps := refutation_steps(formula.clauses, conflicts) if fresh else None:
+                found = {
+                    "encoding": plain_forks.ENCODING,
+                    "forks": [*formula.agree],
+                    "steps": steps,
+                }
+                return {"kind": "refutation", **found}
+            if fresh:
+                return None
+        except Satisfiable:
+            if len(formula.agree) + 1 == 2 << bound:
+                raise
+        forks, group = list(leftmost_first(bound + 1, group)), group + 1

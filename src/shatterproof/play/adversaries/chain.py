@@ -49,5 +49,5 @@ class ChainPosition:
         return tuple(map(tuple, matrix))
 
 
-def root(problem: Problem, bound: int, proof: Json) -> ChainPosition:
+def root(problem: Problem, proof: Json) -> ChainPosition:
     return ChainPosition(cast(Linear, problem.cls.linear), proof)

@@ -51,7 +51,7 @@ def _add(template: Template, columns: Columns, entry: Entry) -> Columns:
     return columns
 
 
-def root(problem: Problem, bound: int, proof: Json) -> TemplatePosition:
+def root(problem: Problem, proof: Json) -> TemplatePosition:
     template = read_template(problem, proof)
     columns: Columns = {}
     for entry in template.fixed:

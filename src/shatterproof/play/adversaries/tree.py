@@ -1,7 +1,8 @@
-"""The adversary of a tree proof."""
+"""The adversary of a tree proof, and of the bound 0."""
 
 from dataclasses import dataclass
 
+from shatterproof.play.adversaries.forks import Flow
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Function, Json, State
@@ -26,5 +27,12 @@ class TreePosition:
         return self.cls.function(self.node["witness"])
 
 
-def root(problem: Problem, bound: int, proof: Json) -> TreePosition:
+def root(problem: Problem, proof: Json) -> TreePosition:
     return TreePosition(problem.cls, proof["root"])
+
+
+def only_leaf(problem: Problem, proof: Json) -> Flow:
+    """One start, one function, and no fork."""
+    cls = problem.cls
+    first = (0,) * cls.n if cls.n else next(cls.states())
+    return Flow(cls.some_function(), [first if problem.start is None else problem.start], 0)

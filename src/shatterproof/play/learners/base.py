@@ -19,7 +19,7 @@ Bound = int | Fraction | float
 
 @dataclass(frozen=True)
 class Task(Problem):
-    """A problem put to a learner. Unlike a claim, it may have a horizon under `littlestone`."""
+    """A problem put to a learner. Unlike a claim, it may have a horizon under any measure."""
 
     poll: Poll = lambda: None
 
@@ -34,7 +34,7 @@ class BuiltIn(ABC):
     """The constructor raises InputError if the learner does not apply to the problem."""
 
     repeatable = True  # its predictions, or its distributions, depend only on the stream
-    needs_whole_states = True
+    plays_any_game = False  # otherwise it must see whole states, and its moves are answers
 
     @abstractmethod
     def __init__(self, problem: Problem) -> None: ...
@@ -70,8 +70,8 @@ class Consistent(BuiltIn):
 
 
 def on_trajectory(problem: Problem) -> bool:
-    """Whether each answer is the next input. Otherwise the adversary picks the inputs too."""
-    return MEASURES[problem.measure].dynamical
+    """Whether each answer is the next input. Otherwise a player picks the inputs."""
+    return MEASURES[problem.measure].dynamical and problem.cls.dynamical
 
 
 def need_trajectory(problem: Problem) -> None:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
+from shatterproof_model.games.evolution import Evolution
+
 from shatterproof.engines import minimax, symmetry
 from shatterproof.engines.limits import spaces_obstacle
 from shatterproof.engines.measures.littlestone import Littlestone
@@ -18,7 +20,6 @@ from shatterproof.play.learners.base import (
     within_horizon,
 )
 from shatterproof.play.learners.span import Span
-from shatterproof_model.games.evolution import Evolution
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import State
 

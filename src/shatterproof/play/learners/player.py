@@ -1,23 +1,26 @@
 """A learner at play. Whatever it gets wrong about the interface becomes one clear message."""
 
 import contextlib
+import functools
 import math
 import numbers
 import random
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 from shatterproof.inputs.user_code import describe
 from shatterproof.play.learners import Learner, LearnerClass
 from shatterproof.play.learners.base import BuiltIn
 from shatterproof.play.learners.distributions import ProductDistribution
-from shatterproof_model.captions import Captions
+from shatterproof_model.captions import Captions, text
 from shatterproof_model.classes.base import read_vector
 from shatterproof_model.errors import InputError, TooLarge, brief
-from shatterproof_model.games.hamming import distance
+from shatterproof_model.games.options import Coordinates
+from shatterproof_model.games.rules import zero_one
+from shatterproof_model.games.tables import ViewTable
 from shatterproof_model.problem import Problem
-from shatterproof_model.terms import Function, State
+from shatterproof_model.terms import Function, Label, State
 
 Loss = int | Fraction | float
 TOLERANCE = 1e-6  # on the sum of a distribution, which may come from 32-bit floats
@@ -34,10 +37,9 @@ class Player:
         self.problem, self.learner, self.round = problem, learner, rounds_played + 1
         # A user's learner deals in the user's own states.
         self.captions = Captions() if isinstance(learner, BuiltIn) else problem.captions
-        self.rules = dict(problem.options)
-        self.proper, self.bandit = "proper" in self.rules, "bandit" in self.rules
+        self.rules = rules = problem.rules
         # In these games what the learner is shown or told depends on what it does.
-        self.steers = self.proper or self.bandit or problem.measure == "self-directed"
+        self.steers = bool(rules.proper or rules.feedback or rules.picker == "learner")
         self.exposes_distribution = not self.steers and self._has("distribution")
         self.named: tuple[Function] | None = None
         self.prediction: State = 0  # until the first round
@@ -54,14 +56,22 @@ class Player:
         except (Exception, SystemExit) as error:
             raise LearnerError(f"before round 1, the learner raised {describe(error)}") from error
         player = Player(problem, learner)
-        if "observe" in player.rules and getattr(learner, "needs_whole_states", False):
-            raise InputError("this learner must see whole states; try minimax, or your own")
-        if player.proper and not player._has("member"):
+        if isinstance(learner, BuiltIn) and not learner.plays_any_game:
+            if player.rules.hides_states:
+                raise InputError("this learner must see whole states; try minimax, or your own")
+            if player.rules.moves is not None:
+                raise InputError("this learner's moves are answers; try minimax, or your own")
+        if player.rules.proper and not player._has("member"):
             raise InputError("a proper learner needs a method member(); try minimax, or your own")
         return player
 
     def _has(self, method: str) -> bool:
         return callable(getattr(self.learner, method, None))
+
+    @property
+    def move(self) -> Label:
+        """As the game's round takes it."""
+        return self.member() if self.rules.proper else self.prediction
 
     def member(self) -> Function:
         """The function that a proper learner names for this round."""
@@ -78,40 +88,61 @@ class Player:
         if not self._has("choose"):
             return points[0]
         offered = [self.captions.own(x) for x in points]
-        point = _plain(self._call("choose", points=list(offered)))
+        point = _plain(self._call("choose", list(offered)))
         if (point := tuple(point) if type(point) is list else point) not in offered:
             raise self._error(f"choose returned {brief(point)}, which is not an unlabelled point")
         return points[offered.index(point)]
 
     def predict(self, state: State) -> None:
-        if self.proper:
+        if self.rules.proper:
             self.prediction = self.problem.cls.apply(self.member(), state)
             self.distribution = {self.prediction: 1}
             return
         if self.exposes_distribution:
-            self.distribution = self._read_distribution(self._call("distribution", state))
-        self.prediction = self._read_state(self._call("predict", state), "predict returned")
+            self.distribution = self._read_distribution(
+                self._call("distribution", self._own(state))
+            )
+        self.prediction = self._read_state(
+            self._call("predict", self._own(state)), "predict returned"
+        )
         if not self.exposes_distribution:
             self.distribution = {self.prediction: 1}
 
-    def loss(self, answer: State) -> Loss:
-        """The probability that the prediction misses `answer`, or its expected Hamming loss."""
-        if "loss" in self.rules:
-            return sum(p * distance(y, answer) for y, p in self.distribution.items())
-        return 1 - self.distribution.get(answer, 0)
+    def loss(self, answer: Label) -> Loss:
+        """The expected loss. None stands for a round that passes unseen."""
+        if answer is None:
+            return 0
+        if self.rules.loss is zero_one:
+            return 1 - self.distribution.get(answer, 0)
+        return sum(p * self.rules.loss(move, answer) for move, p in self.distribution.items())
 
-    def update(self, state: State, answer: State) -> None:
-        labels = self.problem.cls.labels
-        if not self.bandit or answer == self.prediction:
-            self._call("update", state, answer)
-        elif self._has("wrong"):
-            self._call("wrong", state, self.prediction)
-        elif len(labels) == 2 and self.prediction in labels:
-            self._call("update", state, next(y for y in labels if y != self.prediction))
+    def update(self, state: State, answer: Label) -> None:
+        """Tell the learner as much of the answer as the game does."""
+        if self.rules.feedback is None or answer is None:
+            self._call("update", self._own(state), self._own(answer, True))
+        else:
+            self._signal(state, self.rules.feedback(self.prediction, answer))
         self.round, self.named = self.round + 1, None
 
-    def _call(self, method: str, *states: State, points: list[Any] | None = None) -> Any:
-        arguments = [points] if points else map(self.captions.own, states, (False, True))
+    def _signal(self, state: State, signal: Label) -> None:
+        """A learner with no method `told` hears of a signal if it names or denies one answer."""
+        move, feedback, shown = self.prediction, self.rules.feedback, self._own(state)
+        own_move = self._own(move, True) if self.rules.moves is None else move
+        if self._has("told"):
+            self._call("told", shown, own_move, signal)
+            return
+        assert feedback
+        answers = _answers(self.problem)
+        possible = [y for y in answers if feedback(move, y) == signal]
+        if self._has("wrong") and possible == [y for y in answers if y != move]:
+            self._call("wrong", shown, own_move)
+        elif len(possible) == 1:
+            self._call("update", shown, self._own(possible[0], True))
+
+    def _own(self, state: Label, answer: bool = False) -> Any:
+        return None if state is None else self.captions.own(state, answer)
+
+    def _call(self, method: str, *arguments: Any) -> Any:
         try:
             return getattr(self.learner, method)(*arguments)
         except (Exception, SystemExit) as error:
@@ -121,9 +152,17 @@ class Player:
         return LearnerError(f"in round {self.round}, the learner's {' '.join(what.split())}")
 
     def _label(self, own: Any) -> State:
-        cls, raw = self.problem.cls, self.captions.plain(own, answer=True)
-        if nodes := self.rules.get("observe"):
-            return read_vector(raw, "what it sees", len(nodes) * cls.order, range(cls.base or 0))
+        """A move, as the game spells it."""
+        cls, view = self.problem.cls, self.rules.view
+        if self.rules.moves is not None or isinstance(view, ViewTable):
+            moves = self.rules.moves or _answers(self.problem)
+            for spelling in (tuple(own) if type(own) is list else own, text(own)):
+                with contextlib.suppress(ValueError):
+                    return cast(State, moves[moves.index(spelling)])
+            raise InputError(f"{brief(own)} is not among the game's moves")
+        raw = self.captions.plain(own, answer=True)
+        if isinstance(view, Coordinates):
+            return read_vector(raw, "what it sees", len(view.places), range(cls.base or 0))
         return cls.label(raw)
 
     def _read_state(self, raw: Any, source: str) -> State:
@@ -135,6 +174,7 @@ class Player:
             return self._label(plain)
         except InputError as error:
             wanted = "state" if self.problem.cls.dynamical else "label"
+            wanted = wanted if self.rules.moves is None else "move"
             raise self._error(f"{source} something that is not a {wanted}: {error}") from None
 
     def _read_distribution(self, raw: Any) -> Mapping[State, Loss]:
@@ -152,6 +192,11 @@ class Player:
         if abs((total := math.fsum(result.values())) - 1) > TOLERANCE:
             raise self._error(f"distribution sums to {total:.8g}, not 1")
         return result
+
+
+@functools.lru_cache(1)
+def _answers(problem: Problem) -> list[Label]:
+    return problem.game().answers
 
 
 def _plain(value: Any) -> Any:

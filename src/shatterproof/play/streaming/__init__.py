@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from shatterproof.planner.certificates import CertificateLike
-from shatterproof.play.adversaries import Adversary, load_adversary
-from shatterproof.play.adversaries.strategy import stream_of
+from shatterproof.play.adversaries import Opponent, load_adversary
 from shatterproof.play.streaming.batches import follow_all
 from shatterproof.play.streaming.noise import noise_source
 from shatterproof.play.streaming.paths import draw_paths, given_paths, strategy_lines
+from shatterproof.play.streaming.records import stream_of
 from shatterproof.play.streaming.writing import FORMATS
 from shatterproof.runtime.output import PathLike, atomic_file, writable
 from shatterproof_model.errors import InputError, brief
-from shatterproof_verify.lines import Lines
+from shatterproof_verify.lines import StrategyLine
 
 
 def streams(certificate: CertificateLike, **options: Any) -> Iterator[Any]:
@@ -23,7 +23,7 @@ def streams(certificate: CertificateLike, **options: Any) -> Iterator[Any]:
 
 
 def streams_of(
-    adversary: Adversary | Lines,
+    adversary: Opponent,
     *,
     count: int | None = None,
     seed: int = 0,
@@ -33,14 +33,14 @@ def streams_of(
     """`count` distinct seeded streams, or those of `paths`. `noise` is a rate of corruption."""
     if count is not None and paths is not None:
         raise InputError("give a count or paths, not both")
-    if isinstance(adversary, Lines):
+    if isinstance(opening := adversary.opening, StrategyLine):
         if noise:
             raise InputError("only a trajectory tree takes noise; for lies, solve with --errors")
-        lines = strategy_lines(adversary, count, paths, random.Random(f"paths {seed}"))
+        lines = strategy_lines(opening.lines, count, paths, random.Random(f"paths {seed}"))
         return map(stream_of, lines)
     if noise and adversary.problem.cls.order > 1:
         raise InputError("noise needs a system of order 1; for lies, solve with --errors")
-    k, rng = adversary.branchings, random.Random(f"paths {seed}")
+    k, rng = int(adversary.lower), random.Random(f"paths {seed}")
     chosen = draw_paths(k, count, rng) if paths is None else given_paths(k, paths)
     clean = follow_all(adversary, chosen)
     if not noise:

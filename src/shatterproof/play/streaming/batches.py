@@ -3,8 +3,8 @@
 import itertools
 from collections.abc import Iterable, Iterator
 
-from shatterproof.play.adversaries import Adversary
-from shatterproof.play.adversaries.walk import Stream, follow
+from shatterproof.play.adversaries import Opponent
+from shatterproof.play.streaming.records import Stream, follow
 from shatterproof_verify.proofs.template import Template, read_template
 
 # Past these sizes dense matrices lose to the template's own sparse walk.
@@ -13,15 +13,17 @@ MAX_INPUT = 1 << 24  # 32-bit floats add whole numbers exactly up to here
 BATCH_ENTRIES = 1 << 17
 
 
-def follow_all(adversary: Adversary, paths: Iterable[str]) -> Iterator[Stream]:
+def follow_all(adversary: Opponent, paths: Iterable[str]) -> Iterator[Stream]:
     problem = adversary.problem
-    if adversary.proof["kind"] == "template" and adversary.branchings:
+    if adversary.proof["kind"] == "template" and adversary.lower:
         template = read_template(problem, adversary.proof)
         rounds = max(*template.free, problem.horizon or 0)
         weight = sum(abs(entry.weight) for entry in [*template.fixed, *template.free.values()])
         if template.weights.n <= MAX_NODES and rounds <= MAX_ROUNDS and weight <= MAX_INPUT:
             return _in_batches(template, rounds, iter(paths))
-    return (follow(adversary, path) for path in paths)
+    root = adversary.forks
+    assert root
+    return (follow(problem, root, path) for path in paths)
 
 
 def _in_batches(template: Template, rounds: int, paths: Iterator[str]) -> Iterator[Stream]:

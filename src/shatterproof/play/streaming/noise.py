@@ -6,7 +6,8 @@ import operator
 import random
 from collections.abc import Callable, Sequence
 
-from shatterproof.play.adversaries.walk import Stream, run_on
+from shatterproof.play.adversaries.forks import run_on
+from shatterproof.play.streaming.records import Stream
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError
 from shatterproof_model.problem import Problem

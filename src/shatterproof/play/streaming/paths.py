@@ -1,14 +1,16 @@
 """Paths: one choice for each branching."""
 
+import functools
 import os
 import random
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from shatterproof.play.adversaries.strategy import Paths
+from shatterproof.engines.games.strategies import post_order
 from shatterproof.runtime.output import PathLike
 from shatterproof_model.errors import InputError, brief
-from shatterproof_verify.lines import Line, Lines
+from shatterproof_verify.lines import Lines, StrategyLine, step_text
+from shatterproof_verify.proofs.strategy import Visit
 
 DEFAULT_COUNT = 100
 SHUFFLED_BITS = 64  # distinct in these first bits, so memory does not grow with k
@@ -40,9 +42,29 @@ def _distinct(total: int, count: int | None, rng: random.Random, limit: str) -> 
     return shuffled()
 
 
+class Paths:
+    """A strategy's paths, numbered in order."""
+
+    def __init__(self, lines: Lines) -> None:
+        self.root, self.counts = lines.root.visit, dict[Visit, int]({None: 1})
+        self.below = functools.cache(lambda visit: list(lines.branches(visit).values()))
+        for visit in post_order(filter(None, [self.root]), lambda v: filter(None, self.below(v))):
+            self.counts[visit] = sum(self.counts[then] for then in self.below(visit))
+        self.count = self.counts[self.root]
+
+    def numbered(self, number: int) -> str:
+        path, visit = "", self.root
+        while below := self.below(visit):
+            choice = 0
+            while number >= self.counts[below[choice]]:
+                number, choice = number - self.counts[below[choice]], choice + 1
+            path, visit = path + step_text(choice) * (len(below) > 1), below[choice]
+        return path
+
+
 def strategy_lines(
     lines: Lines, count: int | None, paths: PathLike | Iterable[str] | None, rng: random.Random
-) -> Iterable[Line]:
+) -> Iterable[StrategyLine]:
     if paths is None:
         every = Paths(lines)
         numbers = _distinct(every.count, count, rng, f"the strategy has only {every.count}")

@@ -7,12 +7,10 @@ import itertools
 import json
 from collections.abc import Callable, Iterable, Iterator
 
-from shatterproof.play.adversaries import Adversary
-from shatterproof.play.adversaries.strategy import GameStream
-from shatterproof.play.adversaries.walk import Stream
+from shatterproof.play.adversaries import Opponent
+from shatterproof.play.streaming.records import GameStream, Stream
 from shatterproof_model.terms import Json
 from shatterproof_verify.certificate import Certificate
-from shatterproof_verify.lines import Lines
 from shatterproof_verify.stream_files import COLUMNS, GAME_COLUMNS
 
 CACHED_ENTRIES = 1 << 20
@@ -20,18 +18,14 @@ CACHED_ENTRIES = 1 << 20
 compact = json.JSONEncoder(separators=(",", ":")).encode
 
 
-def json_lines(
-    adversary: Adversary | Lines, streams: Iterable[Stream | GameStream]
-) -> Iterator[str]:
+def json_lines(adversary: Opponent, streams: Iterable[Stream | GameStream]) -> Iterator[str]:
     line = "{{" + ",".join(f'"{name}":{{}}' for name in _columns(adversary)) + "{}}}\n"
     ends = itertools.chain([f',"certificate":{_certificate(adversary)}'], itertools.repeat(""))
     for (path, *cells), end in zip(_cells(adversary, streams), ends, strict=False):
         yield line.format(f'"{path}"', *cells, end)
 
 
-def csv_lines(
-    adversary: Adversary | Lines, streams: Iterable[Stream | GameStream]
-) -> Iterator[str]:
+def csv_lines(adversary: Opponent, streams: Iterable[Stream | GameStream]) -> Iterator[str]:
     yield ",".join([*_columns(adversary), "certificate"]) + "\n"
     ends = itertools.chain([_certificate(adversary)], itertools.repeat(""))
     for cells, end in zip(_cells(adversary, streams), ends, strict=False):
@@ -43,17 +37,17 @@ def csv_lines(
 FORMATS = {"jsonl": json_lines, "csv": csv_lines}
 
 
-def _columns(adversary: Adversary | Lines) -> tuple[str, ...]:
-    return GAME_COLUMNS if isinstance(adversary, Lines) else COLUMNS
+def _columns(adversary: Opponent) -> tuple[str, ...]:
+    return COLUMNS if adversary.forks else GAME_COLUMNS
 
 
-def _certificate(adversary: Adversary | Lines) -> str:
+def _certificate(adversary: Opponent) -> str:
     lower = Certificate(adversary.problem, {"lower": adversary.lower}, {"lower": adversary.proof})
     return compact(lower.to_json())
 
 
 def _cells(
-    adversary: Adversary | Lines, streams: Iterable[Stream | GameStream]
+    adversary: Opponent, streams: Iterable[Stream | GameStream]
 ) -> Iterator[tuple[Json, ...]]:
     # Streams share most of their states and matrix rows, so each is spelled once.
     spell: Callable[[Json], str]
@@ -66,7 +60,8 @@ def _cells(
         if isinstance(stream, GameStream):
             cells = map(listed, (stream.inputs, stream.answers, stream.witness, stream.forced))
             odds = None if stream.probability is None else str(stream.probability)
-            yield stream.path, *cells, stream.loss, spell(odds)
+            loss = int(stream.loss) if stream.loss.denominator == 1 else str(stream.loss)
+            yield stream.path, *cells, spell(loss), spell(odds)
             continue
         states, witness, forced = listed(stream.states), listed(stream.witness), stream.forced
         yield stream.path, states, witness, listed(forced), stream.markov_loss, stream.flow_loss

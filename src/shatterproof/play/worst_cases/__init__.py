@@ -16,6 +16,7 @@ from shatterproof.runtime.foreign import PLAYING, foreign_code
 from shatterproof.runtime.run import Interrupted, Run, Stop
 from shatterproof_model.errors import InputError
 from shatterproof_model.games import MEASURES, measure_named
+from shatterproof_model.games.options import option_json
 from shatterproof_verify.certificate import Certificate
 
 
@@ -34,10 +35,10 @@ def get_task(
     timeout: float | None = None,
     **game: Any,
 ) -> Task:
-    games = [name for name, rules in MEASURES.items() if rules.game]
+    games = [name for name, measure in MEASURES.items() if measure.rules]
     if (measure := measure and measure_named(measure)) not in (None, *games):
         raise InputError(f"a worst case is played under {' or '.join(games)}, not {measure}")
-    timed = measure is not None and MEASURES[measure].randomized and MEASURES[measure].timed
+    timed = measure is not None and MEASURES[measure].needs_horizon
     run, rounds = Run.within(timeout), horizon if timed else None
     problem, *others = read_problems(run.deadline, cls, measure, rounds, start, **game)
     if others:
@@ -52,8 +53,8 @@ def claimed_task(certificate: CertificateLike, **changes: Any) -> Task:
     claim = Certificate.from_json(certificate_data(certificate)).labelled().problem
     rules = MEASURES[claim.measure]
     options: dict[str, Any] = {"horizon": claim.horizon, "start": claim.start}
-    if rules.game and (claim.options or rules.needs_horizon or not rules.randomized):
-        options |= {"measure": claim.measure, **dict(claim.options)}
+    if rules.rules and (claim.options or rules.needs_horizon or not rules.randomized):
+        options |= {"measure": claim.measure, **{k: option_json(v) for k, v in claim.options}}
     else:  # M and RL are about the same streams as C and L
         options["measure"] = "evolution" if rules.dynamical else "littlestone"
     return get_task(claim.cls, **options | changes)
@@ -78,13 +79,13 @@ def search_task(task: Task, learner: LearnerLike, enough: Loss = math.inf) -> Wo
                     bound = learner_class.bound(task)
         except KeyboardInterrupt:
             cut_short, interrupted = "interrupted", True
-    worst = search.worst
+    worst, (game, witness) = search.worst, search.worst_game()
     result = WorstCase(
         task,
         learner_name(learner),
         math.inf if search.unbounded else worst.total,
-        tuple(worst.game()),
-        search.game.witness(search.places[worst.position[1]][0]),
+        tuple(game),
+        witness,
         search.randomized,
         bound,
         search.positions,

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from shatterproof.play.learners import LEARNERS, get_learner
 from shatterproof.play.learners.base import Task
 from shatterproof.play.learners.experts import FlowWeights, MarkovWeights
-from shatterproof.play.learners.game import aligned
 from shatterproof.play.learners.player import Player, show
+from shatterproof.play.record import aligned
 from shatterproof.play.worst_cases.result import WorstCase, setting
 from shatterproof_model.errors import InputError
 from shatterproof_model.problem import Problem

@@ -3,11 +3,12 @@
 import math
 from dataclasses import dataclass, field
 
-from shatterproof.play.learners.base import Bound, on_trajectory
-from shatterproof.play.learners.game import Played, game_table, unit
+from shatterproof.play.learners.base import Bound
 from shatterproof.play.learners.player import Loss, show, spell
-from shatterproof_model.games import MEASURES
-from shatterproof_model.problem import Problem, option_text
+from shatterproof.play.record import Played, game_table
+from shatterproof.words.games import unit
+from shatterproof_model.games.options import option_text
+from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Function, Json
 
 
@@ -46,12 +47,8 @@ class WorstCase:
 
     @property
     def unit(self) -> str:
-        regret = MEASURES[self.problem.measure].needs_horizon
-        return (
-            "expected " * self.randomized + "regret"
-            if regret
-            else unit(self.problem, self.randomized)
-        )
+        rules = self.problem.rules
+        return "expected " * self.randomized + ("regret" if rules.regret else unit(rules, False))
 
     def stream(self) -> str:
         """The stream round by round, and its witness."""
@@ -89,9 +86,9 @@ def setting(problem: Problem) -> str:
     """Such as "threshold:n=3 from 1,0,0, horizon 5"."""
     text = problem.cls.name
     text += "" if problem.start is None else f" from {problem.cls.show(problem.start)}"
-    if problem.measure == "self-directed" or MEASURES[problem.measure].needs_horizon:
+    if (rules := problem.rules).picker == "learner" or rules.regret or rules.gaps:
         text += f", {problem.measure}"
-    elif not on_trajectory(problem):
+    elif not rules.on_trajectory:
         text += ", any inputs"
     text += "".join(f", {name}={option_text(value)}" for name, value in problem.options)
     return text + ("" if problem.horizon is None else f", horizon {problem.horizon}")

@@ -13,30 +13,39 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from shatterproof.play.learners import LearnerClass
-from shatterproof.play.learners.base import Task, on_trajectory
-from shatterproof.play.learners.game import Played
+from shatterproof.play.learners.base import Task
 from shatterproof.play.learners.player import LearnerError, Loss, Player
+from shatterproof.play.record import Played
 from shatterproof.play.worst_cases.machines import CopyingMachine, Machine, ReplayingMachine
 from shatterproof.play.worst_cases.snapshots import Uncopyable
 from shatterproof.runtime.run import Stop
-from shatterproof_model.game import Label
-from shatterproof_model.terms import State
+from shatterproof_model.errors import InputError
+from shatterproof_model.games.rounds import Round
+from shatterproof_model.games.tree import GameTree
+from shatterproof_model.terms import Function, Label, State
+from shatterproof_verify.lines import retrace
 
 MAX_BYTES = 1 << 30
 STEP_BYTES, MOVE_BYTES = 400, 150
 PATIENCE = 50  # rounds in which the adversary finds no new move, before an endless game is given up
 AUDIT_ALL, AUDIT_EVERY = 200, 97  # streams replayed on a fresh learner: the first, then a sample
 
-STREAM_OPTIONS = ("errors", "observe", "resets")  # the others change only how the learner plays
-
 # The learner's memory, the number of the game's position, and a self-directed learner's points.
 Position = tuple[int, int, frozenset[State]]
-Move = tuple[State, State, int, bool]  # the input, the answer, the next number, and any refund
 BEGINNING: Position = (0, 0, frozenset())
 
 
 class Unrepeatable(LearnerError):
     """A fresh learner played a stream differently."""
+
+
+class Prompt(NamedTuple):
+    """What the adversary may put before the learner."""
+
+    shown: Label
+    picked: bool
+    turn: Round
+    places: dict[Label, int]  # the number of the position after each reply
 
 
 class Step(NamedTuple):
@@ -63,16 +72,22 @@ class StreamSearch:
     def __init__(self, problem: Task, learner_class: LearnerClass, enough: Loss = math.inf) -> None:
         """The search ends early at the first stream that costs more than `enough`."""
         self.problem, self.learner_class, self.enough = problem, learner_class, enough
-        self.directed = problem.measure == "self-directed"
-        options = tuple(option for option in problem.options if option[0] in STREAM_OPTIONS)
-        measure = "littlestone" if self.directed else problem.measure
-        self.game = replace(problem, measure=measure, options=options).game(problem.poll)
+        # The learner itself keeps to being proper, and picks its own points.
+        rules, self.directed = problem.rules, problem.rules.picker == "learner"
+        rules = replace(rules, proper=False, picker="adversary" if self.directed else rules.picker)
+        self.game = GameTree(problem.cls, rules, problem.start, problem.poll)
         self.places: list[tuple[Any, Label]] = []
         self.numbers: dict[tuple[Any, Label], int] = {}
-        self.moves: dict[int, list[Move]] = {}
+        self.prompts: dict[int, list[Prompt]] = {}
         self.positions = self.bytes = 0
         self.openings = [self._number(self.game.opening(x), x) for x in self.game.starts()]
-        self.randomized = Player.start(problem, learner_class).exposes_distribution
+        player = Player.start(problem, learner_class)
+        self.randomized = player.exposes_distribution
+        if player.steers and rules.randomized and getattr(player.learner, "distribution", None):
+            raise InputError(
+                "in this game the play depends on the learner's coins, so no one stream is its "
+                "worst; simulate it against a certificate's adversary"
+            )
         self.worst, self.unbounded = Step(0, BEGINNING), False
 
     def run(self) -> None:
@@ -84,6 +99,15 @@ class StreamSearch:
             self._explore(ReplayingMachine(self.problem, self.learner_class))
             self._audit(self.worst)
 
+    def worst_game(self) -> tuple[list[Played], Function]:
+        """The worst stream so far, and a member that explains it as well as any."""
+        game, rules = self.worst.game(), self.game.rules
+        witness = self.game.witness(self.places[self.worst.position[1]][0])
+        if rules.feedback:  # only now is it settled what the answers were
+            _, answers = retrace(self.game, witness, [played.example(rules) for played in game])
+            game = [replace(played, answer=y) for played, y in zip(game, answers, strict=True)]
+        return game, witness
+
     def _explore(self, machine: Machine) -> None:
         horizon = self.problem.horizon
         endless = horizon is None and self.enough == math.inf
@@ -91,7 +115,7 @@ class StreamSearch:
         best: dict[Position, Loss] = {step.position: 0 for step in frontier}
         rounds = idle = 0
         while frontier and rounds != horizon:
-            known_moves, record, reached = len(self.moves), self.worst, {}
+            known_moves, record, reached = len(self.prompts), self.worst, {}
             for before in frontier:
                 for step in self._improvements(machine, before, rounds, best):
                     position = step.position
@@ -105,7 +129,7 @@ class StreamSearch:
                             return
             frontier, rounds = list(reached.values()), rounds + 1
             nearer = self.enough < math.inf and self.worst is not record
-            idle = 0 if nearer or len(self.moves) > known_moves else idle + 1
+            idle = 0 if nearer or len(self.prompts) > known_moves else idle + 1
             if frontier and horizon is None and idle > PATIENCE:
                 raise Stop("the learner's state does not repeat, so the search needs a horizon")
 
@@ -115,38 +139,42 @@ class StreamSearch:
         """The continuations of a stream that reach a position at a higher cost than any so far."""
         memory, place, labelled = before.position
         self.problem.poll()
-        moves = self.moves.get(place) or self._add_moves(place)
+        prompts = self.prompts.get(place) or self._add_prompts(place)
         if self.directed:
             points = [x for x in self.problem.cls.states() if x not in labelled]
             point = machine.choice(memory, points, rounds) if points else None
-            moves = [move for move in moves if move[0] == point]
-        for state, answer, following, refund in moves:
-            known = machine.transitions.get((memory, state, answer))
-            prediction, loss, after = known or machine.add(memory, state, answer, rounds)
-            total = before.total + loss - refund
-            position = after, following, labelled | {state} if self.directed else labelled
-            better = total > best.get(position, -math.inf)
-            if better or not known:
-                played = Played(rounds + 1, state, prediction, answer, loss)
-                step = Step(total, position, before, played)
-                self._account(step, machine)
-                if better:
-                    yield step
+            prompts = [prompt for prompt in prompts if prompt.shown == point]
+            labelled |= frozenset() if point is None else {point}
+        feedback = self.game.rules.feedback
+        for state, picked, turn, places in prompts:
+            for answer in turn.choices:
+                known = machine.transitions.get((memory, state, answer))
+                move, loss, after = known or machine.add(memory, state, answer, rounds)
+                reply = turn.outcome(move, answer)[0] if feedback else answer
+                total = before.total + loss - turn.refunds.get(reply, 0)
+                position = after, places[reply], labelled
+                better = total > best.get(position, -math.inf)
+                if better or not known:
+                    played = Played(rounds + 1, state, move, answer, loss, picked=picked)
+                    step = Step(total, position, before, played)
+                    self._account(step, machine)
+                    if better:
+                        yield step
 
-    def _add_moves(self, place: int) -> list[Move]:
+    def _add_prompts(self, place: int) -> list[Prompt]:
         position, shown = self.places[place]
-        first, chained = self.game.round(position), on_trajectory(self.problem)
-        moves = self.moves[place] = []
-        for pick, picked in ({None: None} if first.timed else first.after).items():
-            turn = first if first.timed else self.game.round(picked)
-            for answer, after in turn.after.items():
+        game, first = self.game, self.game.round(position)
+        prompts = self.prompts[place] = []
+        for pick, picked in ({None: position} if first.timed else first.after).items():
+            turn, places = first if first.timed else game.round(picked), {}
+            for reply, after in turn.after.items():
                 self.problem.poll()
-                following = self._number(after, answer if chained else None)
-                refund = answer in getattr(turn, "refunded", ())
-                moves.append((shown if pick is None else pick, answer, following, refund))
+                answer = turn.example(None, reply).answer if game.rules.on_trajectory else None
+                places[reply] = self._number(after, game.shown(after) if answer is None else answer)
                 self.bytes += MOVE_BYTES
                 self._check_room(0)
-        return moves
+            prompts.append(Prompt(shown if pick is None else pick, pick is not None, turn, places))
+        return prompts
 
     def _number(self, position: Any, shown: Label) -> int:
         if (position, shown) not in self.numbers:

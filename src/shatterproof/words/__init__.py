@@ -1,0 +1,1 @@
+"""Classes, games and claims in words, for results, figures and explanations."""
