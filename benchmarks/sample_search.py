@@ -10,8 +10,8 @@ import random
 import sys
 import time
 
-from shatterproof.engines.search.arena import NO_LIMIT, Arena, new_flag
-from shatterproof.engines.search.outcomes import Subgame
+from shatterproof.engines.evolution.search.arena import NO_LIMIT, Arena, new_flag
+from shatterproof.engines.evolution.search.outcomes import Subgame
 from shatterproof.inputs.names import get_problems
 
 

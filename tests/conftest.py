@@ -28,7 +28,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 def _no_stand_in():
     """Otherwise a test of the compiled search would test another, until the kernels are cached."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("shatterproof.engines.search.MAX_STAND_IN_STATES", 0)
+        patch.setattr("shatterproof.engines.evolution.search.MAX_STAND_IN_STATES", 0)
         yield
 
 

@@ -92,6 +92,24 @@ def self_directed(rows):
     return value(frozenset(rows), frozenset(range(len(next(iter(rows))))))
 
 
+def flow_dimension(functions, rounds):
+    """The deepest tree of rising times whose every path some flow from one start follows."""
+
+    @functools.cache
+    def depth(flows, first):
+        def fork(t):
+            states = {flow[t] for flow in flows}
+            parts = (frozenset(flow for flow in flows if flow[t] == y) for y in states)
+            return 1 + sorted(depth(part, t + 1) for part in parts)[-2] if len(states) > 1 else 0
+
+        return max(map(fork, range(first, rounds + 1)), default=0)
+
+    def flow(f, x):
+        return tuple(itertools.accumulate(range(rounds), lambda y, _: f[y], initial=x))
+
+    return max(depth(frozenset(flow(f, x) for f in functions), 1) for x in functions[0])
+
+
 def natarajan(rows):
     def shattered(points):
         patterns = {tuple(f[x] for x in points) for f in rows}

@@ -5,10 +5,10 @@ import random
 
 import pytest
 
-from shatterproof.engines.search import sieve
-from shatterproof.engines.search.arena import NO_LIMIT, new_flag
-from shatterproof.engines.search.interpreted import Recursion
-from shatterproof.engines.search.outcomes import Subgame
+from shatterproof.engines.evolution.search import threshold_prefilter
+from shatterproof.engines.evolution.search.arena import NO_LIMIT, new_flag
+from shatterproof.engines.evolution.search.interpreted import Recursion
+from shatterproof.engines.evolution.search.outcomes import Subgame
 
 
 def random_positions(problem, rounds, count):
@@ -39,10 +39,12 @@ def outcome(arena, stream, need):
 @pytest.fixture(params=["as tuned", "always"])
 def sieving(request, monkeypatch):
     """The rules hold in every round and for every need, and errors show more often there."""
-    tuned = sieve.new_sieve
+    tuned = threshold_prefilter.new_threshold_prefilter
     if request.param == "always":
         monkeypatch.setattr(
-            sieve, "new_sieve", lambda n: tuned(n)._replace(first_round=0, merging_need=0)
+            threshold_prefilter,
+            "new_threshold_prefilter",
+            lambda n: tuned(n)._replace(first_round=0, merging_need=0),
         )
 
 

@@ -32,7 +32,7 @@ class PlainForks:
         self.member_wires = [wire for wire in self.gates if wire not in reads_state]
 
         self.clauses: list[list[int]] = [[TRUE]]
-        self.variables = 1
+        self.last_wire = 1
         self.made: dict[tuple[str, tuple[int, ...]], int] = {}
         self.members = {"": self._member()}
         self.states = {"": [self._start(coding, start)]}
@@ -126,8 +126,8 @@ class PlainForks:
         return sign * self.made[gate]
 
     def _variable(self) -> int:
-        self.variables += 1
-        return self.variables
+        self.last_wire += 1
+        return self.last_wire
 
 
 def _literal(wires: dict[int, int], literal: int) -> int:

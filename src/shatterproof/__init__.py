@@ -30,7 +30,7 @@ _EXPORTS = {
     "shatterproof.runtime.run": ["Interrupted"],
     "shatterproof_model.errors": ["InputError", "TooLarge"],
     "shatterproof_model.games.own": ["Game"],
-    "shatterproof_verify.rules": ["Rejected"],
+    "shatterproof_verify.rejection": ["Rejected"],
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 

@@ -17,7 +17,7 @@ def truth(text, **known):
     """A name's value is a number, or a pair of bounds."""
     values = {k: between(*v) if type(v) is tuple else between(v, v) for k, v in known.items()}
     [link] = parse_claim(text).links
-    return link.truth(values)
+    return link.truth(values, whole=known.keys() - {"M"})
 
 
 @pytest.mark.parametrize(

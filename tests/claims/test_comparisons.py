@@ -23,7 +23,7 @@ REGISTER = f"python:{Path(__file__).parents[2]}/examples/shift_register.py:regis
         ("C[T=n-1,q=3] == n - 1", "gf:n=1..3", {}, "holds"),
         ("C[loss=hamming] == 4 and C == 3", "threshold:n=3", {}, "holds"),
         (
-            "C == 4 and C[loss=zero-one] == 3 and L == 6",
+            "C == 4 and C[loss=zero-one] == 3 and L[loss=zero-one] == 6",
             "threshold:n=3",
             {"loss": "hamming"},
             "holds",
@@ -62,13 +62,13 @@ def test_a_quantity_that_two_cases_share_has_one_certificate(tmp_path):
     ("claim", "options", "message"),
     [
         ("C[rank=1] > 0", {}, "it can change n, degree"),
-        ("L[T=3] > 0", {}, "cannot change 'T'"),
+        ("SD[T=3] > 0", {}, "cannot change 'T'"),
         ("C[T=T+1] > 0", {}, "give --horizon"),
         ("C[n=1..3] > 0", {}, "not a range"),
         ("C[n=m] > 0", {}, "whole number"),
         ("n[n=2] > 0", {}, "has no"),
-        ("L[loss=hamming] > 0", {}, "goes with evolution"),
-        ("L > 0", {"loss": "hamming"}, "nothing in the claim takes"),
+        ("DS[loss=hamming] > 0", {}, "goes with evolution"),
+        ("L > 0", {"resets": 1}, "nothing in the claim takes"),
         ("L > 0", {"start": "1,0"}, "depends on the start"),
     ],
 )

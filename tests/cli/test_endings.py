@@ -49,7 +49,7 @@ def test_a_certificate_is_saved_without_standard_output(tmp_path):
 
 
 def test_a_bug_exits_70():
-    program = "from shatterproof_verify.console import *; exit(exit_code(lambda: 1 / 0))"
+    program = "from shatterproof_verify.shell.console import *; exit(exit_code(lambda: 1 / 0))"
     assert subprocess.run([sys.executable, "-c", program], capture_output=True).returncode == 70
 
 

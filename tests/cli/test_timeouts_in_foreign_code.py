@@ -116,7 +116,7 @@ def test_a_survey_that_never_polls_is_stopped(cli, monkeypatch):
         while True:
             pass
 
-    monkeypatch.setattr("shatterproof.claims.census.survey.Survey._list", endless)
+    monkeypatch.setattr("shatterproof.claims.all_classes.survey.Survey._list", endless)
     assert cli("check", "C <= L", "all:states=8,size=62", "--timeout", 0.01).code == 3
 
 

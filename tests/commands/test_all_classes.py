@@ -11,13 +11,13 @@ import pytest
 import shatterproof
 from enumeration import evolution_complexity, plain_littlestone, table
 from shatterproof import EngineFault, check, hunt, solve
-from shatterproof.claims.census import searching, survey, tallies
-from shatterproof.claims.census.goal import Goal
-from shatterproof.claims.census.verdicts import Census
+from shatterproof.claims.all_classes import survey, tallies
+from shatterproof.claims.all_classes.goal import Goal
+from shatterproof.claims.all_classes.verdicts import Census
 from shatterproof.claims.claim import parse_claim
 from shatterproof.claims.subjects import Setting
-from shatterproof.engines.census import compiled
-from shatterproof.engines.census.kernels.kinds import UNIT
+from shatterproof.engines.all_classes import compiled
+from shatterproof.engines.all_classes.kernels.kinds import UNIT
 from shatterproof.inputs.every import sizes_of
 from shatterproof.runtime.journal import Journal
 from shatterproof.runtime.run import Run
@@ -103,15 +103,13 @@ def test_classifiers():
     assert not found.cls.dynamical
 
 
-@pytest.mark.parametrize("silenced", ["STEPS", "MAX_VECTORS"])
-def test_each_search_alone_finds_and_shrinks_a_counterexample(monkeypatch, silenced):
-    monkeypatch.setattr(searching, silenced, 0)
+def test_the_local_search_alone_finds_and_shrinks_a_counterexample():
     goal = Goal(parse_claim("L <= C + 1"), None, "evolution", None, Setting())
     hunting = survey.Survey(goal, sizes_of("all:states=3,size=8..9"), Run(), Journal(None, None))
     for _ in range(2000):
         hunting.search(0 if hunting.found else 1)
     found = Census(hunting).counterexample
-    assert found.method == {"STEPS": "SAT", "MAX_VECTORS": "local search"}[silenced]
+    assert found.method == "local search"
     assert (found.states, found.size, gap(found.rows), found.certified) == (3, 8, 2, True)
 
 

@@ -181,7 +181,7 @@ def test_a_timeout_keeps_a_verified_bound(cli):
 
 @pytest.mark.parametrize(
     "arguments",
-    [("threshold:n=4", "--budget", -1), ("disjunction:n=3", "--horizon", 2), ("threshold",)],
+    [("threshold:n=4", "--budget", -1), ("disjunction:n=3", "--resets", 2), ("threshold",)],
 )
 def test_bad_usage(cli, arguments):
     finished = cli("hunt", *arguments)

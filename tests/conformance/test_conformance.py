@@ -6,10 +6,11 @@ from xml.etree import ElementTree
 
 import pytest
 from definitions import INFINITE, SAMPLES
+from records import record_value
 
 import shatterproof
 from enumeration import linear_program, plain_ds, plain_evolution, plain_littlestone
-from game_definitions import natarajan, online_value, self_directed
+from game_definitions import flow_dimension, natarajan, online_value, self_directed
 from shatterproof import LEARNERS, InputError, get_class
 from shatterproof.planner.certifying import certified_result
 from shatterproof.planner.methods import METHODS, settle
@@ -51,6 +52,7 @@ DEFINITIONS = {
         {"gamma": "1/2"},
         lambda cls: max(d for d in range(12) if 2 * evolution(cls, d) >= d),
     ),
+    "flow-dimension": ({"horizon": 3}, lambda cls: flow_dimension(CLASSES[cls], 3)),
     "littlestone": ({}, lambda cls: plain_littlestone(rows(cls))),
     "ds": ({}, lambda cls: plain_ds(rows(cls))),
     "natarajan": ({}, lambda cls: natarajan(rows(cls))),
@@ -100,15 +102,20 @@ def test_what_a_class_offers_is_true(cls):
 def test_every_measure(cls, measure):
     options, definition = DEFINITIONS[measure]
     many_labels = len({y for row in rows(cls) for y in row}) > 2
-    if (MEASURES[measure].dynamical and not cls.dynamical) or (measure == "vc" and many_labels):
+    if not (MEASURES[measure].takes_labels or cls.dynamical) or (measure == "vc" and many_labels):
         with pytest.raises(InputError, match="labels"):
             shatterproof.solve(cls, measure=measure, **options)
         return
-    if measure.endswith("regret") and cls.order > 1:
+    if measure.startswith("flow") and cls.order > 1:
         with pytest.raises(InputError, match="order 1"):
             shatterproof.solve(cls, measure=measure, **options)
         return
     result = shatterproof.solve(cls, measure=measure, **options)
+    if measure == "markov-regret" and (cls.order > 1 or not cls.dynamical):
+        assert result.value == pytest.approx(
+            record_value(cls, regret="markov", coins=True, rounds=2)
+        )
+        return
     assert (result.value, result.certified) == (definition(cls), ["lower", "upper"])
 
 

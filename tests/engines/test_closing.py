@@ -1,4 +1,4 @@
-"""Closing the game with no horizon: the last fork, the acyclic lemma, templates by SAT, parts."""
+"""Closing the game with no horizon: the last fork, the acyclic lemma and templates by SAT."""
 
 import itertools
 from pathlib import Path
@@ -10,14 +10,12 @@ from hypothesis import strategies as st
 import shatterproof
 from enumeration import maps_of, wirings
 from shatterproof import get_class
-from shatterproof.engines import lemmas, parts, sat
-from shatterproof.engines.solvers import last_fork, race
-from shatterproof.engines.solvers.last_fork import find_last_fork
-from shatterproof.engines.solvers.templates import templates
-from shatterproof.planner import methods
+from shatterproof.engines.evolution import lemmas, sat
+from shatterproof.engines.evolution.solvers import last_fork, race
+from shatterproof.engines.evolution.solvers.last_fork import find_last_fork
+from shatterproof.engines.evolution.solvers.templates import templates
 from shatterproof.planner.certifying import certificate_of
 from shatterproof.runtime.bounds import Bounds
-from shatterproof.runtime.run import Run
 from shatterproof_model.problem import Problem
 from shatterproof_verify.proofs import check_side
 from shatterproof_verify.proofs.lemma import acyclic
@@ -84,26 +82,9 @@ def test_templates_by_sat_are_verified(problem):
 
 
 @given(wired_problems(split_wirings()))
-def test_parts_bracket_the_value(problem):
-    bounds = Bounds(problem)
-    parts.solve(bounds, Run(jobs=1), methods._settle_inner)
-    verdict = shatterproof.verify(certificate_of(bounds))
-    assert (verdict.lower, verdict.upper) == (bounds.lower, bounds.upper), verdict
-    assert bounds.lower <= value(problem.cls, problem.horizon, problem.start) <= bounds.upper
-
-
-def test_a_parts_template_holds_in_the_whole_wiring():
-    problem = Problem(
-        wiring("x y 0.5", "a b 1", "b c 1", "b d 2", "a d 1"), start=(1, 1, 1, 0, 0, 0)
-    )
-
-    def by_templates(part, run):
-        for _, bound, proof in templates(part.problem, 0, 9):
-            part.raise_lower(bound, proof)
-
-    parts.solve(bounds := Bounds(problem), Run(), by_templates)
-    verdict = shatterproof.verify(certificate_of(bounds))
-    assert (verdict.lower, verdict.proofs["lower"]) == (2, "template")
+def test_a_wiring_in_pieces_is_solved_whole(problem):
+    result = shatterproof.solve(problem.cls, horizon=problem.horizon, start=problem.start)
+    assert result.value == value(problem.cls, problem.horizon, problem.start)
 
 
 @settings(max_examples=25)

@@ -12,9 +12,9 @@ import shatterproof
 from enumeration import plain_littlestone, rows_of, table
 from shatterproof import get_class
 from shatterproof.engines import limits
-from shatterproof.engines.measures import littlestone
-from shatterproof.engines.measures.automorphisms import Automorphisms
-from shatterproof.engines.measures.columns import Columns
+from shatterproof.engines.dimensions import littlestone
+from shatterproof.engines.dimensions.automorphisms import Automorphisms
+from shatterproof.engines.dimensions.columns import Columns
 from shatterproof_verify.tallies import Tallies
 
 

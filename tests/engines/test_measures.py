@@ -26,8 +26,8 @@ from enumeration import (
 )
 from shatterproof import InputError, get_class
 from shatterproof.engines import limits
+from shatterproof.engines.dimensions.littlestone import Littlestone
 from shatterproof.engines.games.randomized import round_value
-from shatterproof.engines.measures.littlestone import Littlestone
 from shatterproof.measures import largest_projection, size
 from shatterproof.play.learners.optimal import RandomizedOptimal
 from shatterproof_model.problem import Problem

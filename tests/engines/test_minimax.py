@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 import shatterproof
 from enumeration import evolution_complexity, plain_littlestone, rows_of, tables, wirings
 from shatterproof import EngineFault, get_class
-from shatterproof.engines import games, minimax
+from shatterproof.engines.games import randomized
+from shatterproof.engines.games.shortcuts import Shortcuts
 from shatterproof_model.problem import Problem
-from shatterproof_verify import endings
+from shatterproof_verify import pruning
 
 
 def verified(cls, **options):
@@ -68,22 +69,22 @@ def test_nodes_with_three_values(n, q):
 
 
 def _drops_too_many(rule):
-    return lambda position, left: rule(position, max(1, left - 1))
+    return lambda *given: rule(*given[:-1], max(1, given[-1] - 1))
 
 
 @pytest.mark.parametrize(
     ("module", "name", "slip"),
     [
-        (endings, "contenders", _drops_too_many),
-        (games, "contenders", _drops_too_many),
-        (minimax, "round_value", lambda rule: lambda costs: rule(sorted(costs)[-2:])),
-        (games, "starts", lambda rule: lambda game: list(rule(game))[:1]),
+        (pruning, "contenders", _drops_too_many),
+        (Shortcuts, "contenders", _drops_too_many),
+        (randomized, "round_value", lambda rule: lambda costs: rule(sorted(costs)[-2:])),
+        (Shortcuts, "starts", lambda rule: lambda game: list(rule(game))[:1]),
     ],
 )
 def test_a_wrong_rule_on_either_side_certifies_no_wrong_number(monkeypatch, module, name, slip):
     monkeypatch.setattr(module, name, slip(getattr(module, name)))
     with pytest.raises(EngineFault):
-        shatterproof.solve("threshold:n=2", measure="markov-regret", horizon=3)
+        shatterproof.solve("threshold:n=2", measure="markov-regret", horizon=3, engine="minimax")
 
 
 @given(st.randoms(use_true_random=False), st.integers(1, 9))
@@ -91,13 +92,15 @@ def test_leaps_over_forced_rounds_land_where_steps_do(draw, horizon):
     shared = draw.choices(range(12), k=12)
     rows = [[y if draw.random() < 0.8 else draw.randrange(12) for y in shared] for _ in range(4)]
     game = Problem(get_class(rows), horizon=horizon).game()
-    engine, known, leaps = minimax.Minimax(game), {}, {}
+    engine, leaping = randomized.RandomizedSolver(game), pruning.Pruning(game)
     for start in draw.choices(list(game.starts()), k=30):
         position, left = game.opening(start), draw.randint(1, horizon)
-        stepped = endings.next_choice(game, {}, {}, position, left)
-        leapt = endings.next_choice(game, known, leaps, position, left)
+        stepped = pruning.Pruning(game).next_choice(position, left)
+        leapt = leaping.next_choice(position, left)
         assert (leapt and leapt[0]) == (stepped and stepped[0])
-        assert engine.at(position, left) is (engine.nodes[stepped[0]] if stepped else minimax.END)
+        assert engine.at(position, left) is (
+            engine.nodes[stepped[0]] if stepped else randomized.END
+        )
 
 
 def test_a_long_horizon_on_a_forced_path_takes_linear_work():

@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import shatterproof
-from shatterproof.engines.search import splitting
+from shatterproof.engines.evolution.search import splitting
 
 CLASS = "threshold:n=7"
 
@@ -47,7 +47,7 @@ def test_workers_elsewhere_reach_the_same_ceilings():
     ]
     wiring = {"family": "wiring", "nodes": nodes, "edges": edges}
     with pytest.MonkeyPatch.context() as patch, ThreadPoolExecutor(2) as executor:
-        patch.setattr("shatterproof.engines.search.survey.TOTAL_POSITIONS", 0)
+        patch.setattr("shatterproof.engines.evolution.search.start_bounds.TOTAL_POSITIONS", 0)
         assert certificate(wiring, executor=executor)[0] == certificate(wiring)[0]
 
 

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 import shatterproof
 from enumeration import evolution_complexity, tables, wirings
 from positions import outcome, random_positions, sieving  # noqa: F401
-from shatterproof.engines import search
-from shatterproof.engines.search import splitting
-from shatterproof.engines.search.arena import Arena
+from shatterproof.engines.evolution import search
+from shatterproof.engines.evolution.search import splitting
+from shatterproof.engines.evolution.search.arena import Arena
 from shatterproof.inputs.names import get_problems
 from shatterproof_verify.play import play_for
 
@@ -92,7 +92,9 @@ def test_small_classes_agree_with_enumeration(cls, horizon, data):
 def test_cutting_at_any_level_agrees_with_enumeration(cls, horizon, levels):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(splitting, "BUDGETS", (0,) * levels + (1 << 40,))
-        patch.setattr("shatterproof.engines.search.survey.TOTAL_POSITIONS", -(levels % 2))
+        patch.setattr(
+            "shatterproof.engines.evolution.search.start_bounds.TOTAL_POSITIONS", -(levels % 2)
+        )
         assert_solved(cls, horizon)
 
 

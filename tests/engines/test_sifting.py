@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import shatterproof
 from enumeration import maps_of, plain_littlestone, rows_of
-from shatterproof.engines import sifting
+from shatterproof.engines.evolution import sifting
 from shatterproof.planner.certifying import certificate_of
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run

@@ -13,8 +13,8 @@ import pytest
 from hypothesis import given, settings
 
 import shatterproof
-from shatterproof.engines import guided, lemmas, sat, smt
-from shatterproof.engines.solvers import oracle, race
+from shatterproof.engines.evolution import guided, lemmas, sat, smt
+from shatterproof.engines.evolution.solvers import oracle, race
 from shatterproof.inputs.python import python_class
 from shatterproof.planner.certifying import certificate_of, certified_result
 from shatterproof.planner.plan import Plan

@@ -9,7 +9,7 @@ import pytest
 import shatterproof
 from drawn import certificates, lower_bound
 from shatterproof import explain
-from shatterproof.explaining import claim, proofs
+from shatterproof.explaining import proofs
 from shatterproof_model.games import MEASURES
 from shatterproof_verify.proofs import proof_kinds
 
@@ -58,13 +58,11 @@ def test_proofs_inside_proofs_are_explained():
     assert "claims no lower bound" in text
 
 
-def test_a_kind_or_measure_with_no_words_falls_back_on_its_docstring(monkeypatch):
+def test_a_kind_with_no_words_falls_back_on_its_docstring(monkeypatch):
     assert {kind for kind, _ in proofs.KINDS} <= set(proof_kinds())
     monkeypatch.setattr(proofs, "KINDS", {})
-    monkeypatch.setattr(claim, "DEFINITIONS", {})
     text = words(certificates()["tree"])
     assert "A learner, simulated from every start" in text
-    assert "The learner predicts each next state of a stream" in text
     assert "ran its module proofs/tree.py" in text
 
 

@@ -7,7 +7,7 @@ import random
 import pytest
 
 import shatterproof
-from shatterproof.engines import search
+from shatterproof.engines.evolution import search
 from shatterproof.inputs.circuits import circuit_class
 from shatterproof_model.circuits.members import assignments
 from shatterproof_model.families import load_class

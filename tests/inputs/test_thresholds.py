@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import shatterproof
 from enumeration import plain_evolution, rows_of, wirings
 from shatterproof import InputError, get_class
-from shatterproof.engines import sat, search
+from shatterproof.engines.evolution import sat, search
 from shatterproof.planner.certifying import certificate_of
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run

@@ -30,7 +30,7 @@ def spell(state):
 @functools.cache
 def expected(name):
     adversary, choose = load_adversary(certificates()[name]), random.Random(1).choice
-    position, game = adversary.root, Game([], [], [], [])
+    position, game = adversary.forks, Game([], [], [], [])
     while children := position.children():
         guess = choose([position, *children, children[0]]).state
         position = next((child for child in children if child.state != guess), children[0])

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import shatterproof
-from shatterproof.engines.search import play, workers
+from shatterproof.engines.evolution.search import play, workers
 from shatterproof.planner import plan, saving
 
 SOLVE = [sys.executable, "-m", "shatterproof", "solve"]

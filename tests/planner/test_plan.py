@@ -7,7 +7,7 @@ import pytest
 import shatterproof
 from enumeration import evolution_complexity
 from shatterproof import InputError, get_class
-from shatterproof.engines import search
+from shatterproof.engines.evolution import search
 from shatterproof.planner import hunts, methods, plan
 from shatterproof.runtime import run
 from shatterproof.runtime.bounds import Bounds

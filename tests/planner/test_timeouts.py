@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 import shatterproof
-from shatterproof.engines import search
+from shatterproof.engines.evolution import search
+from shatterproof.engines.evolution.search.arena import Arena
 from shatterproof.engines.hunting import constructions
-from shatterproof.engines.search.arena import Arena
 from shatterproof.planner import certifying, judging, plan
 from shatterproof.runtime.run import Stop
 from shatterproof_model.resources import alarm

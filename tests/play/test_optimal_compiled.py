@@ -9,7 +9,7 @@ import pytest
 from enumeration import table
 from positions import value_of
 from shatterproof import get_class
-from shatterproof.engines import positions, search
+from shatterproof.engines.evolution import midgame, search
 from shatterproof.play.learners.optimal import Optimal
 from shatterproof_model.problem import Problem
 
@@ -27,11 +27,11 @@ CLASSES = [
 def test_each_prediction_is_the_first_that_leaves_the_hardest_game(monkeypatch, name, horizon):
     monkeypatch.setattr(search, "is_small", lambda problem: False)
     monkeypatch.setattr(search, "tiny_obstacle", lambda problem: "compiled code is faster")
-    monkeypatch.setattr(positions, "QUICK_WORK", 2000)
+    monkeypatch.setattr(midgame, "QUICK_WORK", 2000)
     cls, draw, calls = get_class(name), random.Random(1), []
-    compiled = positions.MidgameSearch._forces_compiled
+    compiled = midgame.MidgameSearch._forces_compiled
     monkeypatch.setattr(
-        positions.MidgameSearch, "_forces_compiled", lambda *a: calls.append(a) or compiled(*a)
+        midgame.MidgameSearch, "_forces_compiled", lambda *a: calls.append(a) or compiled(*a)
     )
     problem, spaces, states = Problem(cls, horizon=horizon), cls.spaces, list(cls.states())
     value = functools.partial(value_of, spaces)
@@ -51,7 +51,9 @@ def test_each_prediction_is_the_first_that_leaves_the_hardest_game(monkeypatch, 
 def test_python_stands_in_until_the_kernel_is_compiled(monkeypatch):
     monkeypatch.setattr(search, "is_small", lambda problem: False)
     monkeypatch.setattr(search, "tiny_obstacle", lambda problem: "compiled code is faster")
-    monkeypatch.setattr("shatterproof.engines.search.arena.Arena.compiled", lambda _: Future())
+    monkeypatch.setattr(
+        "shatterproof.engines.evolution.search.arena.Arena.compiled", lambda _: Future()
+    )
     monkeypatch.setattr(search, "MAX_STAND_IN_STATES", 16)
-    monkeypatch.delattr(positions.MidgameSearch, "_forces_compiled")
+    monkeypatch.delattr(midgame.MidgameSearch, "_forces_compiled")
     assert Optimal.bound(Problem(get_class("threshold:n=4"))) == 5

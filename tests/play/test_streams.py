@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from shatterproof.play.adversaries.walk import follow
 
 import enumeration
 from shatterproof import InputError, solve, verify
@@ -16,6 +15,7 @@ from shatterproof.commands.hunt import hunt
 from shatterproof.play.adversaries import load_adversary
 from shatterproof.play.streaming import stream_lines, streams, write_streams
 from shatterproof.play.streaming.paths import draw_paths
+from shatterproof.play.streaming.records import follow
 
 TABLE = enumeration.table([[1, 2, 0], [1, 0, 0], [2, 2, 1], [2, 0, 0], [0, 1, 1]])
 MAKERS = {
@@ -48,7 +48,7 @@ def test_the_streams_of_all_paths_form_a_shattered_tree(result):
         witness, states = cls.function(stream.witness), stream.states
         assert all(cls.apply(witness, x) == y for x, y in itertools.pairwise(states))
         assert result.problem.horizon in (None, len(states) - 1)
-        assert stream == follow(adversary, path)
+        assert stream == follow(adversary.problem, adversary.forks, path)
         for i, t in enumerate(stream.forced[:k]):
             rival = found[path[:i] + "10"[int(path[i])] + path[i + 1 :]].states
             assert (rival[:t], rival[t] == states[t]) == (states[:t], False)

@@ -12,6 +12,7 @@ from shatterproof_verify.proofs import proof_kinds
 FOLDER = Path(__file__).parents[2] / "certificates"
 CLAIMS = {name: claim for name, claim, _ in runpy.run_path(FOLDER / "remake.py")["listed"]()}
 RELEASED = Path(__file__).parents[1] / "data" / "format-1"
+RELEASED_GAMES = RELEASED.with_name("format-1-games")
 SLOW = ("threshold-n8.json.gz", "threshold-n12-tree.json.gz")
 FOR_LEAN = ("threshold-n9.json.gz", "threshold-n10.json.gz")  # Python would take hours
 
@@ -43,4 +44,13 @@ def test_released_files_of_every_kind_of_proof_still_verify():
     """These are never remade: a later release must open them as they are."""
     verdicts = [shatterproof.verify(path) for path in RELEASED.iterdir()]
     assert all(verdicts), [verdict.reason for verdict in verdicts]
-    assert {kind for verdict in verdicts for kind in verdict.proofs.values()} == set(proof_kinds())
+    kinds = {kind for verdict in verdicts for kind in verdict.proofs.values()}
+    assert {kind.split()[0] for kind in kinds} == set(proof_kinds())
+    assert "refutation on the engines' clauses forks-1" in kinds
+
+
+@pytest.mark.parametrize("path", sorted(RELEASED_GAMES.iterdir()), ids=lambda path: path.name)
+def test_released_certificates_and_streams_of_every_game_still_verify(path):
+    verdict = shatterproof.verify(path)
+    assert verdict, verdict.reason
+    assert verdict.lower == verdict.upper or verdict.upper is None

@@ -13,7 +13,7 @@ import shatterproof
 from shatterproof_verify import cores
 from shatterproof_verify.files import read_json
 from shatterproof_verify.proofs import learner
-from shatterproof_verify.rules import Rejected
+from shatterproof_verify.rejection import Rejected
 
 ROOT = Path(__file__).parents[2]
 RELEASED = [f"tests/data/format-1/{name}.json.gz" for name in ("python", "table", "wiring")]

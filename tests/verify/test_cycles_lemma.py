@@ -5,7 +5,7 @@ import math
 import pytest
 
 import shatterproof
-from shatterproof.engines.lemmas import cycles_bound
+from shatterproof.engines.evolution.lemmas import cycles_bound
 from shatterproof_verify.cycles import excludes
 
 BOUNDS = {32: 548, 64: 1721, 128: 5721, 256: 20109, 1024: 280968, 4096: 4285710}

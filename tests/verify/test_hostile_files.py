@@ -16,7 +16,7 @@ import shatterproof
 from shatterproof_model.resources import Stop, alarm
 from shatterproof_verify import files
 from shatterproof_verify.lrat import check_refutation
-from shatterproof_verify.rules import Rejected
+from shatterproof_verify.rejection import Rejected
 
 ROOT = Path(__file__).parents[2]
 FAULTS, RELEASED = ROOT / "tests/data/faults", ROOT / "tests/data/format-1"
@@ -82,7 +82,7 @@ def test_the_limits_apply_to_each_stream(cli, monkeypatch):
 
 
 def test_an_endless_check_shows_progress_and_times_out(cli, monkeypatch):
-    monkeypatch.setattr("shatterproof_verify.clock.QUIET_SECONDS", 0.01)
+    monkeypatch.setattr("shatterproof_verify.shell.clock.QUIET_SECONDS", 0.01)
     finished = cli("verify", FAULTS / "endless.json", "--timeout", 0.7, "--json")
     assert (finished.code, "s] " in finished.err) == (3, True)
     assert finished.json[0] | {"verified": False, "timed_out": True} == finished.json[0]

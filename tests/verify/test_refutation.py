@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 import shatterproof
 from shatterproof import TooLarge
-from shatterproof.engines.solvers.cadical import refutation_steps
+from shatterproof.engines.evolution.solvers.cadical import refutation_steps
 from shatterproof_verify.lrat import check_refutation
-from shatterproof_verify.rules import Rejected
+from shatterproof_verify.rejection import Rejected
 from solver_cases import satisfiable
 
 SQUARE = [[1, 2], [1, -2], [-1, 2], [-1, -2]]
@@ -129,7 +129,7 @@ def test_forks_below_the_bound_are_rejected(certificate):
 @pytest.mark.parametrize(
     "change",
     [
-        {"encoding": "forks-2"},
+        {"encoding": "forks-3"},
         {"forks": ["", ""]},
         {"forks": ["0"]},
         {"forks": ["", "2"]},

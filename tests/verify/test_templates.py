@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 import shatterproof
 from enumeration import evolution_complexity, wirings
 from shatterproof import get_class
+from shatterproof.engines.evolution.trees import tree_from_streams
 from shatterproof.engines.hunting import annealing
 from shatterproof.engines.hunting.constructions import opening
-from shatterproof.engines.trees import tree_from_streams
 from shatterproof.planner.certifying import certificate_of
 from shatterproof.play.adversaries import load_adversary
 from shatterproof.runtime.bounds import Bounds
@@ -49,7 +49,7 @@ def assert_forks_as_promised(data):
     forks, tree = tree_from_streams((stream, matrix) for _, stream, matrix in expanded)
     assert forks == data["claim"]["lower"]
     assert shatterproof.verify(data | {"proofs": {"lower": tree}})
-    root = load_adversary(data).root
+    root = load_adversary(data).forks
     for bits, stream, matrix in expanded:
         position, played, path = root, [root.state], iter(bits)
         while children := position.children():

@@ -7,8 +7,8 @@ from typing import Any
 from shatterproof_model.errors import InputError
 from shatterproof_model.resources import deadline_after
 from shatterproof_verify.certificate import SIDES
-from shatterproof_verify.console import exit_code
-from shatterproof_verify.report import report
+from shatterproof_verify.shell.console import exit_code
+from shatterproof_verify.shell.report import report
 
 
 class Once(argparse.Action):

@@ -8,7 +8,7 @@ from shatterproof_model.problem import Problem
 from shatterproof_model.spelling import read_value
 from shatterproof_model.terms import Json, Value
 from shatterproof_verify.labels import labels_of, read_labels, wear
-from shatterproof_verify.rules import Rejected, fields, require
+from shatterproof_verify.rejection import Rejected, fields, require
 
 FORMAT = 1
 SIDES = ("lower", "upper")

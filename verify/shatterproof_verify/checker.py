@@ -19,9 +19,9 @@ from shatterproof_verify.certificate import SIDES, Certificate
 from shatterproof_verify.files import reading
 from shatterproof_verify.labels import contradicted, summary, wear
 from shatterproof_verify.proofs import check_side
-from shatterproof_verify.rules import Rejected, require
-from shatterproof_verify.stream_files import Record, find_records
-from shatterproof_verify.streams import Tally, check_streams
+from shatterproof_verify.rejection import Rejected, require
+from shatterproof_verify.shell.stream_files import Record, find_records
+from shatterproof_verify.shell.streams import Tally, check_streams
 
 
 @dataclass(frozen=True)

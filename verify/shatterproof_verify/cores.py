@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from shatterproof_model.errors import InputError
 from shatterproof_model.terms import Poll
-from shatterproof_verify.rules import Rejected
+from shatterproof_verify.rejection import Rejected
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection

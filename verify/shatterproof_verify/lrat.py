@@ -10,7 +10,7 @@ import json
 import re
 
 from shatterproof_model.terms import Json, Poll
-from shatterproof_verify.rules import Rejected, require
+from shatterproof_verify.rejection import Rejected, require
 
 Clause = list[int]
 

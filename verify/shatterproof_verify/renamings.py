@@ -9,7 +9,7 @@ from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.spaces import VersionSpaces, set_bits
 from shatterproof_model.terms import Json, Poll, State, Vector, vector
-from shatterproof_verify.rules import items, require
+from shatterproof_verify.rejection import items, require
 
 MAX_ELEMENTS, MAX_PARTS, MAX_CELLS = 1 << 10, 1 << 12, 1 << 26
 IMAGES_PER_VISIT = 400  # a version space costs as much as this many, and one for each part

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from shatterproof.claims.all_classes.goal import exact_limits
+from shatterproof.claims.all_classes.survey import Survey
 from shatterproof.claims.cases import Case
-from shatterproof.claims.census.goal import exact_limits
-from shatterproof.claims.census.survey import Survey
 from shatterproof.claims.claim import Link
 from shatterproof.claims.intervals import Exact, Interval, Undefined, Unsure, between
 from shatterproof.claims.quantities import Limits, Measured

@@ -4,8 +4,8 @@ import itertools
 import random
 from collections.abc import Callable, Iterator, Sequence
 
-from shatterproof.engines.census.listing import every_class
-from shatterproof.engines.census.sizes import Size
+from shatterproof.engines.all_classes.listing import every_class
+from shatterproof.engines.all_classes.sizes import Size
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.families import load_class
 

@@ -8,10 +8,10 @@ from shatterproof.auditing.closeness import Closeness, closeness, points
 from shatterproof.auditing.findings import Finding
 from shatterproof.auditing.samples import SAMPLES, sample_classes
 from shatterproof.auditing.statements import Statement
+from shatterproof.claims.all_classes.examples import Example
+from shatterproof.claims.all_classes.goal import Goal
+from shatterproof.claims.all_classes.survey import SHRINKING_SECONDS, Survey
 from shatterproof.claims.cases import Case, Shared
-from shatterproof.claims.census.examples import Example
-from shatterproof.claims.census.goal import Goal
-from shatterproof.claims.census.survey import SHRINKING_SECONDS, Survey
 from shatterproof.claims.claim import Claim, parse_claim
 from shatterproof.claims.deciding import NONE_MET, decide, select
 from shatterproof.claims.subjects import Setting

@@ -14,8 +14,8 @@ from typer.core import TyperCommand, TyperOption
 from shatterproof.runtime.bounds import EngineFault
 from shatterproof.runtime.foreign import own_the_process
 from shatterproof_model.errors import InputError, printable
-from shatterproof_verify.console import exit_code, is_memory_limited
-from shatterproof_verify.rules import Rejected
+from shatterproof_verify.rejection import Rejected
+from shatterproof_verify.shell.console import exit_code, is_memory_limited
 
 COMMANDS = (
     "solve",

@@ -65,7 +65,7 @@ def command(
 
 
 def _print_maxima(maxima: Iterable[Any], as_json: bool, format: str) -> None:
-    from shatterproof.claims.census.maxima import Maxima
+    from shatterproof.claims.all_classes.maxima import Maxima
 
     done = Maxima()
     try:

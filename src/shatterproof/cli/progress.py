@@ -7,7 +7,7 @@ from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Progress
 from shatterproof_model.errors import printable
 from shatterproof_model.problem import statement
-from shatterproof_verify.clock import showing
+from shatterproof_verify.shell.clock import showing
 
 
 @contextlib.contextmanager

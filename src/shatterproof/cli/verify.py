@@ -7,7 +7,7 @@ from shatterproof.commands.lean import check_in_lean
 from shatterproof.planner.reading import read_class
 from shatterproof_model.resources import deadline_after
 from shatterproof_verify.checker import check_file
-from shatterproof_verify.report import report
+from shatterproof_verify.shell.report import report
 
 
 def command(

@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
+from shatterproof.claims.all_classes.goal import Goal
+from shatterproof.claims.all_classes.survey import SHRINKING_SECONDS, Survey
+from shatterproof.claims.all_classes.tallies import resources
+from shatterproof.claims.all_classes.verdicts import Census
 from shatterproof.claims.cases import Case, Shared
-from shatterproof.claims.census.goal import Goal
-from shatterproof.claims.census.survey import SHRINKING_SECONDS, Survey
-from shatterproof.claims.census.tallies import resources
-from shatterproof.claims.census.verdicts import Census
 from shatterproof.claims.claim import Claim, parse_claim
 from shatterproof.claims.deciding import DEFAULT_TIMEOUT, decide, select
 from shatterproof.claims.quantities import Measured

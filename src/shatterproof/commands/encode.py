@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from shatterproof.engines.solvers.sizes import rounds_that_matter, size_obstacle
+from shatterproof.engines.evolution.solvers.sizes import rounds_that_matter, size_obstacle
 from shatterproof.inputs.names import ClassLike, HorizonLike, get_problems
 from shatterproof.runtime.output import PathLike, writable, write_bytes
 from shatterproof_encodings.forks import ENCODING, ForkFormula

@@ -24,7 +24,7 @@ def hunt(
     `maximize_each`, and the result is `Maxima`.
     """
     if maximize is not None:
-        from shatterproof.claims.census.maxima import Maxima  # loads sympy
+        from shatterproof.claims.all_classes.maxima import Maxima  # loads sympy
         from shatterproof.commands.maximize import maximize_each
 
         return Maxima(maximize_each(cls, maximize, horizon, **options))

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from concurrent.futures import Executor
 from typing import Any
 
-from shatterproof.claims.census.goal import Goal
-from shatterproof.claims.census.maxima import Maximum
-from shatterproof.claims.census.survey import Survey
-from shatterproof.claims.census.tallies import await_kernels, resources
+from shatterproof.claims.all_classes.goal import Goal
+from shatterproof.claims.all_classes.maxima import Maximum
+from shatterproof.claims.all_classes.survey import Survey
+from shatterproof.claims.all_classes.tallies import await_kernels, resources
 from shatterproof.claims.claim import parse_claim
 from shatterproof.claims.deciding import DEFAULT_TIMEOUT
 from shatterproof.claims.subjects import Setting, first_measure
-from shatterproof.engines.census.sizes import MAX_LISTED_POINTS, class_count
+from shatterproof.engines.all_classes.sizes import MAX_LISTED_POINTS, class_count
 from shatterproof.inputs.every import sizes_of
 from shatterproof.inputs.names import ClassLike, HorizonLike, given_options
 from shatterproof.runtime.output import PathLike, prepare_folder

@@ -9,7 +9,7 @@ from shatterproof.words.titles import title
 from shatterproof_model.resources import deadline_after, job_count
 from shatterproof_verify.certificate import SIDES, Certificate
 from shatterproof_verify.checker import Watch, check
-from shatterproof_verify.rules import Rejected
+from shatterproof_verify.rejection import Rejected
 
 PLAYERS = {"lower": "the adversary", "upper": "the learner"}
 TRUST = (

@@ -95,7 +95,7 @@ def _member(circuit: Circuit) -> list[int]:
     if circuit.evaluate([circuit.member], zeros, [0] * circuit.state_bits) == [1]:
         return zeros
 
-    from shatterproof.engines.solvers.oracle import Oracle
+    from shatterproof.engines.evolution.solvers.oracle import Oracle
 
     for member in Oracle(Coding(circuit), lambda: None).members(()):
         return list(member)

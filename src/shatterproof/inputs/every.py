@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from shatterproof.engines.census.listing import every_class
-from shatterproof.engines.census.sizes import (
+from shatterproof.engines.all_classes.listing import every_class
+from shatterproof.engines.all_classes.sizes import (
     MAX_FUNCTIONS,
     MAX_LABELS,
     MAX_LISTED_POINTS,

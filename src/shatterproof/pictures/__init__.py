@@ -18,7 +18,7 @@ from shatterproof.runtime.output import PathLike, writable, write_bytes
 from shatterproof.words.titles import about
 from shatterproof_model.errors import InputError
 from shatterproof_model.keys import Key
-from shatterproof_verify.lines import StrategyLine
+from shatterproof_verify.shell.lines import StrategyLine
 
 FORMATS = {".svg": "svg", ".tex": "tikz", ".tikz": "tikz", ".html": "html", ".htm": "html"}
 

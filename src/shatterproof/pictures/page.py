@@ -5,7 +5,7 @@ import json
 from importlib import resources
 from string import Template
 
-from shatterproof.engines.trees import respelled
+from shatterproof.engines.evolution.trees import respelled
 from shatterproof.pictures.states import is_binary
 from shatterproof.play.adversaries import Opponent
 from shatterproof.report.tables import Table, one_line

@@ -8,7 +8,7 @@ from shatterproof.words.titles import title
 from shatterproof_model.games.rounds import Choose
 from shatterproof_model.terms import Label
 from shatterproof_model.words import count
-from shatterproof_verify.lines import Lines, StrategyLine
+from shatterproof_verify.shell.lines import Lines, StrategyLine
 
 DEFAULT_LEAVES, MOST_LEAVES, LONGEST_RUN, MOST_ROUNDS = 32, 1024, 4, 40
 ROW, GAP = 20, 30

@@ -17,9 +17,9 @@ from shatterproof.runtime.run import GRACE_SECONDS, Interrupted, Run
 from shatterproof_model.errors import InputError, TooLarge
 from shatterproof_model.terms import Json
 from shatterproof_verify.certificate import Certificate
-from shatterproof_verify.console import is_out_of_memory
 from shatterproof_verify.files import MAX_BYTES
 from shatterproof_verify.proofs import check_side
+from shatterproof_verify.shell.console import is_out_of_memory
 
 
 def certified_result(

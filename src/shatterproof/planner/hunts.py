@@ -6,7 +6,7 @@ import math
 import time
 from collections.abc import Iterator
 
-from shatterproof.engines import lemmas, linear
+from shatterproof.engines.evolution import lemmas, linear
 from shatterproof.engines.hunting import constructions
 from shatterproof.engines.limits import coding_obstacle
 from shatterproof.runtime.background import require_room_for_kernels
@@ -78,7 +78,7 @@ def _growing_constructions(bounds: Bounds, run: Run) -> Iterator[object]:
 
 def _guided(bounds: Bounds, run: Run) -> Iterator[None]:
     """The solver-guided search cannot pause, so it restarts with twice the work each time."""
-    from shatterproof.engines import guided
+    from shatterproof.engines.evolution import guided
 
     def spend() -> None:
         run.poll()

@@ -11,7 +11,7 @@ from shatterproof_model.errors import TooLarge
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Value
 from shatterproof_verify.proofs import check_side
-from shatterproof_verify.rules import Rejected
+from shatterproof_verify.rejection import Rejected
 
 
 class Judge:

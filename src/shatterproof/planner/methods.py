@@ -5,10 +5,10 @@ import logging
 from collections.abc import Callable
 from typing import NamedTuple
 
-from shatterproof.engines import lemmas, linear, sat, search, sifting, smt
+from shatterproof.engines.dimensions import ds, evolution_dimension, littlestone, natarajan
+from shatterproof.engines.evolution import lemmas, linear, sat, search, sifting, smt
 from shatterproof.engines.games import deterministic, randomized, regret
 from shatterproof.engines.limits import coding_obstacle, listing_obstacle
-from shatterproof.engines.measures import ds, evolution_dimension, littlestone, natarajan
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
 from shatterproof_model.errors import InputError, TooLarge, brief
@@ -53,7 +53,7 @@ def _many_starts_obstacle(problem: Problem) -> str | None:
 
 
 def _solve_guided(bounds: Bounds, run: Run) -> None:
-    from shatterproof.engines import guided  # loads a SAT solver
+    from shatterproof.engines.evolution import guided  # loads a SAT solver
 
     guided.solve(bounds, run)
 

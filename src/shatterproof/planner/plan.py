@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from dataclasses import replace
 
-from shatterproof.engines import lemmas
+from shatterproof.engines.evolution import lemmas
 from shatterproof.engines.games.shortcuts import is_harder_than_plain
 from shatterproof.engines.hunting import constructions, padding
 from shatterproof.planner import hunts

@@ -9,12 +9,13 @@ from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.output import json_bytes, write_bytes
 from shatterproof.runtime.run import Run
 from shatterproof_model.errors import InputError, TooLarge
-from shatterproof_model.problem import Problem, read_value
+from shatterproof_model.problem import Problem
+from shatterproof_model.spelling import read_value
 from shatterproof_model.terms import Json, Value
 from shatterproof_verify.certificate import SIDES, Certificate
 from shatterproof_verify.files import read_json
 from shatterproof_verify.proofs import check_side
-from shatterproof_verify.rules import Rejected
+from shatterproof_verify.rejection import Rejected
 
 RECHECK_SECONDS = 10.0  # at most, for the proofs that a file already has
 

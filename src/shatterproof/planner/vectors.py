@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from shatterproof.engines.census.kernels.kinds import KINDS, UNIT, UNKNOWN
-from shatterproof.engines.census.listing import Batch
-from shatterproof.engines.census.sizes import Rows, Size, as_rows
+from shatterproof.engines.all_classes.kernels.kinds import KINDS, UNIT, UNKNOWN
+from shatterproof.engines.all_classes.listing import Batch
+from shatterproof.engines.all_classes.sizes import Rows, Size, as_rows
 from shatterproof.measures import largest_projection
 from shatterproof.planner.plan import Plan
 from shatterproof.runtime.bounds import Bounds
@@ -56,7 +56,7 @@ def vectors(
     """
     coded: Any = [[UNKNOWN] * len(probes)] * len(classes) if type(classes) is list else None
     if coded is None:
-        from shatterproof.engines.census import compiled
+        from shatterproof.engines.all_classes import compiled
 
         asks = [probe.ask(size) for probe in probes]
         coded = compiled.values(classes, size.labels, [a or ("size", None) for a in asks], stop)

@@ -8,7 +8,7 @@ from shatterproof.play.learners.player import Loss, Player
 from shatterproof.play.record import Played, finish_round
 from shatterproof_model.games.rounds import Choose
 from shatterproof_model.terms import Label
-from shatterproof_verify.lines import StrategyLine
+from shatterproof_verify.shell.lines import StrategyLine
 
 MAX_WAITS = 1000  # for a learner that hedges ever less
 

@@ -14,7 +14,7 @@ from shatterproof_model.errors import InputError, TooLarge, brief
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Poll, Value
 from shatterproof_verify.pruning import plain_adversary_serves
-from shatterproof_verify.rules import Rejected, require
+from shatterproof_verify.rejection import Rejected, require
 
 
 @functools.cache
@@ -29,7 +29,7 @@ def check_side(
     kind = proof.get("kind") if type(proof) is dict else None
     require(kind in proof_kinds(), "format", f"{brief(kind)} is not a kind of proof")
     module = importlib.import_module(f"{__name__}.{str(kind).replace('-', '_')}")
-    if side == "lower" and module.MEASURES and problem.is_game:
+    if side == "lower" and module.MEASURES and problem.options and problem.is_game:
         problem = problem.plain if plain_adversary_serves(problem.rules) else problem
     applies = hasattr(module, side) and problem.question in (module.MEASURES or [problem.question])
     require(applies, "proof kind", f"a {kind} proves no {side} bound on {problem.question}")

@@ -10,7 +10,7 @@ from collections import defaultdict
 
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Poll
-from shatterproof_verify.rules import Rejected, fields, items, require, whole
+from shatterproof_verify.rejection import Rejected, fields, items, require, whole
 
 MEASURES = {"evolution"}
 

@@ -16,8 +16,8 @@ from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.problem import Problem
 from shatterproof_model.spaces import Space, VersionSpaces
 from shatterproof_model.terms import Json, Poll, State
+from shatterproof_verify.rejection import fields, items, require
 from shatterproof_verify.renamings import Renamings, Twins
-from shatterproof_verify.rules import fields, items, require
 from shatterproof_verify.tallies import FEW_POINTS, Tallies
 
 MEASURES = {"littlestone", "ds", "natarajan", "vc"}  # each is at most L
@@ -95,8 +95,10 @@ class Learner:
             if self.advice is None:
                 large = [row for row in large if enough.get(row[2], spare) >= spare]
                 # Any order is sound. It is quickest to predict the label that is likelier to lose.
-                if len(large) == 2 and (lost := losses[spare, large[0][0]]) > 0:
-                    large = large[::-1] if losses[spare, large[1][0]] < lost else large
+                if len(large) == 2:
+                    smaller_lost, larger_lost = (losses[spare, size] for size, _, _ in large)
+                    if smaller_lost > max(larger_lost, 0):
+                        large.reverse()
             else:
                 prediction = self.advice.get(space, {}).get(x, large[-1][1])
                 large = [row for row in large if row[1] != prediction]

@@ -13,8 +13,8 @@ from shatterproof_model.games.tree import GameTree, Position
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Poll, Value
 from shatterproof_verify.pruning import Pruning, contenders
+from shatterproof_verify.rejection import fields, require
 from shatterproof_verify.renamings import Twins
-from shatterproof_verify.rules import fields, require
 
 MEASURES = {"markov-regret", "flow-regret"}
 

@@ -13,7 +13,7 @@ from shatterproof_model.terms import Json, Poll
 from shatterproof_verify.lrat import check_refutation
 from shatterproof_verify.proofs import check_side
 from shatterproof_verify.proofs.refutation import ENCODINGS, FIRST_ENCODING, limit_size
-from shatterproof_verify.rules import fields, items, require, whole
+from shatterproof_verify.rejection import fields, items, require, whole
 
 MEASURES = {"evolution"}
 

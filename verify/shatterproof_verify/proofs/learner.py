@@ -14,7 +14,7 @@ from shatterproof_model.spaces import Space
 from shatterproof_model.terms import Json, Poll, State
 from shatterproof_verify.cores import finish_all
 from shatterproof_verify.play import Stream, play_for, starts
-from shatterproof_verify.rules import Rejected, fields, items, require, whole
+from shatterproof_verify.rejection import Rejected, fields, items, require, whole
 
 MEASURES = {"evolution"}
 USES_JOBS = True

@@ -6,7 +6,7 @@ from shatterproof_model.errors import brief
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Poll, Value, vector
 from shatterproof_verify.cycles import excludes
-from shatterproof_verify.rules import Rejected, fields, require
+from shatterproof_verify.rejection import Rejected, fields, require
 
 MEASURES = {"evolution"}
 

@@ -9,7 +9,7 @@ import itertools
 from shatterproof_model.problem import Problem
 from shatterproof_model.spaces import Space
 from shatterproof_model.terms import Json, Poll, State
-from shatterproof_verify.rules import fields, items, require
+from shatterproof_verify.rejection import fields, items, require
 
 MEASURES = {"natarajan", "vc"}
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Poll, vector
 from shatterproof_verify.proofs import check_side
-from shatterproof_verify.rules import Rejected, fields, items, require, whole
+from shatterproof_verify.rejection import Rejected, fields, items, require, whole
 
 MEASURES = {"evolution"}
 

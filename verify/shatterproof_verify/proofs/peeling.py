@@ -11,7 +11,7 @@ from shatterproof_model.errors import TooLarge
 from shatterproof_model.problem import Problem
 from shatterproof_model.spaces import Space, VersionSpaces
 from shatterproof_model.terms import Json, Poll, State
-from shatterproof_verify.rules import fields, require
+from shatterproof_verify.rejection import fields, require
 
 MEASURES = {"ds"}
 MAX_PATTERNS = 1 << 18

@@ -4,7 +4,7 @@ from collections import Counter
 
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Poll
-from shatterproof_verify.rules import fields, items, require
+from shatterproof_verify.rejection import fields, items, require
 
 MEASURES = {"ds"}
 

@@ -14,7 +14,7 @@ from shatterproof_model.errors import TooLarge, brief
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Poll, vector
 from shatterproof_verify.lrat import check_refutation
-from shatterproof_verify.rules import Rejected, fields, items, require
+from shatterproof_verify.rejection import Rejected, fields, items, require
 
 MEASURES = {"evolution"}
 FIRST_ENCODING = "forks-1"  # it is the engines' own, so the verdict names it
@@ -33,23 +33,27 @@ def limit_size(coding: Coding, lines: int, rounds: int) -> None:
         raise TooLarge(f"the refutation's formula is past the limit of {MAX_CLAUSES:,} clauses")
 
 
-def clauses(
-    problem: Problem, bound: int, forks: Sequence[str], encoding: str, poll: Poll = lambda: None
-) -> list[list[int]]:
-    """They are satisfiable if the Evolution complexity is above `bound`."""
+def formula(
+    problem: Problem,
+    bound: int,
+    forks: Sequence[str],
+    encoding: str = plain_forks.ENCODING,
+    poll: Poll = lambda: None,
+) -> Any:
+    """Its `clauses` are satisfiable if the Evolution complexity is above `bound`."""
     coding, slack = problem.cls.coding, max(0, rounds_that_matter(problem) - (bound + 1))
     limit_size(coding, len(forks) + 1, max(map(len, forks), default=0) + 1 + slack)
-    formula: Any = plain_forks.PlainForks(coding, slack, problem.start, poll)
+    built: Any = plain_forks.PlainForks(coding, slack, problem.start, poll)
     if encoding == FIRST_ENCODING:
         from shatterproof_encodings.forks import ForkFormula
 
         start = problem.start
         if problem.cls.linear and any(vector(start or ())):  # up to a change of basis
             start = (1,) + (0,) * (problem.cls.n - 1)
-        formula = ForkFormula(coding, slack, start, poll)
+        built = ForkFormula(coding, slack, start, poll)
     for fork in forks:
-        formula.fork(fork)
-    return list(formula.clauses)
+        built.fork(fork)
+    return built
 
 
 def upper(problem: Problem, bound: int, proof: Json, poll: Poll) -> None:
@@ -64,4 +68,4 @@ def upper(problem: Problem, bound: int, proof: Json, poll: Poll) -> None:
             raise Rejected("forks", f"{brief(fork)} must come once, and after its parent")
         seen.add(fork)
     items(steps, "the steps")
-    check_refutation(clauses(problem, bound, forks, encoding, poll), steps, poll)
+    check_refutation(formula(problem, bound, forks, encoding, poll).clauses, steps, poll)

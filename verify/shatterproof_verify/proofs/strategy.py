@@ -15,7 +15,7 @@ from shatterproof_model.problem import Problem
 from shatterproof_model.spelling import read_label, read_value
 from shatterproof_model.terms import Json, Label, Poll, Value
 from shatterproof_verify.pruning import Choice, Pruning, Worth
-from shatterproof_verify.rules import Rejected, fields, items, require, whole
+from shatterproof_verify.rejection import Rejected, fields, items, require, whole
 
 MEASURES = None  # any that is a game's value
 UNGUIDED = {"kind": "strategy", "starts": [], "nodes": []}

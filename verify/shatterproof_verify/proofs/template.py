@@ -14,7 +14,7 @@ from shatterproof_model.classes.shapes import Weights
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.problem import MAX_HORIZON, Problem
 from shatterproof_model.terms import Function, Json, Poll, Vector, vector
-from shatterproof_verify.rules import Rejected, fields, items, require, whole
+from shatterproof_verify.rejection import Rejected, fields, items, require, whole
 
 MEASURES = {"evolution"}
 MAX_WORK = 1 << 38  # bits of packed columns to add up: about two minutes

@@ -7,7 +7,7 @@ adversary answers with the child that the learner did not predict, so each fork 
 from shatterproof_model.errors import InputError
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Poll, State
-from shatterproof_verify.rules import Rejected, fields, items, require
+from shatterproof_verify.rejection import Rejected, fields, items, require
 
 MEASURES = {"evolution"}
 MAX_DEPTH = 64  # a file cannot hold 2^64 leaves

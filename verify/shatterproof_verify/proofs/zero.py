@@ -2,7 +2,7 @@
 
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Poll, Value
-from shatterproof_verify.rules import fields, require
+from shatterproof_verify.rejection import fields, require
 
 MEASURES = None
 

@@ -10,6 +10,7 @@ from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
+from shatterproof.engines.forks import ForkSearch
 from shatterproof.engines.games import positions
 from shatterproof.engines.games.strategies import Attack, Rows, cut_unguided, strategy_proof
 from shatterproof.runtime.bounds import Bounds
@@ -123,17 +124,14 @@ class DeterministicSolver(positions.Positions[Spot]):
         return min(costs)
 
     def _guess(self, turn: Round, loss: Value) -> Inquiry:
-        """It takes two replies that force one less, or one that forces it all."""
         largest, *others = sorted(turn.after, key=self._sizes(turn).__getitem__, reverse=True)
-        found: dict[Label, Spot] = {}
-        for y in others:
+        fork: ForkSearch[Label, Spot] = ForkSearch(others, largest)
+        for y in fork:
             if spot := (yield y, loss - 1):
-                found[y] = spot
-                if len(found) == 1 and (spot := (yield largest, loss - 1)):
-                    found[largest] = spot
-                if len(found) == 2:
-                    return found
-        guess = next(iter(found), largest)
+                fork.wins.append((y, spot))
+        if fork.forks:
+            return dict(fork.wins)
+        guess = fork.prediction
         spot = None if self.shortcuts.skips_free_rounds else (yield guess, loss)
         return {guess: spot} if spot else (guess,)
 

@@ -2,7 +2,7 @@
 
 import functools
 
-from shatterproof.engines.trees import respelled
+from shatterproof.engines.evolution.trees import respelled
 from shatterproof.runtime.bounds import Bounds
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.classes.shapes import Weights

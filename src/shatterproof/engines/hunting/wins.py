@@ -11,11 +11,12 @@ import itertools
 import operator
 from collections.abc import Generator
 
+from shatterproof.engines.evolution.search.arena import Arena, new_flag
+from shatterproof.engines.evolution.search.outcomes import Records, Subgame
+from shatterproof.engines.evolution.trees import relabelled
+from shatterproof.engines.forks import ForkSearch
 from shatterproof.engines.hunting.padding import padded
-from shatterproof.engines.search.arena import Arena, new_flag
-from shatterproof.engines.search.outcomes import Records, Subgame
 from shatterproof.engines.symmetry import bit_factors, swapped, uses_twins
-from shatterproof.engines.trees import relabelled
 from shatterproof.runtime.background import Background, pausing
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
@@ -141,13 +142,17 @@ class WinSearch:
         answers = self.call(self.arena.answers, subgame)
         if len(answers) == 1:
             return (yield from self._win(_after(subgame, answers[0][0], subgame.need)))
-        hard, first = None, None
-        for y, pair in _narrow(subgame, answers) if self.narrow else answers:
+        tried = _narrow(subgame, answers) if self.narrow else answers
+        fork: ForkSearch[Answer, list[list[int]]] = ForkSearch(tried)
+        for y, pair in fork:
             if streams := (yield from self._win(_after(subgame, y, subgame.need - 1))):
-                if first or pair:
-                    return streams + (first or [swapped(stream, pair) for stream in streams])
-                hard, first = y, streams
-        return None if hard is None else (yield from self._win(_after(subgame, hard, subgame.need)))
+                fork.wins.insert(0, ((y, pair), streams))
+                if pair and not fork.forks:
+                    fork.wins.append(((y, pair), [swapped(stream, pair) for stream in streams]))
+        if fork.forks:
+            return [stream for _, streams in fork.wins for stream in streams]
+        hard = fork.prediction
+        return hard and (yield from self._win(_after(subgame, hard[0], subgame.need)))
 
 
 def _narrow(subgame: Subgame, answers: list[Answer]) -> list[Answer]:

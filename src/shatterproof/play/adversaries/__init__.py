@@ -12,8 +12,8 @@ from shatterproof_model.games.rounds import Round
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Function, Json, Label, Value
 from shatterproof_verify.certificate import Certificate
-from shatterproof_verify.lines import Lines, has_lines
 from shatterproof_verify.proofs import check_side
+from shatterproof_verify.shell.lines import Lines, has_lines
 
 
 class Line(Protocol):

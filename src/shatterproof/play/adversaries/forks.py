@@ -9,7 +9,7 @@ from shatterproof_model.errors import TooLarge
 from shatterproof_model.games.rounds import Guess, Round
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Function, State, vector
-from shatterproof_verify.streams import MAX_ENTRY
+from shatterproof_verify.shell.streams import MAX_ENTRY
 
 
 class Fork(Protocol):

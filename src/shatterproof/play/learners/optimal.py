@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from shatterproof_model.games.evolution import Evolution
-
-from shatterproof.engines import minimax, symmetry
+from shatterproof.engines import symmetry
+from shatterproof.engines.dimensions.littlestone import Littlestone
+from shatterproof.engines.evolution.midgame import Midgame, MidgameSearch
+from shatterproof.engines.games.randomized import RandomizedSolver
 from shatterproof.engines.limits import spaces_obstacle
-from shatterproof.engines.measures.littlestone import Littlestone
-from shatterproof.engines.positions import Midgame, MidgameSearch
 from shatterproof.play.learners.base import (
     Bound,
     Consistent,
@@ -20,6 +19,8 @@ from shatterproof.play.learners.base import (
     within_horizon,
 )
 from shatterproof.play.learners.span import Span
+from shatterproof_model.games.rules import Rules
+from shatterproof_model.games.tree import GameTree, Position
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import State
 
@@ -42,8 +43,8 @@ def _hardest(problem: Problem, position: Midgame, kinds: symmetry.Kinds) -> Stat
 
 
 @functools.lru_cache(1)
-def _randomized(problem: Problem) -> minimax.Minimax:
-    return minimax.Minimax(Evolution(problem.cls, None, poll_of(problem)))
+def _randomized(problem: Problem) -> RandomizedSolver:
+    return RandomizedSolver(GameTree(problem.cls, Rules(randomized=True), None, poll_of(problem)))
 
 
 @functools.lru_cache(1)
@@ -114,14 +115,18 @@ class RandomizedOptimal(_Timed, Randomized):
         if len(images) == 1:
             return {images[0]: Fraction(1)}
         solver, left = _randomized(self.problem), self.rounds_left
-        node = solver.solved((self.space, state), None if left is None else max(left, 1))
-        return {y: Fraction(p) for y, p in solver.moves(node).items()}
+        node = solver.solved(
+            Position(((state, self.space),)), None if left is None else max(left, 1)
+        )
+        return {y: Fraction(p) for y, p in solver.play(node).moves.items()}
 
     @classmethod
     def bound(cls, problem: Problem) -> Bound:
         """M_T."""
         solved = _randomized(problem).solved
-        return Fraction(max(solved((v, x), rounds).value for v, x, rounds in _openings(problem)))
+        return Fraction(
+            max(solved(Position(((x, v),)), rounds).value for v, x, rounds in _openings(problem))
+        )
 
 
 class StandardOptimal(Consistent):

@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from shatterproof.engines import lemmas
+from shatterproof.engines.evolution import lemmas
 from shatterproof.play.learners.base import Bound, BuiltIn, on_trajectory, within_horizon
 from shatterproof_model.classes.shapes import Linear
 from shatterproof_model.errors import InputError

@@ -14,7 +14,7 @@ from shatterproof.play.streaming.records import stream_of
 from shatterproof.play.streaming.writing import FORMATS
 from shatterproof.runtime.output import PathLike, atomic_file, writable
 from shatterproof_model.errors import InputError, brief
-from shatterproof_verify.lines import StrategyLine
+from shatterproof_verify.shell.lines import StrategyLine
 
 
 def streams(certificate: CertificateLike, **options: Any) -> Iterator[Any]:

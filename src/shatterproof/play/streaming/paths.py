@@ -9,8 +9,8 @@ from pathlib import Path
 from shatterproof.engines.games.strategies import post_order
 from shatterproof.runtime.output import PathLike
 from shatterproof_model.errors import InputError, brief
-from shatterproof_verify.lines import Lines, StrategyLine, step_text
 from shatterproof_verify.proofs.strategy import Visit
+from shatterproof_verify.shell.lines import Lines, StrategyLine, step_text
 
 DEFAULT_COUNT = 100
 SHUFFLED_BITS = 64  # distinct in these first bits, so memory does not grow with k

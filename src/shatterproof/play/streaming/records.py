@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from shatterproof.play.adversaries.forks import Fork, run_on
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Function, Label, State, Value
-from shatterproof_verify.lines import StrategyLine
+from shatterproof_verify.shell.lines import StrategyLine
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from shatterproof.play.adversaries import Opponent
 from shatterproof.play.streaming.records import GameStream, Stream
 from shatterproof_model.terms import Json
 from shatterproof_verify.certificate import Certificate
-from shatterproof_verify.stream_files import COLUMNS, GAME_COLUMNS
+from shatterproof_verify.shell.stream_files import COLUMNS, GAME_COLUMNS
 
 CACHED_ENTRIES = 1 << 20
 

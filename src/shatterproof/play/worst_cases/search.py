@@ -23,7 +23,7 @@ from shatterproof_model.errors import InputError
 from shatterproof_model.games.rounds import Round
 from shatterproof_model.games.tree import GameTree
 from shatterproof_model.terms import Function, Label, State
-from shatterproof_verify.lines import retrace
+from shatterproof_verify.shell.lines import retrace
 
 MAX_BYTES = 1 << 30
 STEP_BYTES, MOVE_BYTES = 400, 150

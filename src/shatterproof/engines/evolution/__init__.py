@@ -1,0 +1,1 @@
+"""The plain game, whose value is the Evolution complexity."""

@@ -1,0 +1,1 @@
+"""What surrounds the checker: clocks, the console, files and streams. It checks no bound."""
