@@ -39,7 +39,7 @@ class Step:
 
     def table(self, parameters: Sequence[Any], states: Sequence[Any]) -> list[list[int]]:
         rows = [self.row(p, states) for p in parameters]
-        for f, x in retried_cases(rows, LEAST_RETRIES):
+        for f, x in retried_cases(rows):
             self.confirm(parameters[f], states[x], rows[f][x])
         return rows
 
@@ -77,12 +77,16 @@ class Step:
         return f"{self.name} parameter {text(p)[:LONGEST_NAME]} and {self.noun} {brief(x)}"
 
 
-def retried_cases(rows: Sequence[Sequence[int]], least: int) -> Iterator[tuple[int, int]]:
-    """Cells of a table in a random order, which a step that keeps a count cannot follow."""
+def retried_cases(rows: Sequence[Sequence[int]], tables: int = 1) -> Iterator[tuple[int, int]]:
+    """Cells of a table in a random order, which a step that keeps a count cannot follow.
+
+    The retries are shared among so many `tables`.
+    """
+    least, most = LEAST_RETRIES / tables, max(MOST_RETRIES // tables, LEAST_RETRIES)
     width = len(rows[0])
     cells, draws = len(rows) * width, random.Random(0)
     for _ in range(math.ceil(least / cells)):
-        for cell in draws.sample(range(cells), min(cells, MOST_RETRIES)):
+        for cell in draws.sample(range(cells), min(cells, most)):
             yield divmod(cell, width)
 
 
@@ -112,7 +116,7 @@ class NetworkStates:
                 states = [_placed(pattern, inputs, self.unread) for pattern in states]
             for table, p in zip(tables, parameters, strict=True):
                 table.extend(step.row(p, states))
-        for f, x in retried_cases(tables, math.ceil(LEAST_RETRIES / len(self.values))):
+        for f, x in retried_cases(tables, len(self.values)):
             state = _placed(patterns[x], inputs, self.draws.choice(self.backgrounds))
             step.confirm(parameters[f], state, tables[f][x], "the parameter and its inputs")
         return list(map(bytes, tables))
