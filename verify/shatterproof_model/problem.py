@@ -19,7 +19,7 @@ from shatterproof_model.games.options import (
     rules_of,
 )
 from shatterproof_model.games.rules import Rules
-from shatterproof_model.games.tables import Table, validate
+from shatterproof_model.games.tables import Table, Tabulated, validate
 from shatterproof_model.games.tree import GameTree
 from shatterproof_model.keys import Key
 from shatterproof_model.terms import Json, Label, Poll, State, Value
@@ -142,6 +142,11 @@ class Problem:
             "start": self.start,
             **{name: option_json(value) for name, value in self.options},
         }
+
+    def named_json(self) -> dict[str, Json]:
+        """The same for a report, with a name in place of the class and of each table."""
+        tables = {name: str(value) for name, value in self.options if isinstance(value, Tabulated)}
+        return self.to_json() | {"class": self.cls.name} | tables
 
     @staticmethod
     def from_json(raw: dict[str, Json]) -> "Problem":

@@ -12,6 +12,7 @@ from pathlib import Path
 from shatterproof_model.captions import Captions, text
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, printable
+from shatterproof_model.games.tables import Tabulated
 from shatterproof_model.problem import Problem, statement
 from shatterproof_model.resources import Stop, alarm
 from shatterproof_model.terms import Json, Value
@@ -47,8 +48,7 @@ class Verdict:
             return {"verified": False, "lower": None, "upper": None, "reason": self.reason, **late}
         return {
             "verified": True,
-            **self.problem.to_json(),
-            "class": self.problem.cls.name,
+            **self.problem.named_json(),
             "lower": self.problem.spell(self.lower),
             "upper": self.problem.spell(self.upper),
             "proofs": self.proofs,
@@ -70,6 +70,11 @@ class Verdict:
             if start is not None and self.labels.values and not self.problem.cls.captions.values:
                 named = printable(",".join(map(text, self.labels.own(start))))
                 lines.append(f"  the start is given by its values' places; it is labelled {named}")
+        for name, tables in self.problem.options:
+            if isinstance(tables, Tabulated):
+                lines.append(f"  digest of --{name:<11}{tables.digest}")
+                if not tables.source and tables.raw.get("name"):
+                    lines.append(f"  label, not vouched for {printable(tables.raw['name'][:300])}")
         return "\n".join(lines)
 
     def _about(self, cls: FunctionClass) -> dict[str, Json]:
@@ -86,6 +91,7 @@ class Watch:
     jobs: int = 1
     doing: str = "reading the file"
     about: FunctionClass | None = None  # the class that the file must be about
+    confirm: Callable[[Certificate], None] = lambda certificate: None  # that it is about some game
 
     def poll(self) -> None:
         if time.monotonic() > self.deadline:
@@ -134,6 +140,7 @@ def sides_to_check(certificate: Certificate, only: str | None, watch: Watch) -> 
         part = contradicted(certificate.labels, watch.about)
         require(not part, "class", f"the labels' {part} are not those of {watch.about.name}")
         certificate.problem.cls.source = watch.about.source  # the verdict can now name it
+    watch.confirm(certificate)
     bounds = {side: b for side, b in certificate.bounds.items() if only in (None, side)}
     require(bounds, "missing proof", f"the certificate claims no {only} bound")
     return bounds

@@ -1,15 +1,17 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from shatterproof.cli import options
 from shatterproof.commands.lean import check_in_lean
+from shatterproof.planner.certificates import game_confirmer
 from shatterproof.planner.reading import read_class
 from shatterproof_model.resources import deadline_after
 from shatterproof_verify.checker import check_file
 from shatterproof_verify.shell.report import report
 
 
+@options.with_game_options
 def command(
     files: Annotated[list[str], typer.Argument(metavar="FILE")],
     only: Annotated[str | None, typer.Option(metavar="SIDE", help="lower or upper.")] = None,
@@ -20,9 +22,11 @@ def command(
     jobs: options.Jobs = None,
     lean: Annotated[bool, typer.Option("--lean", help="Use the checker proved in Lean.")] = False,
     as_json: options.AsJson = False,
+    **game: Any,
 ) -> None:
-    """Check certificates and files of streams."""
+    """Check certificates and files of streams. A game's options say what they must be about."""
     checker = check_in_lean if lean else check_file
     deadline = deadline_after(timeout)
     about = None if name is None else read_class(deadline, name)
-    raise typer.Exit(report(files, only, as_json, deadline, jobs, checker, about))
+    confirm = game_confirmer(about, game, deadline)
+    raise typer.Exit(report(files, only, as_json, deadline, jobs, checker, about, confirm))

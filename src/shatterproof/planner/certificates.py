@@ -1,17 +1,26 @@
 """The checker, on a file, a result or a certificate in memory."""
 
+import copy
 import json
 import os
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Any, Unpack
 
-from shatterproof.inputs.names import ClassLike
-from shatterproof.planner.reading import read_class
+from shatterproof.inputs.names import ClassLike, given_options
+from shatterproof.planner.reading import read_class, read_problems
 from shatterproof.report.results import Result
 from shatterproof.runtime.output import PathLike
+from shatterproof_model.classes.base import FunctionClass
+from shatterproof_model.games.options import option_json
+from shatterproof_model.games.own import GameOptions
+from shatterproof_model.games.tables import Tabulated
 from shatterproof_model.resources import deadline_after, job_count
 from shatterproof_model.terms import Json
 from shatterproof_verify import checker
+from shatterproof_verify.certificate import Certificate
 from shatterproof_verify.files import read_json
+from shatterproof_verify.rejection import require
 
 CertificateLike = PathLike | Result | dict[str, Json]
 
@@ -25,6 +34,30 @@ def certificate_data(certificate: CertificateLike) -> Json:
     return json.loads(json.dumps(certificate))
 
 
+def game_confirmer(
+    about: FunctionClass | None, game: Mapping[str, Any], deadline: float
+) -> Callable[[Certificate], None]:
+    """A test that a certificate has these options. A user's code meets the values of `about`, or
+    else the certificate's labels."""
+    given = given_options(game)
+
+    def confirm(certificate: Certificate) -> None:
+        if not given:
+            return
+        problem, stated = certificate.problem, dict(certificate.problem.options)
+        cls = about or copy.copy(problem.cls)
+        cls.captions = about.captions if about else certificate.labels
+        options = {name: option_json(value) for name, value in stated.items()} | given
+        [wanted] = read_problems(deadline, cls, problem.measure, problem.horizon, **options)
+        for name in given:
+            found, meant = stated.get(name), dict(wanted.options).get(name)
+            require(found == meant, "game", f"the file is about {problem.symbol}, not that {name}")
+            if isinstance(found, Tabulated) and isinstance(meant, Tabulated):
+                found.source = meant.source  # the verdict can now name it
+
+    return confirm
+
+
 def verify(
     certificate: CertificateLike,
     only: str | None = None,
@@ -32,14 +65,18 @@ def verify(
     cls: ClassLike | None = None,
     timeout: float | None = None,
     jobs: int | None = None,
+    **game: Unpack[GameOptions],
 ) -> checker.Verdict:
     """Check a certificate. The verdict is true only if the whole claim, or side `only`, holds.
 
-    With `cls`, the certificate must also be about that class.
+    With `cls`, the certificate must also be about that class, and likewise with each option of a
+    game, such as `game` or `loss`.
     """
     deadline = deadline_after(timeout)
     about = None if cls is None else read_class(deadline, cls)
-    watch = checker.Watch(deadline, job_count(jobs), about=about)
+    watch = checker.Watch(
+        deadline, job_count(jobs), about=about, confirm=game_confirmer(about, game, deadline)
+    )
     if isinstance(certificate, str | os.PathLike):
         return checker.check_file(certificate, only, watch)
     return checker.check(certificate_data(certificate), only, watch)

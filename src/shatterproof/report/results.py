@@ -70,8 +70,7 @@ class Result:
 
     def to_json(self) -> dict[str, Json]:
         return {
-            **self.problem.to_json(),
-            "class": self.problem.cls.name,
+            **self.problem.named_json(),
             **({} if self.nodes is None else {"nodes": self.nodes}),
             **({"reading": self.problem.cls.reading} if self.problem.cls.reading else {}),
             "lower": self.problem.spell(self.lower),

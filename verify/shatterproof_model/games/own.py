@@ -6,7 +6,7 @@ import numbers
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypedDict
 
 from shatterproof_model.captions import text
 from shatterproof_model.classes.base import FunctionClass
@@ -42,6 +42,19 @@ class Game:
         for part in (self.loss, self.feedback):
             if part is not None and not callable(part):
                 raise InputError(f"a game's loss and feedback are functions, unlike {brief(part)}")
+
+
+class GameOptions(TypedDict, total=False):
+    """The keywords that change a game. A number may also be a range, or a list."""
+
+    resets: int | str | Sequence[int] | None
+    errors: int | str | Sequence[int] | None
+    observe: str | Sequence[int | str] | Callable[[Any], Hashable] | None
+    loss: str | Callable[[Any, Any], int | Fraction] | None
+    bandit: bool
+    proper: bool
+    game: Game | str | None
+    gamma: str | int | float | Fraction | None
 
 
 def _differences(move: Any, answer: Any) -> list[Fraction]:
@@ -81,7 +94,7 @@ def tabulated_options(
     for name in in_order(given):
         raw, source = given[name], None
         if names_code(raw):
-            raw, source = load(raw), raw.rpartition(":")[2]
+            raw, source = load(raw), raw.rpartition(":")[2].strip()
         if name == "loss" and isinstance(raw, str) and raw in NAMED_LOSSES:
             raw, source = NAMED_LOSSES[raw], raw
         if name == "observe" and callable(raw):

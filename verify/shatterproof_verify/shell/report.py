@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, printable
 from shatterproof_model.resources import job_count
+from shatterproof_verify.certificate import Certificate
 from shatterproof_verify.checker import Verdict, Watch, check_file
 from shatterproof_verify.shell.clock import showing
 
@@ -24,11 +25,13 @@ def report(
     jobs: int | None = None,
     checker: Checker = check_file,
     about: FunctionClass | None = None,
+    confirm: Callable[[Certificate], None] = lambda certificate: None,
 ) -> int:
     """Return the exit code: 0 only if every file was checked and accepted."""
     jobs = job_count(jobs)
     codes = [
-        _report(checker, file, only, as_json, Watch(deadline, jobs, about=about)) for file in files
+        _report(checker, file, only, as_json, Watch(deadline, jobs, about=about, confirm=confirm))
+        for file in files
     ]
     return max(codes, key=EXIT_CODES.index)
 

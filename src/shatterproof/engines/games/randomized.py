@@ -22,6 +22,7 @@ from shatterproof_model.terms import Label, Value
 
 WARM_UP_HORIZONS = (1, 2)  # cheap lower bounds, in case the time runs out
 SPARE_SWEEPS = 32  # a value that rises for longer is taken to be a limit, which may be irrational
+MAX_DENOMINATOR = 10**1900  # a certificate cannot spell a much longer fraction
 GRID = 10**9  # from then on, values are rounded down to so many parts
 
 Odds = dict[Label, Value]
@@ -58,6 +59,10 @@ def round_value(costs: Iterable[Value]) -> Value:
         total += cost + 1
         value = Fraction(total, m)
     return value
+
+
+def _rounded_down(value: Value) -> Value:
+    return Fraction(value * GRID // 1, GRID)
 
 
 def best_guess(turn: Round, later: dict[Label, Value]) -> Solution:
@@ -149,8 +154,16 @@ class RandomizedSolver(positions.Positions[Node]):
 
     def _rise(self, node: Node) -> bool:
         self.game.poll()
-        turn, (value, _, choices) = node.turn, self.play(node)
-        value = value if self.is_exact else Fraction(value * GRID // 1, GRID)
+        turn, (value, moves, choices) = node.turn, self.play(node)
+        if (
+            max(p.denominator for p in (value, *moves.values(), *choices.values()))
+            > MAX_DENOMINATOR
+        ):
+            self.is_exact = False
+            for child in node.after.values():
+                child.value = _rounded_down(child.value)
+            value, _, choices = self.play(node)
+        value = value if self.is_exact else _rounded_down(value)
         if value <= node.value:
             return False
         replies: Iterable[Label] = choices
@@ -213,7 +226,11 @@ def solve(bounds: Bounds, run: Run) -> None:
                 play(rounds)
         openings = play(horizon)
         if not solver.is_exact:
-            raise TooLarge("the value is a limit, which may be irrational; give a horizon")
+            raise TooLarge(
+                "the value is a limit, which may be irrational; give a horizon"
+                if horizon is None
+                else "the value has too many digits to write; give a shorter horizon"
+            )
         bounds.cut_upper(Fraction(bounds.lower))
         if len(solver.nodes) <= run.proof_limit:
             proof = strategy_proof(openings, solver.defence, run.poll)

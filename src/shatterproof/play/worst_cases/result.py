@@ -57,8 +57,7 @@ class WorstCase:
 
     def to_json(self) -> dict[str, Json]:
         return {
-            **self.problem.to_json(),
-            "class": self.problem.cls.name,
+            **self.problem.named_json(),
             "learner": self.learner,
             "mistakes": None if self.mistakes == math.inf else spell(self.mistakes),
             "unbounded": self.mistakes == math.inf,
