@@ -2,6 +2,7 @@
 
 import math
 
+from shatterproof.engines.hunting.bounded_degree import best_player
 from shatterproof.engines.hunting.counters import best_counters
 from shatterproof.engines.hunting.pulsers import best_pulser
 from shatterproof.engines.hunting.templates import Draft
@@ -35,6 +36,9 @@ def construct(bounds: Bounds, nodes: int, rounds: int) -> None:
         for counter in best_counters(nodes, degree, rounds):
             if counter.mistakes(rounds) > bounds.proved.get("lower", 0):
                 counter.draft(rounds).report(bounds, limits.n)
+        player = best_player(nodes, degree, rounds) if degree < nodes else None
+        if player and player.mistakes(rounds) > bounds.proved.get("lower", 0):
+            player.draft(rounds).report(bounds, limits.n)
         pulser = best_pulser(degree, rounds) if limits.signed else None
         if pulser and pulser.promise(rounds) > bounds.lower:
             pulser.draft(rounds).report(bounds, limits.n)

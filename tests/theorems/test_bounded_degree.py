@@ -1,0 +1,45 @@
+"""The players of docs/proofs/threshold-classes.md, played on plain sets of nodes."""
+
+import random
+
+import pytest
+
+import shatterproof
+from shatterproof.engines.hunting.bounded_degree import Player, best_player
+
+# The degree, n, and the mistakes of the construction with a ring for every value of a block.
+ROWS = [(2, 64, 60), (2, 157, 315), (2, 200, 268), (2, 802, 1605)]
+ROWS += [(3, 64, 92), (3, 130, 261), (3, 200, 456), (3, 802, 2965)]
+
+
+def assert_shows_each_bit_alone(player, n, degree, rounds):
+    nodes, rng = player.nodes(rounds), random.Random(n)
+    words = [rng.getrandbits(len(node.rounds)) for node in nodes]
+    rows = [node.reads(word) for node, word in zip(nodes, words, strict=True)]
+    shown = {t: (i, words[i] >> b & 1) for i, x in enumerate(nodes) for b, t in enumerate(x.rounds)}
+    assert len(nodes) <= n
+    assert max(map(len, rows)) <= degree
+    assert len(shown) == player.mistakes(rounds)
+    outputs, on = range(len(nodes) - player.outputs, len(nodes)), set(player.on)
+    for t in range(1, max(shown) + 1):
+        on = {i for i, row in enumerate(rows) if not on.isdisjoint(row)}
+        node, bit = shown.get(t, (None, 1))
+        assert set(outputs) - on == (set() if bit else {node})
+
+
+@pytest.mark.parametrize(("degree", "n", "mistakes"), ROWS)
+def test_the_best_player_is_as_good_as_plain_rings(degree, n, mistakes):
+    player = best_player(n, degree, 1 << 20, longest=8)
+    assert player.mistakes(1 << 20) >= mistakes
+    if n <= 200:
+        assert_shows_each_bit_alone(player, n, degree, 1 << 20)
+
+
+@pytest.mark.parametrize("rounds", [1, 7, 40, 1000])
+def test_blocks_that_do_not_divide_the_word_and_short_horizons(rounds):
+    assert_shows_each_bit_alone(Player((3, 4), word=5, block=2, outputs=10), 27, 5, rounds)
+
+
+def test_hunt_certifies_a_player_whose_blocks_are_bits():
+    result = shatterproof.hunt("threshold:n=100,degree=12", budget=0)
+    assert result.lower >= best_player(100, 12, 1 << 20).mistakes(1 << 20) > 600
