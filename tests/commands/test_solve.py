@@ -145,7 +145,8 @@ def test_the_trusted_code_imports_only_the_standard_library(folder):
         for node in ast.walk(ast.parse(file.read_text())):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 names = [getattr(node, "module", None) or alias.name for alias in node.names]
-                assert {name.partition(".")[0] for name in names} <= allowed, file
+                optional = {"numba"} if file.name in ("compiled.py", "kernel_cache.py") else set()
+                assert {name.partition(".")[0] for name in names} <= allowed | optional, file
 
 
 def test_a_python_class_takes_ranges(cli):

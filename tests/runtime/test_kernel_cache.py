@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from shatterproof.runtime.kernel_cache import KernelCache
+from shatterproof_model.kernel_cache import KernelCache
 
 KERNEL = """
 from shatterproof.runtime.compiling import inline, kernel, popcount, prepare
@@ -67,7 +67,7 @@ def test_a_kernel_that_can_be_saved_nowhere_still_runs(python, tmp_path):
 def test_a_folder_that_others_can_write_is_not_trusted(tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    shared, cache = tmp_path / f"shatterproof-{os.getuid()}", KernelCache(lambda: None)
+    shared, cache = tmp_path / f"shatterproof-{os.getuid()}", KernelCache(lambda: None, ())
     assert shared in list(cache.folders())
     shared.chmod(0o777)
     assert shared not in list(cache.folders())

@@ -5,8 +5,9 @@ import sys
 from typing import Any
 
 from shatterproof_model.errors import InputError
-from shatterproof_model.resources import deadline_after
+from shatterproof_model.resources import deadline_after, job_count
 from shatterproof_verify.certificate import SIDES
+from shatterproof_verify.checker import Watch
 from shatterproof_verify.shell.console import exit_code
 from shatterproof_verify.shell.report import report
 
@@ -25,12 +26,13 @@ def command() -> int:
     option("--only", action=Once, choices=SIDES, help="check just this side")
     option("--timeout", action=Once, type=float, metavar="SECONDS", help="then stop, and exit 3")
     option("--jobs", action=Once, type=int, metavar="N", help="cores to use; all by default")
+    option("--no-compile", action="store_true", help="check in Python alone, without numba")
     option("--json", action="store_true", help="print one JSON object per file")
     given = parser.parse_args()
     try:
-        return report(
-            given.files, given.only, given.json, deadline_after(given.timeout), given.jobs
-        )
+        compile = False if given.no_compile else None
+        watch = Watch(deadline_after(given.timeout), job_count(given.jobs), compile=compile)
+        return report(given.files, given.only, given.json, watch)
     except InputError as error:
         parser.error(str(error))
 

@@ -18,6 +18,7 @@ from shatterproof_model.resources import Stop, alarm
 from shatterproof_model.terms import Json, Value
 from shatterproof_verify.certificate import SIDES, Certificate
 from shatterproof_verify.files import reading
+from shatterproof_verify.flat import Effort
 from shatterproof_verify.labels import contradicted, summary, wear
 from shatterproof_verify.proofs import check_side
 from shatterproof_verify.rejection import Rejected, require
@@ -38,6 +39,7 @@ class Verdict:
     streams: Tally | None = None  # for a file of streams
     timed_out: bool = False  # then the file is neither verified nor rejected
     labels: Captions = field(default_factory=Captions)  # not vouched for
+    compiled: bool = False  # whether numba's code did some of the checking
 
     def __bool__(self) -> bool:
         return self.verified
@@ -52,6 +54,7 @@ class Verdict:
             "lower": self.problem.spell(self.lower),
             "upper": self.problem.spell(self.upper),
             "proofs": self.proofs,
+            **({"compiled": True} if self.compiled else {}),
             **self._about(self.problem.cls),
             **({} if self.streams is None else self.streams.to_json()),
         }
@@ -60,6 +63,7 @@ class Verdict:
         if self.problem is None:
             return printable(f"{'UNDECIDED' if self.timed_out else 'REJECTED'}: {self.reason}")
         kinds = ", ".join(f"{side} by {kind}" for side, kind in self.proofs.items())
+        kinds += "; compiled by numba" if self.compiled else ""
         head = printable(f"verified: {statement(self.problem, self.lower, self.upper)} ({kinds})")
         lines = [head if self.streams is None else f"{head}, with {self.streams}"]
         if self.problem.cls.is_data:
@@ -92,6 +96,7 @@ class Watch:
     doing: str = "reading the file"
     about: FunctionClass | None = None  # the class that the file must be about
     confirm: Callable[[Certificate], None] = lambda certificate: None  # that it is about some game
+    compile: bool | None = None  # as in Effort
 
     def poll(self) -> None:
         if time.monotonic() > self.deadline:
@@ -150,16 +155,18 @@ def _check_sides(raw: Json, only: str | None, watch: Watch) -> Verdict:
     watch.doing = "reading the claim"
     certificate = Certificate.from_json(raw)
     problem, bounds, kinds = certificate.problem, sides_to_check(certificate, only, watch), {}
+    effort = Effort(watch.jobs, watch.compile)
     for side, bound in bounds.items():
         watch.doing = f"checking the {side} bound"
         proof = certificate.proofs[side]
-        kinds[side] = check_side(problem, side, bound, proof, watch.poll, watch.jobs)
+        kinds[side] = check_side(problem, side, bound, proof, watch.poll, effort)
     labels = certificate.labels
     if problem.cls.is_data:  # no other class has labels
         # Only the class that the user named can vouch for the values in which a start is spelled.
         values = watch.about.captions.values if watch.about else ()
         wear(problem.cls, replace(labels, values=values))
-    return Verdict(True, problem, bounds.get("lower"), bounds.get("upper"), kinds, labels=labels)
+    lower, upper = bounds.get("lower"), bounds.get("upper")
+    return Verdict(True, problem, lower, upper, kinds, labels=labels, compiled=effort.was_compiled)
 
 
 def _check_streams(records: Iterator[Record], only: str | None, watch: Watch) -> Verdict:

@@ -6,8 +6,8 @@ from shatterproof.cli import options
 from shatterproof.commands.lean import check_in_lean
 from shatterproof.planner.certificates import game_confirmer
 from shatterproof.planner.reading import read_class
-from shatterproof_model.resources import deadline_after
-from shatterproof_verify.checker import check_file
+from shatterproof_model.resources import deadline_after, job_count
+from shatterproof_verify.checker import Watch, check_file
 from shatterproof_verify.shell.report import report
 
 
@@ -21,6 +21,9 @@ def command(
     ] = None,
     jobs: options.Jobs = None,
     lean: Annotated[bool, typer.Option("--lean", help="Use the checker proved in Lean.")] = False,
+    no_compile: Annotated[
+        bool, typer.Option("--no-compile", help="Check in Python alone, without numba.")
+    ] = False,
     as_json: options.AsJson = False,
     **game: Any,
 ) -> None:
@@ -29,4 +32,6 @@ def command(
     deadline = deadline_after(timeout)
     about = None if name is None else read_class(deadline, name)
     confirm = game_confirmer(about, game, deadline)
-    raise typer.Exit(report(files, only, as_json, deadline, jobs, checker, about, confirm))
+    watch = Watch(deadline, job_count(jobs), about=about, confirm=confirm)
+    watch.compile = False if no_compile else None
+    raise typer.Exit(report(files, only, as_json, watch, checker))

@@ -65,18 +65,20 @@ def verify(
     cls: ClassLike | None = None,
     timeout: float | None = None,
     jobs: int | None = None,
+    compile: bool | None = None,
     **game: Unpack[GameOptions],
 ) -> checker.Verdict:
     """Check a certificate. The verdict is true only if the whole claim, or side `only`, holds.
 
     With `cls`, the certificate must also be about that class, and likewise with each option of a
-    game, such as `game` or `loss`.
+    game, such as `game` or `loss`. With `compile=False`, numba takes no part in the check.
     """
     deadline = deadline_after(timeout)
     about = None if cls is None else read_class(deadline, cls)
     watch = checker.Watch(
         deadline, job_count(jobs), about=about, confirm=game_confirmer(about, game, deadline)
     )
+    watch.compile = compile
     if isinstance(certificate, str | os.PathLike):
         return checker.check_file(certificate, only, watch)
     return checker.check(certificate_data(certificate), only, watch)

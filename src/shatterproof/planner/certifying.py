@@ -18,6 +18,7 @@ from shatterproof_model.errors import InputError, TooLarge
 from shatterproof_model.terms import Json
 from shatterproof_verify.certificate import Certificate
 from shatterproof_verify.files import MAX_BYTES
+from shatterproof_verify.flat import Effort
 from shatterproof_verify.proofs import check_side
 from shatterproof_verify.shell.console import is_out_of_memory
 
@@ -117,7 +118,7 @@ def _check(raw: Json, bounds: Bounds, run: Run) -> None:
         for side in sorted(sides, key=lambda side: _takes_time(bounds.proofs[side])):
             bound, proof = certificate.bounds[side], certificate.proofs[side]
             with contextlib.suppress(TooLarge):
-                check_side(certificate.problem, side, bound, proof, run.poll, run.jobs)
+                check_side(certificate.problem, side, bound, proof, run.poll, Effort(run.jobs))
                 bounds.accepted[side] = bound
 
 

@@ -14,6 +14,7 @@ from shatterproof_model.spelling import read_value
 from shatterproof_model.terms import Json, Value
 from shatterproof_verify.certificate import SIDES, Certificate
 from shatterproof_verify.files import read_json
+from shatterproof_verify.flat import Effort
 from shatterproof_verify.proofs import check_side
 from shatterproof_verify.rejection import Rejected
 
@@ -67,6 +68,6 @@ def _recheck(earlier: Certificate, side: str, bounds: Bounds, run: Run) -> str:
     if opposite in bounds.proved and _is_better(side, bound, bounds.proved[opposite]):
         raise Rejected("claim", f"the {opposite} bound is {bounds.proved[opposite]}")
     with run.until_stopped(), contextlib.suppress(TooLarge, MemoryError):
-        check_side(earlier.problem, side, bound, earlier.proofs[side], run.poll, run.jobs)
+        check_side(earlier.problem, side, bound, earlier.proofs[side], run.poll, Effort(run.jobs))
         return "which is verified"
     return "which was not checked in this run"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -10,7 +11,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from shatterproof.runtime.kernel_cache import KernelCache, compile_apart
+from shatterproof_model.kernel_cache import KernelCache, compile_apart, jit
 
 F = TypeVar("F", bound=Callable[..., Any])
 WORD = ir.IntType(64)
@@ -21,13 +22,14 @@ INLINE = {"_nrt": False, "forceinline": True, "error_model": "numpy"}
 
 def inline(function: F) -> F:
     """Compile a function into the kernels that call it."""
-    return cast(F, _jit(function, **INLINE, no_cpython_wrapper=True))
+    return cast(F, jit(function, **INLINE, no_cpython_wrapper=True))
 
 
 def kernel(function: F) -> F:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
-    compiled = _jit(function, _nrt=False, nogil=True, error_model="numpy")
-    compiled._cache = KernelCache(function)
+    compiled = jit(function, _nrt=False, nogil=True, error_model="numpy")
+    beside = sorted(Path(function.__code__.co_filename).parent.glob("*.py"))
+    compiled._cache = KernelCache(function, (Path(__file__), *beside))
     return cast(F, compiled)
 
 
@@ -41,15 +43,6 @@ def prepare(*calls: tuple[Any, ...]) -> Future[None]:
         ):
             missing.append((compiled._cache, signature))
     return compile_apart(missing)
-
-
-def _jit(function: Callable[..., Any], **options: Any) -> Any:
-    """NUMBA_DISABLE_JIT does not apply, since the operations below have no form in Python."""
-    disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, 0
-    try:
-        return numba.njit(**options)(function)
-    finally:
-        numba.config.DISABLE_JIT = disabled
 
 
 def operation(result: Any, *accepts: Any) -> Callable[[Callable[..., Any]], Any]:

@@ -3,7 +3,7 @@
 A module lists the plain `MEASURES` that it applies to, or None for every question. It has a
 function `lower` or `upper`, or both, of (problem, bound, proof, poll). That function returns only
 if the proof establishes the bound.
-If the module sets `USES_JOBS`, the function also takes the number of processes that it may use.
+If the module sets `USES_EFFORT`, the function also takes an `Effort`.
 """
 
 import functools
@@ -13,6 +13,7 @@ import pkgutil
 from shatterproof_model.errors import InputError, TooLarge, brief
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Poll, Value
+from shatterproof_verify.flat import Effort
 from shatterproof_verify.pruning import plain_adversary_serves
 from shatterproof_verify.rejection import Rejected, require
 
@@ -23,7 +24,7 @@ def proof_kinds() -> list[str]:
 
 
 def check_side(
-    problem: Problem, side: str, bound: Value, proof: Json, poll: Poll, jobs: int = 1
+    problem: Problem, side: str, bound: Value, proof: Json, poll: Poll, effort: Effort | None = None
 ) -> str:
     """Return the kind of proof if it establishes the bound, and raise Rejected otherwise."""
     kind = proof.get("kind") if type(proof) is dict else None
@@ -33,9 +34,9 @@ def check_side(
         problem = problem.plain if plain_adversary_serves(problem.rules) else problem
     applies = hasattr(module, side) and problem.question in (module.MEASURES or [problem.question])
     require(applies, "proof kind", f"a {kind} proves no {side} bound on {problem.question}")
-    cores = [jobs] if getattr(module, "USES_JOBS", False) else []
+    more = [effort or Effort()] if getattr(module, "USES_EFFORT", False) else []
     try:
-        getattr(module, side)(problem, bound, proof, poll, *cores)
+        getattr(module, side)(problem, bound, proof, poll, *more)
     except TooLarge:
         raise
     except InputError as error:

@@ -13,11 +13,12 @@ from shatterproof_model.problem import Problem
 from shatterproof_model.spaces import Space
 from shatterproof_model.terms import Json, Poll, State
 from shatterproof_verify.cores import finish_all
+from shatterproof_verify.flat import Effort
 from shatterproof_verify.play import Stream, play_for, starts
 from shatterproof_verify.rejection import Rejected, fields, items, require, whole
 
 MEASURES = {"evolution"}
-USES_JOBS = True
+USES_EFFORT = True
 
 STARTS_PER_TASK, TASK_SECONDS, TASK_PARTS = 256, 0.1, 4
 NO_ADVICE, ROOT = 0, 1
@@ -122,11 +123,11 @@ class Simulation:
         return lines, {x: known[x] for x in ends if x in known}
 
 
-def upper(problem: Problem, bound: int, proof: Json, poll: Poll, jobs: int = 1) -> None:
+def upper(problem: Problem, bound: int, proof: Json, poll: Poll, effort: Effort) -> None:
     _, ceilings, advice = fields(proof, "a learner proof", "kind", "ceilings", "advice")
     simulation = Simulation(problem, bound, ceilings, advice)
-    if jobs > 1:
-        return finish_all(simulation.step, simulation.tasks(), jobs, poll)
+    if effort.jobs > 1:
+        return finish_all(simulation.step, simulation.tasks(), effort.jobs, poll)
     for task in simulation.tasks():  # so that a check on one core does not rest on cores.py
         stack = [task]
         while stack:

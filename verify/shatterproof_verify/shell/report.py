@@ -1,14 +1,11 @@
 """Verify files and print the verdicts. Both command lines end up here."""
 
 import json
-import math
 import sys
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
-from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, printable
-from shatterproof_model.resources import job_count
-from shatterproof_verify.certificate import Certificate
 from shatterproof_verify.checker import Verdict, Watch, check_file
 from shatterproof_verify.shell.clock import showing
 
@@ -21,18 +18,11 @@ def report(
     files: Iterable[str],
     only: str | None,
     as_json: bool,
-    deadline: float = math.inf,
-    jobs: int | None = None,
+    watch: Watch,
     checker: Checker = check_file,
-    about: FunctionClass | None = None,
-    confirm: Callable[[Certificate], None] = lambda certificate: None,
 ) -> int:
     """Return the exit code: 0 only if every file was checked and accepted."""
-    jobs = job_count(jobs)
-    codes = [
-        _report(checker, file, only, as_json, Watch(deadline, jobs, about=about, confirm=confirm))
-        for file in files
-    ]
+    codes = [_report(checker, file, only, as_json, replace(watch)) for file in files]
     return max(codes, key=EXIT_CODES.index)
 
 

@@ -9,6 +9,7 @@ import faulthandler
 import functools
 import hashlib
 import importlib
+import math
 import os
 import pickle
 import secrets
@@ -23,19 +24,62 @@ from typing import Any
 
 MAX_COMPILER_SECONDS = 1800  # then the process ends, whatever it is doing
 DIGEST_BYTES = 32
+THREAD_BYTES = 256 << 20  # of address space: a stack, the allocator's arena, a board and its proofs
+LEAST_BYTES = 1 << 30
 
 Signature = tuple[Any, ...]  # the numba types of a kernel's arguments
 
 _is_compiler = False
 
 
-class KernelCache:
-    """Stands in for a numba dispatcher's cache."""
+def _address_space() -> float:
+    """The bytes that `ulimit -v` allows."""
+    try:
+        import resource
+    except ImportError:  # Windows
+        return math.inf
+    limit, _ = resource.getrlimit(resource.RLIMIT_AS)
+    return math.inf if limit == resource.RLIM_INFINITY else limit
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+
+def has_room_for_kernels() -> bool:
+    """Ask before importing numba, which aborts the process if it cannot map memory."""
+    return _address_space() >= LEAST_BYTES
+
+
+def affordable_threads(jobs: int) -> int:
+    """Under `ulimit -v`, threads may reserve half of the address space."""
+    return max(1, int(min(jobs, _address_space() / 2 / THREAD_BYTES)))
+
+
+def jit(function: Callable[..., Any], **options: Any) -> Any:
+    """NUMBA_DISABLE_JIT does not apply, since kernels use operations that only numba has."""
+    import numba
+
+    disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, 0
+    try:
+        return numba.njit(**options)(function)
+    finally:
+        numba.config.DISABLE_JIT = disabled
+
+
+class KernelCache:
+    """Stands in for a numba dispatcher's cache.
+
+    The kernel holds code from the `sources`. Its module names its dispatcher, or else a plain
+    function that `wrap` turns into it.
+    """
+
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        sources: tuple[Path, ...],
+        wrap: Callable[[Any], Any] | None = None,
+    ) -> None:
         self.module, self.name = function.__module__, function.__name__
         self.source = Path(function.__code__.co_filename).parent
-        self.fingerprint = _fingerprint(self.source)
+        self.fingerprint = _fingerprint(sources)
+        self.wrap = wrap
         self.cache_path = str(self.source)
 
     def load_overload(self, signature: Signature, context: Any) -> Any:
@@ -99,9 +143,7 @@ class KernelCache:
 
 
 @functools.cache
-def _fingerprint(folder: Path) -> str:
-    """A kernel holds code from the files beside it."""
-    sources = [Path(__file__).with_name("compiling.py"), *sorted(folder.glob("*.py"))]
+def _fingerprint(sources: tuple[Path, ...]) -> str:
     return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:12]
 
 
@@ -113,7 +155,9 @@ def compile_apart(kernels: list[tuple[KernelCache, Signature]]) -> Future[None]:
         process.wait()
         ended.set_result(None)
 
-    order = pickle.dumps([(cache.module, cache.name, signature) for cache, signature in kernels])
+    order = pickle.dumps(
+        [(cache.module, cache.name, cache.wrap, types) for cache, types in kernels]
+    )
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "NUMBA_DISABLE_JIT": "0"}
     for folder in kernels[0][0].folders() if kernels else ():
         lock = folder / f"{kernels[0][0].module}.lock"
@@ -145,6 +189,7 @@ def serve() -> None:
             import fcntl
 
             fcntl.flock(lock, fcntl.LOCK_EX)
-        for module, name, signature in pickle.load(sys.stdin.buffer):
-            getattr(importlib.import_module(module), name).compile(signature)
+        for module, name, wrap, signature in pickle.load(sys.stdin.buffer):
+            found = getattr(importlib.import_module(module), name)
+            (wrap(found) if wrap else found).compile(signature)
     os._exit(0)  # a run is waiting, and tidying up after numba is slow

@@ -1,0 +1,68 @@
+"""Loops over flat arrays of integers, which run as they are or compiled: one source for both.
+
+Such code keeps to what means the same in both. Its integers stay below 2^63, since compiled ones
+wrap. It indexes an array only from 0 to its end, since compiled code does not test that. It
+allocates nothing, raises nothing and does not recurse. A kernel returns after a moment's work, so
+that the check can be stopped.
+"""
+
+from collections.abc import Callable, Iterable, MutableSequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+F = TypeVar("F", bound=Callable[..., Any])
+Words = MutableSequence[int]
+
+HELPERS: list[Callable[..., Any]] = []
+
+
+def popcount(word: int) -> int:
+    """Of a number that is not negative."""
+    return word.bit_count()
+
+
+def bit_length(word: int) -> int:
+    """Of a number that is not negative."""
+    return word.bit_length()
+
+
+def helper(function: F) -> F:
+    """Mark a function that kernels call."""
+    HELPERS.append(function)
+    return function
+
+
+class Machine:
+    """Python itself. Its integers have any size, so one word holds a whole set."""
+
+    word_bits: int | None = None
+    threads = 1
+
+    def words(self, values: Iterable[int]) -> Words:
+        return list(values)
+
+    def zeros(self, length: int) -> Words:
+        return [0] * length
+
+    def runnable(self, kernel: F) -> F:
+        return kernel
+
+    def width(self, size: int) -> int:
+        """How many words hold a set of so many bits."""
+        return 1 if self.word_bits is None else max(1, -(-size // self.word_bits))
+
+    def split(self, mask: int, width: int) -> list[int]:
+        """A set as words, lowest first."""
+        if (bits := self.word_bits) is None:
+            return [mask]
+        digits = f"{mask:0{width * bits}b}"
+        return [int(digits[end - bits : end], 2) for end in range(len(digits), 0, -bits)]
+
+
+@dataclass
+class Effort:
+    """What a check may use, and what it did use."""
+
+    jobs: int = 1
+    compile: bool | None = None  # None: if numba is installed and the check is long
+    was_compiled: bool = False
