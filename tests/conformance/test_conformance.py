@@ -17,6 +17,7 @@ from shatterproof.planner.methods import METHODS, settle
 from shatterproof.planner.plan import Plan
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
+from shatterproof.words.classes import describe
 from shatterproof_model.families import family_names
 from shatterproof_model.games import MEASURES
 from shatterproof_model.problem import Problem
@@ -162,4 +163,4 @@ def test_streams_and_pictures(cls, tmp_path):
         assert ElementTree.parse(tmp_path / "figure.svg").getroot().tag.endswith("svg")
     shatterproof.draw(result, tmp_path / "page.html")
     assert "<script" in (tmp_path / "page.html").read_text("utf-8")
-    assert f"= {result.value} for {cls.describe().title}" in shatterproof.explain(result).title
+    assert f"= {result.value} for {describe(cls).title}" in shatterproof.explain(result).title

@@ -2,29 +2,28 @@
 
 import itertools
 import re
-from pathlib import Path
 
 import pytest
 from definitions import SAMPLES
 
-import shatterproof_verify
-from shatterproof import get_class
-from shatterproof_model.spaces import TabledFactor
-from shatterproof_model.words import rule_of
+from shatterproof import Network, get_class
+from shatterproof.words.classes import describe
+from shatterproof.words.members import describe_member
+from shatterproof.words.nodes import rule_of
 
 
 def spelled(cls, function):
-    return list(map(str, get_class(cls, labels=True).describe_member(function)))
+    return list(map(str, describe_member(get_class(cls, labels=True), function)))
 
 
 @pytest.mark.parametrize("name", [name for name, _ in SAMPLES], ids=lambda name: str(name)[:30])
 def test_different_members_read_differently_and_line_up(name):
     cls = get_class(name, labels=True)
-    title, meaning = cls.describe()
+    title, meaning = describe(cls)
     assert ":" not in title
     assert meaning.endswith(".")
     members = list(itertools.islice(cls.spaces.members(cls.spaces.everything), 300))
-    texts = {tuple(map(str, cls.describe_member(f))) for f in members}
+    texts = {tuple(map(str, describe_member(cls, f))) for f in members}
     assert len(texts) == len(members)
     assert len(set(map(len, texts))) == 1
 
@@ -41,21 +40,28 @@ def test_members_read_as_their_authors_write_them():
 
 
 def test_each_boolean_rule_is_spelled_as_a_formula_that_means_it():
-    tables = list(map(bytes, itertools.product((0, 1), repeat=8)))
-    factors = [TabledFactor(tables, range(3), [2] * 3, 2)] * 3
+    tables = ["".join(bits) for bits in itertools.product("01", repeat=8)]
+    nodes = [{"inputs": [0, 1, 2], "values": 2, "rules": tables}] * 3
+    cls = get_class({"family": "rules", "nodes": nodes, "names": list("ABC")})
 
     def holds(literal, x):
         return x["ABC".index(literal[-1])] != literal.startswith("not")
 
     for rule in range(1, 255):
-        formula = re.sub("[()]", "", rule_of(factors, 0, rule, "ABC").removeprefix("A becomes "))
+        formula = rule_of(cls, 0, rule).replace("keeps its value", "copies A")
+        formula = re.sub("[()]|A becomes |A copies ", "", formula)
         cases = [case.split(" and ") for case in formula.split(" or ")]
         for x in itertools.product((0, 1), repeat=3):
             value = any(all(holds(literal, x) for literal in case) for case in cases)
-            assert value == factors[0].step(rule, x)
+            assert value == cls.factors[0].step(rule, x)
 
 
-def test_the_checker_never_asks_for_words():
-    folder = Path(shatterproof_verify.__file__).parent
-    for file in folder.rglob("*.py"):
-        assert not re.search(r"\.describe(_member)?\(|\.words\b", file.read_text("utf-8")), file
+def test_a_users_rule_is_told_by_its_parameter_and_the_inputs_that_matter():
+    def ending(values, nodes, step):
+        cls = Network([values] * nodes, lambda i: range(nodes), step)
+        return str(describe_member(cls, [1] * nodes)[0])
+
+    for values, nodes in [(["off", "on"], 3), (range(3), 4), (range(2), 11)]:
+        assert ending(values, nodes, lambda i, p, x: x[p]) == "node 0 copies node 1 [parameter 1]"
+    added = ending(range(5), 3, lambda i, p, x: (x[p] + x[p - 1]) % 5)
+    assert added == "node 0 reads node 0, node 1 [parameter 1]"

@@ -14,6 +14,7 @@ from browsers import BROWSERS, report_of
 from drawn import MARKUP, certificates
 from shatterproof.pictures import draw
 from shatterproof.play.adversaries import load_adversary
+from shatterproof.words.members import describe_member
 
 
 class Game(NamedTuple):
@@ -38,7 +39,7 @@ def expected(name):
         game.states.append(spell(state := position.state))
         wrong = guess != state if isinstance(state, str) else sum(map(operator.ne, guess, state))
         game.rounds.append([len(children), wrong])
-    game.witness.extend(map(str, adversary.problem.cls.describe_member(position.witness())))
+    game.witness.extend(map(str, describe_member(adversary.problem.cls, position.witness())))
     return game
 
 

@@ -9,8 +9,8 @@ from shatterproof.auditing.statements import Statement
 from shatterproof.claims.cases import Case
 from shatterproof.claims.quantities import Count, Quantity
 from shatterproof.report.tables import one_line
+from shatterproof.words.numbers import count
 from shatterproof_model.terms import Json
-from shatterproof_model.words import count
 
 VERDICTS = ("refuted", "undecided", "undefined", "holds")  # the first that a case has is the row's
 WORDS = ("holds", "vacuous", "edge case", "slip", "undefined", "undecided", "refuted")

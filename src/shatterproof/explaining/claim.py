@@ -1,6 +1,7 @@
 """The class and the claim in words."""
 
 from shatterproof.explaining.document import Blocks, listed
+from shatterproof.words.classes import describe
 from shatterproof.words.games import definition, lasting
 from shatterproof.words.titles import about
 from shatterproof_model.classes.base import FunctionClass
@@ -21,7 +22,7 @@ DIMENSIONS = {
 
 
 def class_blocks(cls: FunctionClass) -> Blocks:
-    yield f"The certificate is about {cls.describe().title}. {about(cls)}"
+    yield f"The certificate is about {describe(cls).title}. {about(cls)}"
     if cls.nodes:
         yield f"In order, the nodes are {', '.join(listed(cls.nodes, cls.n))}."
     if edges := cls.description.get("edges"):

@@ -6,9 +6,9 @@ A parameter is a term of a line of `describe_member`, or a whole line that has n
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from shatterproof.words.members import Part, describe_member
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.terms import Json
-from shatterproof_model.words import Line
 
 Parameter = tuple[int, int]  # the number of the line, and of the term
 WHOLE = -1
@@ -22,14 +22,14 @@ class Agreement(NamedTuple):
         return parameter in self.shared or parameter not in self.present
 
 
-def partial(line: Line, terms: Sequence[str]) -> str:
+def partial(line: Part, terms: Sequence[str]) -> str:
     """The line with these terms, and maybe others."""
     return str(line._replace(terms=dict(enumerate([*terms, "…"]))))
 
 
 class Witnesses:
     def __init__(self, cls: FunctionClass, root: Json) -> None:
-        self.cls, self.lines = cls, list[Line]()
+        self.cls, self.lines = cls, list[Part]()
         # For each depth: the parameters that all its forks reveal, with the two values of each.
         self.reveals: dict[int, dict[Parameter, set[str | None]]] = {}
         self.forks: dict[str, list[str]] = {}  # the same for each fork near the root, by its path
@@ -59,7 +59,7 @@ class Witnesses:
 
     def _visit(self, node: Json, path: str) -> Agreement:
         if "witness" in node:
-            self.lines = self.cls.describe_member(self.cls.function(node["witness"]))
+            self.lines = describe_member(self.cls, self.cls.function(node["witness"]))
             own = {(i, WHOLE): x.text for i, x in enumerate(self.lines) if not any(x.frame)}
             own |= {(i, j): text for i, x in enumerate(self.lines) for j, text in x.terms.items()}
             return Agreement(own, set(own))

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from shatterproof.explaining import strategies, trees
 from shatterproof.explaining.document import Blocks, listed
 from shatterproof.words.games import bracketed
+from shatterproof.words.numbers import count, raised
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Value
-from shatterproof_model.words import count, raised
 from shatterproof_verify.proofs.lemma import LEMMAS
 from shatterproof_verify.proofs.strategy import label
 

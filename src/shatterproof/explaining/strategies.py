@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from shatterproof.explaining.document import Blocks, listed
 from shatterproof.words.games import bracketed, show_move, told
+from shatterproof.words.members import describe_member
+from shatterproof.words.numbers import count
 from shatterproof_model.games.rounds import Choose, Round
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Label, Value
-from shatterproof_model.words import count
 from shatterproof_verify.proofs.strategy import Strategy, Visit
 from shatterproof_verify.pruning import Choice
 
@@ -75,7 +76,7 @@ class Steps:
         if not turn.timed:
             return f"pick {bracketed(self.problem, move)}" if isinstance(turn, Choose) else "wait"
         if self.problem.rules.proper:
-            return f"name “{'; '.join(map(str, self.problem.cls.describe_member(move)))}”"
+            return f"name “{'; '.join(map(str, describe_member(self.problem.cls, move)))}”"
         if self.problem.rules.moves is not None:
             return f"play {show_move(self.problem, move)}"
         return f"predict {bracketed(self.problem, move)}"

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from shatterproof.explaining.document import Blocks, listed
 from shatterproof.explaining.parameters import Witnesses, partial
+from shatterproof.words.members import describe_member
+from shatterproof.words.numbers import count, raised
 from shatterproof.words.titles import chain_vector, indexed
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Value
-from shatterproof_model.words import count, raised
 from shatterproof_verify.proofs.template import read_template
 
 LISTED_FORKS = 3
@@ -54,7 +55,7 @@ def tree(problem: Problem, bound: Value, proof: Json) -> Blocks:
     def rows(node: Json, path: str) -> Iterator[str]:
         text = "  " * len(path) + " → ".join(_state(cls, x) for x in node["states"])
         if "witness" in node:
-            member = cls.describe_member(cls.function(node["witness"]))
+            member = describe_member(cls, cls.function(node["witness"]))
             yield f"{text}. Witness: {'; '.join(map(str, member))}"
         elif len(path) == LISTED_FORKS:
             yield f"{text}, and then {count(int(bound) - len(path), 'more fork')}"
@@ -81,8 +82,8 @@ def template(problem: Problem, bound: Value, proof: Json) -> Blocks:
         f"It plays one network, and may keep or drop each of {count(int(bound), 'free edge')}"
         f". That gives 2{raised(str(bound))} witnesses, which share this:"
     )
-    fixed = cls.describe_member(network.matrix([]))
-    fullest = cls.describe_member(network.matrix(list(network.free.values())))
+    fixed = describe_member(cls, network.matrix([]))
+    fullest = describe_member(cls, network.matrix(list(network.free.values())))
     shared = [
         str(line) if line == full else partial(line, list(line.terms.values()))
         for line, full in zip(fixed, fullest, strict=True)

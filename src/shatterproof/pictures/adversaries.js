@@ -4,7 +4,7 @@
 
 const zeros = (n) => Array(n).fill(0n);
 
-// A `Line` of shatterproof_model.words, with these terms in place of its own.
+// A `Part` of shatterproof.words.members, with these terms in place of its own.
 const spell = ([text, , [before, between, after]], terms) =>
   terms.length ? before + terms.join(between) + after : text;
 

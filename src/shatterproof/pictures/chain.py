@@ -3,8 +3,8 @@
 from shatterproof.pictures.canvas import FORK, MUTED, PAPER, Canvas, shorten
 from shatterproof.pictures.shapes import Point
 from shatterproof.play.adversaries import Opponent
+from shatterproof.words.numbers import count
 from shatterproof.words.titles import chain_vector, indexed, title
-from shatterproof_model.words import count
 
 WIDTH, HEIGHT, STEP = 66, 22, 108
 UPPER, LOWER = 36, 90

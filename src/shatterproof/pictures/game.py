@@ -7,8 +7,8 @@ from shatterproof.pictures.canvas import BLUE, FAINT, FORK, MUTED, Canvas, short
 from shatterproof.pictures.states import Glyphs
 from shatterproof.play.learners.player import Loss, show
 from shatterproof.play.simulation import Simulation
+from shatterproof.words.numbers import count
 from shatterproof.words.titles import title
-from shatterproof_model.words import count
 
 FIRST_ROUNDS, LAST_ROUNDS = 20, 4  # of a long game
 CHART_WIDTH, CHART_HEIGHT, CHART_POINTS = 230, 150, 400

@@ -9,11 +9,12 @@ from shatterproof.engines.evolution.trees import respelled
 from shatterproof.pictures.states import is_binary
 from shatterproof.play.adversaries import Opponent
 from shatterproof.report.tables import Table, one_line
+from shatterproof.words.members import describe_member
+from shatterproof.words.numbers import count
 from shatterproof.words.titles import about, title
 from shatterproof_model.captions import text
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.terms import Function, Json
-from shatterproof_model.words import count
 from shatterproof_verify.proofs.template import read_template
 
 LARGEST_EXACT = 1 << 53  # JavaScript rounds larger numbers, so those travel as strings
@@ -52,15 +53,15 @@ def _proof_and_words(adversary: Opponent) -> dict[str, Json]:
     cls, proof = adversary.problem.cls, dict[str, Json](adversary.proof)
     if proof["kind"] == "template":
         template = read_template(adversary.problem, proof)
-        lines = cls.describe_member(template.matrix(list(template.free.values())))
+        lines = describe_member(cls, template.matrix(list(template.free.values())))
         return {"proof": proof, "lines": lines, "symmetric": template.weights.symmetric}
     if proof["kind"] == "chain":
         identity = ((0,) * i + (1,) for i in range(cls.n))
-        return {"proof": proof, "lines": cls.describe_member(identity)}
+        return {"proof": proof, "lines": describe_member(cls, identity)}
     numbers: dict[str, int] = {}
 
     def spell(witness: Function) -> list[int]:
-        return [numbers.setdefault(str(x), len(numbers)) for x in cls.describe_member(witness)]
+        return [numbers.setdefault(str(x), len(numbers)) for x in describe_member(cls, witness)]
 
     if proof["kind"] == "zero":
         root = {"states": [adversary.opening.shown], "witness": spell(adversary.opening.witness())}

@@ -4,10 +4,10 @@ from shatterproof.pictures.canvas import BLUE, FORK, INK, MUTED, Canvas, shorten
 from shatterproof.play.record import game_rows
 from shatterproof.play.simulation import Simulation
 from shatterproof.words.games import told
+from shatterproof.words.numbers import count
 from shatterproof.words.titles import title
 from shatterproof_model.games.rounds import Choose
 from shatterproof_model.terms import Label
-from shatterproof_model.words import count
 from shatterproof_verify.shell.lines import Lines, StrategyLine
 
 DEFAULT_LEAVES, MOST_LEAVES, LONGEST_RUN, MOST_ROUNDS = 32, 1024, 4, 40

@@ -7,9 +7,9 @@ from shatterproof.pictures.axes import CELL, LEAST_RULED, label_axes, rule_grid
 from shatterproof.pictures.canvas import FORK, FORK_TINT, INK, Canvas
 from shatterproof.pictures.network import draw_network
 from shatterproof.play.adversaries import Opponent
+from shatterproof.words.numbers import count
 from shatterproof.words.titles import title
 from shatterproof_model.terms import State, vector
-from shatterproof_model.words import count
 from shatterproof_verify.proofs.template import Template, read_template
 
 MOST_ROUNDS = 120

@@ -7,9 +7,9 @@ from shatterproof.pictures.canvas import FORK, FORK_TINT, MUTED, PAPER, Canvas, 
 from shatterproof.pictures.states import Glyphs
 from shatterproof.play.adversaries import Opponent
 from shatterproof.play.adversaries.forks import Fork
+from shatterproof.words.numbers import count
 from shatterproof.words.titles import indexed, title
 from shatterproof_model.terms import State
-from shatterproof_model.words import count
 
 MAX_DEPTH = 8
 WHOLE_DEPTH, FOLDED_DEPTH = 5, 4  # a tree is drawn whole up to the first, else down to the second

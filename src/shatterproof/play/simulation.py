@@ -15,11 +15,11 @@ from shatterproof.play.learners import LearnerClass, LearnerLike, get_learner, l
 from shatterproof.play.learners.player import Loss, Player, seeded, show, spell
 from shatterproof.play.record import Played, finish_round, game_table
 from shatterproof.words.games import amount
+from shatterproof.words.numbers import count
 from shatterproof_model.errors import InputError
 from shatterproof_model.games.rules import zero_one
 from shatterproof_model.problem import Problem, statement
 from shatterproof_model.terms import Function, Json, State, Value
-from shatterproof_model.words import count
 
 DEFAULT_TRIALS = 200
 LEAST_TRIALS = 30  # fewer would not bear out the normal interval

@@ -1,5 +1,6 @@
 """A game in words, read off its rules."""
 
+from shatterproof.words.numbers import count
 from shatterproof_model.captions import text
 from shatterproof_model.games.options import Coordinates
 from shatterproof_model.games.rounds import Example
@@ -7,7 +8,6 @@ from shatterproof_model.games.rules import Rules, hamming, zero_one
 from shatterproof_model.games.tables import ScoreTables, Tabulated
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Label
-from shatterproof_model.words import count
 
 OPENINGS = {
     "trajectory": "An adversary shows a first state x₀. In each round the learner predicts the "

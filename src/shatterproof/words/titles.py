@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from typing import cast
 
+from shatterproof.words.classes import describe
 from shatterproof.words.games import changes
+from shatterproof.words.numbers import count
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.classes.shapes import Linear
 from shatterproof_model.games import MEASURES
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Value
-from shatterproof_model.words import count
 from shatterproof_verify.labels import summary
 
 MINUS = "\N{MINUS SIGN}"
@@ -23,7 +24,7 @@ def title(problem: Problem, lower: Value | None, upper: Value | None = None) -> 
         value = f"≤ {upper}" if lower is None else f"≥ {lower}"
     else:
         value = f"= {lower}" if lower == upper else f"between {lower} and {upper}"
-    parts = [f"{measure[0].upper()}{measure[1:]} {value} for {cls.describe().title}"]
+    parts = [f"{measure[0].upper()}{measure[1:]} {value} for {describe(cls).title}"]
     parts += [] if problem.horizon is None else [f"in {count(problem.horizon, 'round')}"]
     if problem.start is not None:
         start = cls.show(problem.start)
@@ -35,7 +36,7 @@ def title(problem: Problem, lower: Value | None, upper: Value | None = None) -> 
 
 def about(cls: FunctionClass) -> str:
     """What the class is, and then what its author says that it is."""
-    labels, sentences = cls.captions, [cls.describe().meaning]
+    labels, sentences = cls.captions, [describe(cls).meaning]
     if label := summary(labels):
         sentences.append(f"Its author labels it “{label.rstrip('.')}”.")
     if label or labels.values or labels.functions or labels.rules or labels.bits:

@@ -18,7 +18,6 @@ from shatterproof_model.classes.shapes import Linear, Table, Weights
 from shatterproof_model.errors import InputError, TooLarge, brief
 from shatterproof_model.spaces import Factor, FactorSpaces, ListedSpaces, VersionSpaces
 from shatterproof_model.terms import Function, Json, Poll, State, Vector, vector
-from shatterproof_model.words import MOST_SPELLED, Description, Line
 
 MAX_LISTED_STATES = 1 << 20
 
@@ -33,7 +32,6 @@ class FunctionClass(ABC):
     file: str | None = None
     side_file: str | None = None  # a second file that it was read from
     builder: Callable[..., "FunctionClass"] | None = None  # makes a user's class from other keys
-    summary = ""  # what its family's module says of itself
     reading: str | None = None  # what the file was taken to hold, in words
     captions = Captions()  # a user's names for the class and its parts
 
@@ -193,27 +191,6 @@ class FunctionClass(ABC):
             poll()
             maps.add(tuple(self.apply(function, x) for x in states))
         return len(maps)
-
-    def describe(self) -> Description:
-        """The class in words, for pictures and explanations. No proof reads them."""
-        keys = ", ".join(f"{k} = {v}" for k, v in self.parameters.items() if type(v) in (int, str))
-        if self.is_data:
-            size = f"vectors of length {self.n}" if self.n else f"{self.state_count} states"
-            given = (
-                "a Boolean circuit of the state and of its parameter bits"
-                if self.circuit
-                else "a row of a table"
-            )
-            return Description(f"a class of functions on {size}", f"Each member is {given}.")
-        return Description(f"the {self.family} class with {keys}", self.summary)
-
-    def describe_member(self, function: Function) -> list[Line]:
-        """A member in words: what it is called and, if the states are few, each one's image."""
-        few = self.state_count is not None and self.state_count <= 2 * MOST_SPELLED
-        steps = [(x, self.apply(function, x)) for x in (self.states() if few else ())]
-        names = self.captions.member(function)
-        names = names if self.captions.bits else [f"the member {names[0]}"]
-        return list(map(Line, names + [f"{self.show(x)} → {self.show(y)}" for x, y in steps]))
 
 
 def read_vector(raw: Sequence[Json], what: str, n: int, entries: range | None) -> Vector:

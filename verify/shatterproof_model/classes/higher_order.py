@@ -8,7 +8,6 @@ from shatterproof_model.errors import InputError, TooLarge
 from shatterproof_model.keys import MAX_NODES, Key
 from shatterproof_model.spaces import Factor
 from shatterproof_model.terms import Function, Json, State, Vector, vector
-from shatterproof_model.words import Description, Line
 
 ORDER = Key(default=1, least=1)
 
@@ -61,15 +60,3 @@ class HigherOrder(Matrices):
         free = Factor(self.rows(), step, range(self.n), values)
         copies = (Factor([row], step, [row.index(1)], values) for row in self.shift)
         return [*copies, *[free] * self.width]
-
-    def describe(self) -> Description:
-        title, meaning = self.wide.describe()
-        return Description(
-            f"systems of order {self.order} and size {self.width}, written as {title}",
-            f"{meaning} Here that state is a window of the last {self.order} states of a system of "
-            f"size {self.width}, oldest first. So each coordinate but the last {self.width} must "
-            f"copy the one {self.width} further on.",
-        )
-
-    def describe_member(self, function: Function) -> list[Line]:
-        return self.wide.describe_member(function)

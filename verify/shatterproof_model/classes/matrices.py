@@ -5,7 +5,6 @@ from shatterproof_model.classes.fields import Ring, field
 from shatterproof_model.classes.shapes import Linear
 from shatterproof_model.errors import InputError, TooLarge
 from shatterproof_model.terms import Function, Json, State, Vector, vector
-from shatterproof_model.words import Description, Line, linear_rows, raised
 
 MAX_LISTED_ROWS, MAX_LISTED_ENTRIES = 1 << 18, 1 << 23
 
@@ -40,23 +39,3 @@ class LinearMaps(Matrices):
     def apply(self, function: Function, state: State) -> State:
         x = vector(state)
         return tuple([self.linear.ring.dot(row, x) for row in function])
-
-    def describe(self) -> Description:
-        n, q, rank = self.n, self.base, self.linear.rank
-        ring, arithmetic = self.linear.ring, f", with arithmetic mod {q}" if q else ""
-        if terms := [f"{c}·t^{i}" for i, c in enumerate(ring.polynomial) if c]:
-            arithmetic = (
-                f". A number's digits in base {ring.prime} are the coefficients of a polynomial "
-                f"in t, modulo {ring.prime} and {' + '.join(reversed(terms))}"
-            )
-        limit = f" of rank at most {rank}" * (rank < n)
-        return Description(
-            f"linear maps{limit} on {f'GF({q})' if q else 'ℤ'}{raised(n)}",  # noqa: RUF001
-            f"A state is a vector x of length {n}, of integers{f' from 0 to {q - 1}' if q else ''}."
-            f" A member is any {n}-by-{n} matrix W of such numbers{limit}, and the next state is Wx"
-            f"{arithmetic}.",
-        )
-
-    def describe_member(self, function: Function) -> list[Line]:
-        ending = f" in GF({self.base})" if self.linear.ring.polynomial else f" (mod {self.base})"
-        return linear_rows(function, ending if self.base else "")

@@ -7,7 +7,6 @@ from shatterproof_model.classes.base import FunctionClass, read_vector
 from shatterproof_model.errors import InputError, brief
 from shatterproof_model.spaces import Factor
 from shatterproof_model.terms import Function, Json, State, vector
-from shatterproof_model.words import Description, Line, count, rule_of
 
 
 class Network(FunctionClass):
@@ -33,17 +32,3 @@ class Network(FunctionClass):
     @property
     def size_bound(self) -> int:
         return math.prod(len(factor.rules) for factor in self.factors)
-
-    def describe(self) -> Description:
-        return Description(
-            f"a class of networks on {count(self.n, 'node')}",
-            "A state gives each node a value. A member gives each node one rule from that node's "
-            "own list, whatever the others get. All nodes apply their rules at once.",
-        )
-
-    def describe_member(self, function: Function) -> list[Line]:
-        own, lines = self.captions, []
-        for i, rule in enumerate(function):
-            parameter = f" [parameter {own.rules[i][rule]}]" if own.rules else ""
-            lines.append(Line(rule_of(self.factors, i, rule, self.nodes, own.values) + parameter))
-        return lines

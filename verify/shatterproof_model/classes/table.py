@@ -9,7 +9,6 @@ from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.classes.shapes import Table
 from shatterproof_model.errors import InputError, TooLarge, brief
 from shatterproof_model.terms import Function, Json, Poll, State
-from shatterproof_model.words import Description, count
 
 MAX_CELLS = 1 << 24
 
@@ -76,12 +75,3 @@ class TableClass(FunctionClass):
 
     def count(self, poll: Poll) -> int:
         return len(set(map(tuple, self.table.rows)))
-
-    def describe(self) -> Description:
-        noun, image = ("state", "next state") if self.dynamical else ("point", "label")
-        size = f"{count(len(self.row), 'function')} on {count(len(self.column), noun)}"
-        table = f"Each member is a row of a table, which gives the {image} for each {noun}."
-        if "rows" in self.description:
-            return Description(f"a table of {size}", table)
-        title, meaning = super().describe()
-        return Description(title, f"{meaning} There are {size}. {table}")

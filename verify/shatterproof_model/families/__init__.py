@@ -34,5 +34,4 @@ def load_class(description: Json) -> FunctionClass:
     cls: FunctionClass = module.build(**keys)
     chosen = {key: value for key, value in keys.items() if value != module.KEYS[key].default}
     cls.description, cls.parameters = {"family": family, **chosen}, keys
-    cls.summary = " ".join((module.__doc__ or "").split())
     return cls

@@ -5,8 +5,6 @@ import itertools
 from shatterproof_model.circuits.symbolic import Bit, Builder
 from shatterproof_model.classes.circuit import CircuitClass
 from shatterproof_model.keys import NODES
-from shatterproof_model.terms import Function
-from shatterproof_model.words import Description, Line, count
 
 KEYS = {"n": NODES}
 
@@ -24,21 +22,7 @@ def build(n: int) -> CircuitClass:
             for rule, pattern in zip(builder.parameters, patterns, strict=True)
         )
 
-    automata = Automata(builder.circuit([next_value(cell) for cell in range(n)]))
+    automata = CircuitClass(builder.circuit([next_value(cell) for cell in range(n)]))
     cells = range(0, 2 * n, 2)  # turn the ring, mirror it, or swap on and off
     automata.symmetries = [(*cells[1:], 0), tuple(cells[::-1]), tuple(c + 1 for c in cells)]
     return automata
-
-
-class Automata(CircuitClass):
-    def describe(self) -> Description:
-        return Description(
-            f"elementary cellular automata on a ring of {count(self.n, 'cell')}",
-            "A state gives each cell 0 or 1. A member is one of 256 rules, shared by all cells. "
-            "It gives a cell's next value from its left neighbour, itself and its right neighbour.",
-        )
-
-    def describe_member(self, function: Function) -> list[Line]:
-        number = sum(bit << k for k, bit in enumerate(function))
-        cases = (f"{k:03b} → {function[k]}" for k in reversed(range(8)))
-        return list(map(Line, [f"Wolfram's rule {number}", *cases]))

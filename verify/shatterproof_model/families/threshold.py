@@ -15,7 +15,6 @@ from shatterproof_model.errors import InputError, TooLarge
 from shatterproof_model.keys import NODES, Key
 from shatterproof_model.spaces import Factor
 from shatterproof_model.terms import Function, Json, Poll, State, Vector, vector
-from shatterproof_model.words import Description, Line, count, reads
 
 KEYS = {
     "n": NODES,
@@ -116,31 +115,6 @@ class ThresholdNetworks(Matrices):
             raise TooLarge(f"{self.name} has more than about 2^{MAX_COUNT_BITS} functions to count")
         signs = (2**d - 1 if w.signed else 1 for d in range(1, w.degree + 1))
         return int((1 + sum(math.comb(n, d) * s for d, s in enumerate(signs, 1))) ** n)
-
-    def describe(self) -> Description:
-        w, nodes = self.weights, count(self.n, "node")
-        limit = f", each reading at most {w.degree}" * (w.degree < w.n)
-        kind = "symmetric " * w.symmetric + "signed " * w.signed
-        rule = (
-            "with weight 1 or -1, and a node is on next if the weights of those that are on now "
-            "sum to more than 0"
-            if w.signed
-            else "itself allowed, and a node is on next if it reads some node that is on now"
-        )
-        return Description(
-            f"{kind}threshold networks on {nodes}{limit}",
-            f"A state says which of {nodes} are on. A member chooses the nodes that each node "
-            f"reads, {rule}."
-            + f" No node reads more than {w.degree}." * (w.degree < w.n)
-            + " Reading is mutual, with the same weight both ways." * w.symmetric,
-        )
-
-    def describe_member(self, function: Function) -> list[Line]:
-        term = "node {} (weight {})" if self.weights.signed else "node {}"
-        return [
-            reads(f"node {i}", {j: term.format(j, w) for j, w in enumerate(row) if w})
-            for i, row in enumerate(function)
-        ]
 
 
 def build(n: int, degree: int | None, weights: str, symmetric: bool, order: int) -> FunctionClass:

@@ -19,7 +19,6 @@ from shatterproof_model.families import load_class
 from shatterproof_model.keys import MAX_NODES, Key
 from shatterproof_model.spaces import Factor
 from shatterproof_model.terms import Function, Json, Poll, State, Vector, vector
-from shatterproof_model.words import Description, Line, count, reads
 
 # An edge is [source, target, weight]: two node names, and a decimal number as text.
 KEYS = {
@@ -101,27 +100,6 @@ class WiredNetworks(Matrices):
 
     def count(self, poll: Poll) -> int:
         return math.prod(_rule_count(self.inputs[gate.node], gate, poll) for gate in self.gates)
-
-    def describe(self) -> Description:
-        edges = count(len(self.description["edges"]), "edge")
-        stated = self.description.get("thresholds", {}).items()
-        levels = ", ".join(f"{value} for {node}" for node, value in stated)
-        ending = f"its threshold: {levels}, and otherwise 0." if levels else "0."
-        ending += " If they sum to just that, it keeps its value." * ("ties" in self.description)
-        return Description(
-            f"the networks within a wiring of {count(self.n, 'node')} and {edges}",
-            "A state says which nodes are on. A member keeps any subset of the wiring's edges. A "
-            "node is on next if its kept edges from nodes that are on now sum to more than "
-            + ending,
-        )
-
-    def describe_member(self, function: Function) -> list[Line]:
-        """The weights are the file's own, not the matrix's, which are scaled."""
-        own, names = {(a, b): w for a, b, w in self.description["edges"]}, self.nodes
-        return [
-            reads(b, {j: f"{a} (weight {own[a, b]})" for j, a in enumerate(names) if row[j]})
-            for b, row in zip(names, function, strict=True)
-        ]
 
 
 def build(nodes: list[Json], edges: list[Json], thresholds: Json, ties: str) -> WiredNetworks:
