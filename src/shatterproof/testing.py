@@ -10,6 +10,7 @@ from shatterproof.play.learners.nodes import per_node
 from shatterproof.play.learners.player import Loss, show
 from shatterproof.play.worst_cases import get_task, search_task
 from shatterproof.play.worst_cases.result import WorstCase, setting
+from shatterproof.runtime.signatures import with_keywords_of
 from shatterproof_model.errors import InputError, brief
 
 __all__ = ["assert_mistake_bound", "per_node"]
@@ -17,6 +18,7 @@ __all__ = ["assert_mistake_bound", "per_node"]
 ROUNDING = 1e-9  # a bound such as log(8, 2), or a sum of probabilities, may be off by this much
 
 
+@with_keywords_of(get_task)
 def assert_mistake_bound(
     learner: LearnerLike, cls: ClassLike, bound: Loss, **options: Any
 ) -> WorstCase:

@@ -38,6 +38,7 @@ class Captions:
     answers: Mapping[str, Hashable] = field(default_factory=dict)  # the same, for a classifier
     functions: Sequence[str] = ()
     rules: Sequence[Sequence[str]] = ()  # of each node
+    parameters: Sequence[Any] = ()  # as data: of each member or, beside `rules`, of each rule
     bits: Sequence[tuple[str, int, int, int]] = ()  # name, entries, bits of each, and least value
 
     def own(self, state: State, answer: bool = False) -> Any:
@@ -75,16 +76,22 @@ class Captions:
             return [self.functions[function]]
         if not self.bits:
             return [text(function)]
-        bits, parts = iter(function), []
+        return [f"{name} = {text(value)}" for name, value in self.declared(function).items()]
+
+    def declared(self, function: Function) -> dict[str, Json]:
+        """A circuit's parameter bits, as the values that its author declared."""
+        bits, parts = iter(function), dict[str, Json]()
         for name, entries, width, least in self.bits:
             got = [least + sum(next(bits) << k for k in range(width)) for _ in range(entries)]
-            parts.append(f"{name} = {text(got[0] if entries == 1 else got)}")
+            while name in parts:
+                name += "'"
+            parts[name] = got[0] if entries == 1 else got
         return parts
 
     def to_json(self) -> dict[str, Json]:
         given = {part.name: getattr(self, part.name) for part in dataclasses.fields(self)}
         return {
-            name: {k: _data(v) for k, v in part.items()} if type(part) is dict else _data(part)
+            name: {k: as_json(v) for k, v in part.items()} if type(part) is dict else as_json(part)
             for name, part in given.items()
             if part
         }
@@ -92,7 +99,7 @@ class Captions:
     @staticmethod
     def from_json(raw: Json) -> "Captions":
         kinds = {"name": str, "description": str, "keys": dict, "states": dict, "answers": dict}
-        kinds |= dict.fromkeys(("values", "functions", "rules", "bits"), list)
+        kinds |= dict.fromkeys(("values", "functions", "rules", "parameters", "bits"), list)
         if type(raw) is not dict or any(type(v) is not kinds.get(k) for k, v in raw.items()):
             raise InputError(f"the labels must be an object with some of {', '.join(kinds)}")
         try:
@@ -127,10 +134,11 @@ def _frozen(value: Any) -> Any:
     return tuple(map(_frozen, value)) if type(value) is list else value
 
 
-def _data(value: Any) -> Json:
+def as_json(value: Any) -> Json:
     """What JSON cannot hold becomes text."""
+    value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(value, tuple | list):
-        return list(map(_data, value))
+        return list(map(as_json, value))
     if isinstance(value, numbers.Integral) and not isinstance(value, bool):
         return int(value) if int(value).bit_length() <= 4096 else text(value)
     finite = type(value) is float and math.isfinite(value)

@@ -93,6 +93,12 @@ class Problem:
         return dict(self.options).get("gamma")
 
     @property
+    def counts(self) -> dict[str, int]:
+        """The options that are whole numbers, with 0 for those left out."""
+        given = dict(self.options)
+        return {name: given.get(name, 0) for name, option in OPTIONS.items() if option.is_count}
+
+    @property
     def captions(self) -> Captions:
         """The user's names for what the learner sees."""
         own, view = self.cls.captions, self.is_game and self.rules.view

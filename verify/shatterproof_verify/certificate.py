@@ -32,7 +32,8 @@ class Certificate:
 
     def labelled(self) -> "Certificate":
         """For showing and playing: the class gets its user's names and keys back."""
-        wear(self.problem.cls, self.labels)
+        wear(cls := self.problem.cls, self.labels)
+        cls.source = cls.source or self.labels.name or None
         return self
 
     @staticmethod

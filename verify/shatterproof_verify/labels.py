@@ -25,6 +25,7 @@ def read_labels(raw: Json, cls: FunctionClass) -> Captions:
         "answers": cls.table and labels.answers.keys() == set(cls.labels),
         "functions": labels.functions and cls.members() == range(len(labels.functions)),
         "rules": numbered and list(map(len, labels.rules)) == list(map(len, rules)),
+        "parameters": _has_each_parameter(labels, cls),
         "bits": cls.circuit
         and (sum(bits), len(bits)) == (cls.circuit.parameter_bits, len(labels.bits)),
     }
@@ -32,6 +33,13 @@ def read_labels(raw: Json, cls: FunctionClass) -> Captions:
         if not cls.is_data or not fits.get(part, True):
             raise InputError(f"the labels' {part} do not fit the class")
     return labels
+
+
+def _has_each_parameter(labels: Captions, cls: FunctionClass) -> bool:
+    if labels.rules:
+        counts = [len(row) if type(row) is tuple else None for row in labels.parameters]
+        return counts == list(map(len, labels.rules))
+    return len(labels.parameters) == len(cls.table.names if cls.table else labels.functions)
 
 
 def wear(cls: FunctionClass, labels: Captions) -> None:
@@ -44,7 +52,7 @@ def wear(cls: FunctionClass, labels: Captions) -> None:
 def contradicted(labels: Captions, cls: FunctionClass) -> str | None:
     """A part of the labels that names the class's states or members otherwise than it does."""
     stated, own = labels.to_json(), cls.captions.to_json()
-    for part in ("values", "states", "answers", "functions", "rules", "bits"):
+    for part in ("values", "states", "answers", "functions", "rules", "parameters", "bits"):
         if part in stated and part in own and stated[part] != own[part]:
             return part
     # Where the class has no names of its own, each thing stands for itself.

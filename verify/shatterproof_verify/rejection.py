@@ -5,6 +5,8 @@ from shatterproof_model.terms import Json
 
 
 class Rejected(Exception):
+    """The checker does not accept a certificate."""
+
     def __init__(self, rule: str, detail: str) -> None:
         super().__init__(rule, detail)
         self.rule, self.detail = rule, detail

@@ -13,15 +13,11 @@ from shatterproof.claims.deciding import DEFAULT_TIMEOUT
 from shatterproof.runtime.foreign import foreign_code
 from shatterproof.runtime.output import PathLike, writable
 from shatterproof.runtime.run import Progress, Run
+from shatterproof.runtime.signatures import with_keywords_of
 
 __all__ = ["Finding", "Findings", "Statement", "audit", "audit_each", "read_statements"]
 
 Source = PathLike | Statement
-
-
-def audit(statements: Source | Iterable[Source] | None = None, **options: Any) -> Findings:
-    """Test statements or files of them; by default, those of the papers. See `audit_each`."""
-    return Findings(audit_each(statements, **options))
 
 
 def audit_each(
@@ -48,6 +44,12 @@ def audit_each(
         if output is not None and (found := finding.counterexample):
             found.save(output, "counterexample")
         yield finding
+
+
+@with_keywords_of(audit_each)
+def audit(statements: Source | Iterable[Source] | None = None, **options: Any) -> Findings:
+    """Test statements or files of them; by default, those of the papers."""
+    return Findings(audit_each(statements, **options))
 
 
 def _gathered(statements: Source | Iterable[Source] | None) -> Iterator[Statement]:

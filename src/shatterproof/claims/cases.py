@@ -19,7 +19,9 @@ from shatterproof.report.results import Result
 from shatterproof.runtime.output import PathLike, file_name
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, brief
-from shatterproof_model.games import MEASURES
+from shatterproof_model.games import MEASURES, OPTIONS
+from shatterproof_model.games.options import read_options
+from shatterproof_model.keys import Key
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json
 
@@ -46,8 +48,14 @@ class Case:
         shared: Shared | None = None,
         setting: Setting = Setting(),  # noqa: B008
     ) -> None:
-        self.claim, self.cls, self.horizon = claim, cls, horizon
-        self.keys = {"T": math.inf if horizon is None else horizon, **numeric_keys(cls)}
+        self.claim, self.cls, self.horizon, self.setting = claim, cls, horizon, setting
+        given = {name: v for name, v in setting.game.items() if OPTIONS[name].is_count}
+        self.counts = {name: Key().whole(name, value) for name, value in given.items()}
+        self.keys = {
+            "T": math.inf if horizon is None else horizon,
+            **self.counts,
+            **numeric_keys(cls),
+        }
         if "X" in claim.names and cls.state_count:
             self.keys.setdefault("X", cls.state_count)
         self.quantities: dict[str, Quantity] = {}
@@ -71,11 +79,13 @@ class Case:
     @property
     def problem(self) -> Problem:
         """The class and the horizon, for tables and plots."""
-        return Problem(self.cls, "evolution" if self.cls.dynamical else "littlestone", self.horizon)
+        measure = "evolution" if self.cls.dynamical else "littlestone"
+        return Problem(self.cls, measure, self.horizon, None, read_options(self.cls, self.counts))
 
     @property
     def name(self) -> str:
-        return self.cls.name + ("" if self.horizon is None else f", T = {self.horizon}")
+        counts = {"T": self.horizon, **self.counts}.items()
+        return self.cls.name + "".join(f", {name} = {n}" for name, n in counts if n is not None)
 
     @property
     def hiding_keys(self) -> list[str]:
@@ -129,6 +139,7 @@ class Case:
         return {
             "class": self.cls.name,
             "horizon": self.horizon,
+            **self.counts,
             "verdict": self.verdict,
             "reason": self.reason,
             **{field: first.get(field) for field in ("lower", "upper", "certificate")},

@@ -61,7 +61,7 @@ def command(
         raise InputError(f"hunt takes --{option} only with --maximize")
     with showing_progress() as progress:
         cases = hunt_each(name, horizon=horizon, progress=progress, measure=measure, **shared)
-        print_results(cases, is_range(name, horizon), as_json, format, plot)
+        print_results(cases, is_range(name, horizon, measure, **game), as_json, format, plot)
 
 
 def _print_maxima(maxima: Iterable[Any], as_json: bool, format: str) -> None:

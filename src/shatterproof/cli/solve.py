@@ -13,7 +13,9 @@ from shatterproof_model.games import MEASURES
 @options.with_game_options
 def command(
     name: options.Class,
-    measure: Annotated[str | None, Option(metavar="M", help=", ".join(MEASURES))] = None,
+    measure: Annotated[
+        str | None, Option(metavar="M", help=f"One or more of {', '.join(MEASURES)}.")
+    ] = None,
     horizon: options.Horizon = None,
     start: options.Start = None,
     engine: Annotated[
@@ -52,5 +54,7 @@ def command(
             progress=progress,
             **game,
         )
-        results = print_results(cases, is_range(name, horizon), as_json, format, plot)
+        results = print_results(
+            cases, is_range(name, horizon, measure, **game), as_json, format, plot
+        )
     raise typer.Exit(0 if all(result.exact for result in results) else 3)

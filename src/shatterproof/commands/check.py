@@ -18,12 +18,21 @@ from shatterproof.claims.quantities import Measured
 from shatterproof.claims.subjects import Setting, first_measure
 from shatterproof.claims.verdicts import Check
 from shatterproof.inputs.every import sizes_of
-from shatterproof.inputs.names import ClassLike, HorizonLike, get_problems, given_options, parts_of
+from shatterproof.inputs.names import (
+    ClassLike,
+    HorizonLike,
+    games_of,
+    get_problems,
+    given_options,
+    is_range,
+    parts_of,
+)
 from shatterproof.inputs.ranges import check_case_count
 from shatterproof.planner.reading import left_out
 from shatterproof.runtime.foreign import foreign_code
 from shatterproof.runtime.output import OutputPaths, PathLike, prepare_folder
 from shatterproof.runtime.run import GRACE_SECONDS, Interrupted, Progress, Run
+from shatterproof.runtime.signatures import with_game_keywords
 from shatterproof_model.errors import InputError
 from shatterproof_model.problem import Problem
 from shatterproof_model.resources import Stop, alarm
@@ -32,6 +41,7 @@ T = TypeVar("T")
 READING_SHARE = 0.75  # of the time, so that some is left for the classes that were read
 
 
+@with_game_keywords
 def check(
     claim: str | Claim,
     cls: ClassLike,
@@ -51,7 +61,7 @@ def check(
 ) -> Check:
     """Test a claim on a class or a range. The folder `output` gets the certificates.
 
-    Only cases that meet the condition `where` count. Any other keyword is an option of the games.
+    Only cases that meet the condition `where` count.
     The executor, scheduler, checkpoint and seed serve a range of `all:`.
     """
     began = time.monotonic()
@@ -60,6 +70,8 @@ def check(
     setting = Setting(start, given_options(game))
     measure = first_measure([claim, condition], horizon, setting)
     if sizes := sizes_of(cls):
+        if is_range("", None, **setting.game):
+            raise InputError("over all:, a game's option takes one value and not a range")
         goal = Goal(claim, condition, measure, horizon, setting)
         patience = SHRINKING_SECONDS if timeout is None else timeout
         with resources(goal, run, scheduler, checkpoint) as journal:
@@ -71,7 +83,10 @@ def check(
 
     def case_of(claim: Claim, about: Problem | Case) -> list[Case]:
         """A bracket such as C[n=n+1] names another class, so this too may be slow."""
-        return [Case(claim, about.cls, about.horizon, shared, setting)]
+        if isinstance(about, Case):
+            return [Case(claim, about.cls, about.horizon, shared, about.setting)]
+        games = games_of(setting.game, about.cls)
+        return [Case(claim, about.cls, about.horizon, shared, Setting(start, g)) for g in games]
 
     def cases_of(part: ClassLike) -> list[Case]:
         problems = get_problems(part, measure, horizon, poll=reader.poll)

@@ -3,34 +3,23 @@
 import dataclasses
 import functools
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from shatterproof.inputs.names import ClassLike, HorizonLike, is_range
+from shatterproof.inputs.names import ClassLike, HorizonLike, MeasureLike, is_range
 from shatterproof.planner.certifying import certified_result, unstarted_result
 from shatterproof.planner.plan import Plan
 from shatterproof.planner.reading import gathered, problems_in_turn
-from shatterproof.report.results import Result
+from shatterproof.report.results import Result, Results
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.output import OutputPaths, PathLike
 from shatterproof.runtime.run import Progress, Run, check_budget
+from shatterproof.runtime.signatures import with_game_keywords, with_keywords_of
+
+if TYPE_CHECKING:
+    from shatterproof.claims.all_classes.maxima import Maxima
 
 
-def hunt(
-    cls: ClassLike, *, horizon: HorizonLike = None, maximize: str | None = None, **options: Any
-) -> Any:
-    """Hunt in a class and return its `Result`, or in a range and return `Results`.
-
-    The options are those of `hunt_each`. With an expression to `maximize` they are those of
-    `maximize_each`, and the result is `Maxima`.
-    """
-    if maximize is not None:
-        from shatterproof.claims.all_classes.maxima import Maxima  # loads sympy
-        from shatterproof.commands.maximize import maximize_each
-
-        return Maxima(maximize_each(cls, maximize, horizon, **options))
-    return gathered(hunt_each(cls, horizon=horizon, **options), cls, horizon)
-
-
+@with_game_keywords
 def hunt_each(
     cls: ClassLike,
     *,
@@ -40,12 +29,12 @@ def hunt_each(
     seed: int = 0,
     output: PathLike | None = None,
     progress: Progress | None = None,
-    measure: str | None = None,
+    measure: MeasureLike = None,
     **game: Any,
 ) -> Iterator[Result]:
     """Yield each case's result. The cases share the timeout evenly, and each gets the budget."""
     check_budget(budget)
-    whole, paths = Run.within(timeout), OutputPaths(output, is_range(cls, horizon))
+    whole, paths = Run.within(timeout), OutputPaths(output, is_range(cls, horizon, measure, **game))
     last: Bounds | None = None
     for problem, later in problems_in_turn(whole.deadline, cls, measure, horizon, **game):
         plan = Plan(Bounds(problem, progress), seed)
@@ -57,3 +46,23 @@ def hunt_each(
         result = certified_result(plan, work, whole, paths.next(problem))
         yield dataclasses.replace(result, positions=share.positions)
         last = plan.bounds
+
+
+@with_keywords_of(hunt_each)
+def hunt(
+    cls: ClassLike,
+    *,
+    horizon: HorizonLike = None,
+    maximize: str | None = None,
+    **options: Any,
+) -> "Result | Results | Maxima":
+    """Hunt in a class and return its `Result`, or in a range and return `Results`.
+
+    With an expression to `maximize` over `all:`, it returns each size's best class instead.
+    """
+    if maximize is not None:
+        from shatterproof.claims.all_classes.maxima import Maxima  # loads sympy
+        from shatterproof.commands.maximize import maximize_each
+
+        return Maxima(maximize_each(cls, maximize, horizon, **options))
+    return gathered(hunt_each(cls, horizon=horizon, **options), is_range(cls, horizon, **options))

@@ -18,12 +18,14 @@ from shatterproof.inputs.every import sizes_of
 from shatterproof.inputs.names import ClassLike, HorizonLike, given_options
 from shatterproof.runtime.output import PathLike, prepare_folder
 from shatterproof.runtime.run import Run, check_budget
+from shatterproof.runtime.signatures import with_game_keywords
 from shatterproof_model.errors import InputError, brief
 
 # Listing so many classes costs about one step of search, in compiled code and in the planner.
 STEP_CLASSES = {True: 5000, False: 16}
 
 
+@with_game_keywords
 def maximize_each(
     cls: ClassLike,
     expression: str,

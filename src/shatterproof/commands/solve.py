@@ -5,11 +5,11 @@ from concurrent.futures import Executor
 from functools import partial
 from typing import Any
 
-from shatterproof.inputs.names import ClassLike, HorizonLike, is_range
+from shatterproof.inputs.names import ClassLike, HorizonLike, MeasureLike, is_range
 from shatterproof.planner.certifying import certified_result, unstarted_result
 from shatterproof.planner.plan import Plan
 from shatterproof.planner.reading import gathered, problems_in_turn
-from shatterproof.report.results import Result
+from shatterproof.report.results import Result, Results
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.cluster import on_cluster
 from shatterproof.runtime.output import OutputPaths, PathLike
@@ -19,21 +19,15 @@ from shatterproof.runtime.run import (
     Progress,
     Run,
 )
+from shatterproof.runtime.signatures import with_game_keywords, with_keywords_of
 from shatterproof_model.keys import Key
 
 
-def solve(cls: ClassLike, *, horizon: HorizonLike = None, **options: Any) -> Any:
-    """Solve a class and return its `Result`, or a range and return `Results`.
-
-    The options are those of `solve_each`.
-    """
-    return gathered(solve_each(cls, horizon=horizon, **options), cls, horizon)
-
-
+@with_game_keywords
 def solve_each(
     cls: ClassLike,
     *,
-    measure: str | None = None,
+    measure: MeasureLike = None,
     horizon: HorizonLike = None,
     start: Any = None,
     engine: str = "auto",
@@ -49,7 +43,7 @@ def solve_each(
 ) -> Iterator[Result]:
     """Yield each case's result as soon as it is known. The timeout covers all the cases.
 
-    Any other keyword is an option of the game, such as `gamma` or `loss`.
+    The keywords are those of `solve`.
     """
     if proof_limit is None:
         proof_limit = QUICK_PROOF_LIMIT if output is None else SAVED_PROOF_LIMIT
@@ -58,7 +52,7 @@ def solve_each(
     run.proof_limit = proof_limit
     run.repeatable = timeout is None and output is not None
     problems = problems_in_turn(run.deadline, cls, measure, horizon, start, **game)
-    ranged = is_range(cls, horizon)
+    ranged = is_range(cls, horizon, measure, **game)
     paths, checkpoints = OutputPaths(output, ranged), OutputPaths(checkpoint, ranged)
     with on_cluster(run, scheduler):
         for done, (problem, _) in enumerate(problems):
@@ -69,3 +63,13 @@ def solve_each(
             run.checkpoint = checkpoints.next(problem)
             path = paths.next(problem, run.checkpoint)
             yield certified_result(plan, partial(plan.solve, run, engine), run, path)
+
+
+@with_keywords_of(solve_each)
+def solve(cls: ClassLike, *, horizon: HorizonLike = None, **options: Any) -> Result | Results:
+    """Solve a class and return its `Result`, or a range and return `Results`.
+
+    Several measures, or a list of horizons or errors, are a range too. The timeout covers all the
+    cases. `output` names the certificate's file or, for a range, a folder.
+    """
+    return gathered(solve_each(cls, horizon=horizon, **options), is_range(cls, horizon, **options))

@@ -2,10 +2,11 @@
 
 import contextlib
 import functools
+import itertools
 import numbers
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -16,13 +17,14 @@ from shatterproof.inputs.user_code import load_object
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, brief
 from shatterproof_model.families import family_module, family_names, load_class
-from shatterproof_model.games import MEASURES, measure_named
+from shatterproof_model.games import MEASURES, OPTIONS, measure_named
 from shatterproof_model.games.own import tabulated_options
 from shatterproof_model.keys import Key
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Poll, State
 
 ClassLike = str | Mapping[str, Any] | FunctionClass | python.Family | Sequence[Any]
+MeasureLike = str | Sequence[str] | None
 HorizonLike = int | str | Sequence[int] | None
 
 FILE_FAMILIES = (*READERS, "python")
@@ -81,28 +83,70 @@ def get_class(name: ClassLike, labels: bool = False) -> FunctionClass:
 
 def get_problems(
     name: ClassLike,
-    measure: str | None = None,
+    measure: MeasureLike = None,
     horizon: HorizonLike = None,
     start: Any = None,
     poll: Poll = lambda: None,
     **game: Any,
 ) -> list[Problem]:
-    """One problem per class and horizon. A classifier's measure defaults to `littlestone`."""
-    measure = measure and measure_named(measure)
-    labels = measure in MEASURES and MEASURES[measure].takes_labels
-    classes = get_classes(name, labels, poll)
-    cases = ranges.limited((cls, t) for cls in classes for t in _horizons(horizon, cls))
+    """One problem per class, horizon, game and measure. A classifier's default is `littlestone`.
+
+    Of several measures, each takes what it has a use for.
+    """
+    measures = _measures(measure)
+    labels = bool(measures) and all(MEASURES[one].takes_labels for one in measures)
+    given = {option: _plain(value) for option, value in given_options(game).items()}
+    cases = ranges.limited(
+        (cls, rounds, options)
+        for cls in get_classes(name, labels, poll)
+        for rounds in _numbers("horizon", horizon, cls)
+        for options in games_of(given, cls)
+    )
     if not cases:
-        raise InputError("the range of horizons is empty")
-    given = {name: _plain(value) for name, value in given_options(game).items()}
+        raise InputError("the range of horizons, or of a game's option, is empty")
     problems, load = [], functools.cache(load_object)
-    for cls, rounds in cases:
-        chosen = measure or ("evolution" if cls.dynamical or start is not None else "littlestone")
-        first = None if start is None else get_state(cls, start)
-        Key(str, choices=tuple(MEASURES)).validate("the measure", chosen)
-        options = tabulated_options(cls, chosen, given, load, poll)
-        problems.append(Problem(cls, chosen, rounds, first, options))
-    return problems
+    for cls, rounds, options in cases:
+        asked = {"horizon": rounds, "start": start, **options}
+        default = "evolution" if cls.dynamical or start is not None else "littlestone"
+        for chosen in measures or [default]:
+            used = {part: v for part, v in asked.items() if _is_for(part, chosen, measures)}
+            limit, first = used.pop("horizon", None), used.pop("start", None)
+            first = None if first is None else get_state(cls, first)
+            changes = tabulated_options(cls, chosen, used, load, poll)
+            problems.append(Problem(cls, chosen, limit, first, changes))
+    return list(dict.fromkeys(problems)) if measures[1:] else problems
+
+
+def _measures(measure: MeasureLike) -> list[str]:
+    if measure is None:
+        return []
+    listed = isinstance(measure, Sequence) and not isinstance(measure, str)
+    names = [measure_named(name) for name in (measure if listed else str(measure).split(","))]
+    for name in names or [""]:
+        Key(str, choices=tuple(MEASURES)).validate("the measure", name)
+    return list(dict.fromkeys(names))
+
+
+def _is_for(part: str, measure: str, measures: Sequence[str]) -> bool:
+    """What none of the measures takes goes to them all, so that it is refused."""
+    takers = {
+        "horizon": [name for name in MEASURES if MEASURES[name].timed],
+        "start": [name for name in MEASURES if MEASURES[name].dynamical],
+    }.get(part, OPTIONS[part].measures if part in OPTIONS and measures[1:] else [])
+    return measure in takers or set(measures).isdisjoint(takers)
+
+
+def games_of(given: Mapping[str, Any], cls: FunctionClass) -> Iterator[dict[str, Any]]:
+    """Each choice of the options that are ranges."""
+    choices = [
+        ranges.limited(_numbers(name, value, cls)) if _is_count(name) else [value]
+        for name, value in given.items()
+    ]
+    return (dict(zip(given, choice, strict=True)) for choice in itertools.product(*choices))
+
+
+def _is_count(option: str) -> bool:
+    return option in OPTIONS and OPTIONS[option].is_count
 
 
 def given_options(options: Mapping[str, Any]) -> dict[str, Any]:
@@ -129,17 +173,25 @@ def get_state(cls: FunctionClass, state: Any) -> State:
     return cls.state(state)
 
 
-def is_range(name: ClassLike, horizon: HorizonLike) -> bool:
+def is_range(
+    name: ClassLike, horizon: HorizonLike, measure: MeasureLike = None, **game: Any
+) -> bool:
     """Whether the user asked for a range, even one of a single case."""
+    if any(map(is_several, [horizon, measure, *(game[key] for key in game if _is_count(key))])):
+        return True
     if isinstance(name, list | tuple) and not is_array(name):
         return True
     family, rest = ranges.split_name(name)
     if every.sizes_of(name):
         return True
     keys = "" if family in READERS else rest.rpartition(":")[2]
-    if isinstance(horizon, str):
-        return ranges.is_ranged(keys) or ranges.is_ranged(f"horizon={horizon}")
-    return ranges.is_ranged(keys) or isinstance(horizon, Sequence)
+    return ranges.is_ranged(keys)
+
+
+def is_several(value: object) -> bool:
+    if isinstance(value, str):
+        return ranges.is_ranged(f"key={value}")
+    return isinstance(value, Sequence)
 
 
 def numeric_keys(cls: FunctionClass) -> dict[str, int]:
@@ -168,10 +220,10 @@ def with_keys(cls: FunctionClass, keys: Mapping[str, Any]) -> FunctionClass:
     return changed
 
 
-def _horizons(horizon: HorizonLike, cls: FunctionClass) -> Iterable[Any]:
-    if isinstance(horizon, str):
-        return ranges.values("horizon", horizon.split(","), int, numeric_keys(cls))
-    return map(_plain, horizon) if isinstance(horizon, Sequence) else [_plain(horizon)]
+def _numbers(key: str, given: HorizonLike, cls: FunctionClass) -> Iterable[Any]:
+    if isinstance(given, str):
+        return ranges.values(key, given.split(","), int, numeric_keys(cls))
+    return map(_plain, given) if isinstance(given, Sequence) else [_plain(given)]
 
 
 def _plain(option: object) -> Any:

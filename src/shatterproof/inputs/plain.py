@@ -1,7 +1,9 @@
 """Classes written in ordinary Python. The code runs on every case, and leaves tables."""
 
+import dataclasses
 import functools
 import itertools
+import json
 import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any
@@ -16,7 +18,7 @@ from shatterproof.inputs.listing import (
     names_of,
 )
 from shatterproof.inputs.stepping import LabelNumbers, NetworkStates, Step, Values
-from shatterproof_model.captions import text
+from shatterproof_model.captions import as_json, text
 from shatterproof_model.classes.base import MAX_LISTED_STATES, FunctionClass
 from shatterproof_model.classes.table import MAX_CELLS
 from shatterproof_model.errors import InputError, TooLarge
@@ -25,7 +27,10 @@ from shatterproof_model.keys import MAX_NODES
 
 
 def Functions(
-    states: Iterable[Hashable], parameters: Iterable[Any], step: Callable[[Any, Any], Hashable]
+    states: Iterable[Hashable],
+    parameters: Iterable[Any],
+    step: Callable[[Any, Any], Hashable],
+    name: str = "",
 ) -> FunctionClass:
     """The maps x -> step(p, x) on the states, one for each parameter p."""
     own = distinct(states, "states")
@@ -36,15 +41,20 @@ def Functions(
     rows = Step(step, _numbered(own), "a state").table(listed, own)
     first = first_of_each(map(tuple, rows))
     rows, names = [rows[f] for f in first], names_of([listed[f] for f in first])
+    members = [listed[f] for f in first]
     if values:
-        return _on_vectors(values, rows, names)
+        return _called_by(name, _on_vectors(values, rows, names), members)
     columns = names_of(own)
     table = {"states": columns, "names": names, "rows": [[columns[y] for y in r] for r in rows]}
-    return captioned({"family": "table", **table}, states=dict(zip(columns, own, strict=True)))
+    cls = captioned({"family": "table", **table}, states=dict(zip(columns, own, strict=True)))
+    return _called_by(name, cls, members)
 
 
 def Classifiers(
-    points: Iterable[Hashable], parameters: Iterable[Any], label: Callable[[Any, Any], Hashable]
+    points: Iterable[Hashable],
+    parameters: Iterable[Any],
+    label: Callable[[Any, Any], Hashable],
+    name: str = "",
 ) -> FunctionClass:
     """The functions x -> label(p, x) on the points, one for each parameter p."""
     own, numbers = distinct(points, "points"), LabelNumbers()
@@ -59,7 +69,8 @@ def Classifiers(
         "classifier": True,
     }
     answers = dict(zip(labels, numbers, strict=True))
-    return captioned(table, states=dict(zip(columns, own, strict=True)), answers=answers)
+    cls = captioned(table, states=dict(zip(columns, own, strict=True)), answers=answers)
+    return _called_by(name, cls, [listed[f] for f in first])
 
 
 def Network(
@@ -67,6 +78,7 @@ def Network(
     parameters: Callable[[int], Iterable[Any]],
     step: Callable[[int, Any, Any], Hashable],
     inputs: Callable[[int], Iterable[int]] | None = None,
+    name: str = "",
 ) -> FunctionClass:
     """Node i takes any p of `parameters(i)`, whatever the others take, and becomes step(i, p, x).
 
@@ -95,15 +107,29 @@ def Network(
         plans.append((reads, listed))
     nodes, states = [], NetworkStates(own)
     for i, (reads, listed) in enumerate(plans):
-        wanted, name = f"a value of node {i}", f"step for node {i},"
-        stepping = Step(functools.partial(step, i), _numbered(own[i]), wanted, name)
+        wanted, called = f"a value of node {i}", f"step for node {i},"
+        stepping = Step(functools.partial(step, i), _numbered(own[i]), wanted, called)
         nodes.append(Node(reads, states.tables(stepping, listed, reads), len(own[i])))
     description, kept = network_description(nodes)
     names = [
         [text(listed[r])[:LONGEST_NAME] for r in rows]
         for (_, listed), rows in zip(plans, kept, strict=True)
     ]
-    return captioned(description, values=_unless_numbers(own), rules=names)
+    chosen = [[listed[r] for r in rows] for (_, listed), rows in zip(plans, kept, strict=True)]
+    cls = captioned(description, values=_unless_numbers(own), rules=names)
+    return _called_by(name, cls, chosen, by_node=True)
+
+
+def _called_by(
+    name: str, cls: FunctionClass, parameters: list[Any], by_node: bool = False
+) -> FunctionClass:
+    """Give the class its user's name and, if they still tell its members apart, parameters."""
+    spelled = as_json(parameters)
+    count = sum(map(len, parameters)) if by_node else len(parameters)
+    fits = bool(cls.captions.rules) == by_node and len(json.dumps(spelled)) < LONGEST_NAME * count
+    cls.source = name or None
+    cls.captions = dataclasses.replace(cls.captions, name=name, parameters=spelled if fits else ())
+    return cls
 
 
 def _on_vectors(values: Values, rows: list[list[int]], names: list[str]) -> FunctionClass:

@@ -11,6 +11,7 @@ from shatterproof.inputs.names import ClassLike, given_options
 from shatterproof.planner.reading import read_class, read_problems
 from shatterproof.report.results import Result
 from shatterproof.runtime.output import PathLike
+from shatterproof.runtime.signatures import with_game_keywords
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.games.options import option_json
 from shatterproof_model.games.own import GameOptions
@@ -58,6 +59,7 @@ def game_confirmer(
     return confirm
 
 
+@with_game_keywords
 def verify(
     certificate: CertificateLike,
     only: str | None = None,

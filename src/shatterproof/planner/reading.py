@@ -8,9 +8,9 @@ from typing import Any
 from shatterproof.inputs.names import (
     ClassLike,
     HorizonLike,
+    MeasureLike,
     get_class,
     get_problems,
-    is_range,
     parts_of,
 )
 from shatterproof.inputs.ranges import check_case_count
@@ -23,7 +23,7 @@ from shatterproof_model.problem import Problem
 def read_problems(
     deadline: float,
     cls: ClassLike,
-    measure: str | None,
+    measure: MeasureLike,
     horizon: HorizonLike,
     start: Any = None,
     **game: Any,
@@ -67,7 +67,7 @@ def left_out(parts: Sequence[object], read: int) -> str:
     return f"the time ran out while a class was being read: the range is left out from {first} on"
 
 
-def gathered(cases: Iterator[Result], cls: ClassLike, horizon: HorizonLike) -> Result | Results:
+def gathered(cases: Iterator[Result], ranged: bool) -> Result | Results:
     """The result of a single case, or those that a range reached."""
     results = Results()
     try:
@@ -77,4 +77,4 @@ def gathered(cases: Iterator[Result], cls: ClassLike, horizon: HorizonLike) -> R
         if not results:
             raise
         warnings.warn(str(error), stacklevel=3)
-    return results if is_range(cls, horizon) else results[0]
+    return results if ranged else results[0]

@@ -82,6 +82,8 @@ def plot(
     positions = columns.pop(across)
     numeric = all(type(x) is int for x in positions)
     measure = MEASURES[problems[0].measure]
+    if several := len({problem.measure for problem in problems}) > 1:
+        columns["measure"] = [MEASURES[problem.measure].symbol for problem in problems]
     lines: dict[str, list[tuple[Any, Point]]] = {}
     for i, (x, point) in enumerate(zip(positions, points, strict=True)):
         name = ", ".join(f"{key} = {column[i]}" for key, column in columns.items())
@@ -97,10 +99,12 @@ def plot(
             _draw_bounds(axes, name, cases, colour)
             _draw_curves(axes, cases, colour if len(lines) > 1 else "C3", labelled=number == 0)
         axes.set_title(one_line(title or shared_name(problems)), fontsize=11)
-        axes.set(xlabel=across, ylabel=one_line(quantity or measure.title))
+        axes.set(xlabel=across, ylabel=one_line("value" if several else quantity or measure.title))
         if numeric:
             axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-        axes.yaxis.set_major_locator(MaxNLocator(integer=not measure.randomized, min_n_ticks=1))
+        axes.yaxis.set_major_locator(
+            MaxNLocator(integer=not any(p.is_fractional for p in problems), min_n_ticks=1)
+        )
         axes.set_ylim(bottom=0 if axes.dataLim.ymin >= 0 else None, top=_top(points))
         axes.grid(alpha=0.25)
         entries = {str(line.get_label()): line for line in axes.lines if line.get_label() != "_"}

@@ -1,8 +1,9 @@
 """What `solve` and `hunt` return."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from shatterproof.report import plots as plotting
 from shatterproof.report.tables import (
@@ -15,7 +16,8 @@ from shatterproof.report.tables import (
     shared_name,
 )
 from shatterproof.runtime.output import PathLike
-from shatterproof_model.games import MEASURES
+from shatterproof_model.errors import InputError
+from shatterproof_model.games import MEASURES, OPTIONS
 from shatterproof_model.games.options import option_text
 from shatterproof_model.problem import Problem, statement
 from shatterproof_model.terms import Json, Value
@@ -52,6 +54,15 @@ class Result:
     def nodes(self) -> list[str] | None:
         """The names of a state's coordinates, if the class has any."""
         return None if self.problem.cls.nodes is None else list(self.problem.cls.nodes)
+
+    @property
+    def _is_verified(self) -> bool:
+        return len(self.certified) == 1 + (self.upper is not None)
+
+    @property
+    def _cell(self) -> Cell:
+        """A star marks a value of which the checker has not accepted a side."""
+        return Between(self.lower, self.upper, "" if self._is_verified else "*")
 
     def backing(self, side: str) -> str:
         """How a side is known, in words."""
@@ -116,8 +127,18 @@ class Results(list[Result]):
         """The table as `text`, as `csv` for programs, or as `latex` for papers."""
         if not self:
             return ""
+        if format != "csv" and self._has_several_measures:
+            return self._side_by_side().render(format)
         layout = {"csv": self._data, "latex": self._values}.get(format, self._summary)
         return ((format != "csv" and self._grid()) or layout()).render(format)
+
+    def to_frame(self) -> Any:
+        """A pandas DataFrame, with a row for each result and the columns of the CSV."""
+        try:
+            import pandas
+        except ImportError:
+            raise InputError("to_frame needs pandas: pip install pandas") from None
+        return pandas.DataFrame(self._data().columns if self else {})
 
     def plot(self, path: PathLike | None = None) -> "Figure":
         """Plot the values and bounds, and save the figure if a path is given."""
@@ -127,6 +148,8 @@ class Results(list[Result]):
         return self.render()
 
     def _repr_html_(self) -> str:
+        if self._has_several_measures:
+            return self._side_by_side().html()
         return self._summary().html() if self else ""
 
     def _repr_pretty_(self, printer: "Printer", cycle: bool) -> None:
@@ -145,18 +168,33 @@ class Results(list[Result]):
         return Table({**case_columns(problems), measure.symbol: values, **details}, title)
 
     def _grid(self) -> Table | None:
-        """Over two ranges. A star marks a value of which the checker has not accepted a side."""
-        verified = [len(r.certified) == 1 + (r.upper is not None) for r in self]
-        cells: list[Cell] = [
-            Between(r.lower, r.upper) if sure else f"{Between(r.lower, r.upper)}*"
-            for r, sure in zip(self, verified, strict=True)
-        ]
-        title = self._table({}).title + (
-            "; all verified" if all(verified) else "; * is not certified"
-        )
-        if self[0].path is not None:
-            title += f"; certificates in {self[0].path.parent}"
-        return grid([result.problem for result in self], cells, title)
+        """Over two ranges."""
+        cells: list[Cell] = [result._cell for result in self]
+        return grid([result.problem for result in self], cells, self._table({}).title + self._notes)
+
+    @property
+    def _notes(self) -> str:
+        notes = "; all verified" if all(r._is_verified for r in self) else "; * is not certified"
+        return notes + ("" if self[0].path is None else f"; certificates in {self[0].path.parent}")
+
+    @property
+    def _has_several_measures(self) -> bool:
+        return len({result.problem.measure for result in self}) > 1
+
+    def _side_by_side(self) -> Table:
+        """A row for each case, and a column for each measure. One that takes no horizon, say, has
+        the same value at every horizon."""
+        cells: dict[str, dict[tuple[object, ...], Cell]] = {}
+        for result in self:
+            problem = result.problem
+            cells.setdefault(problem.measure, {})[_case(problem, problem.measure)] = result._cell
+        finest = max(cells, key=lambda measure: (len(cells[measure]), len(_parts_taken(measure))))
+        problems = [result.problem for result in self if result.problem.measure == finest]
+        columns = case_columns(problems)
+        for measure, values in cells.items():
+            first = next(r.problem for r in self if r.problem.measure == measure)
+            columns[_heading(first, columns)] = [values.get(_case(p, measure)) for p in problems]
+        return Table(columns, f"Measures of {shared_name(problems)}{self._notes}")
 
     def _values(self) -> Table:
         return self._table({"verified": [" and ".join(r.certified) or "neither" for r in self]})
@@ -174,7 +212,8 @@ class Results(list[Result]):
     def _data(self) -> Table:
         problems = [r.problem for r in self]
         keys = case_columns(problems)
-        keys.pop("T", None)
+        options = dict.fromkeys(name for p in problems for name, _ in p.options)
+        keys = {key: column for key, column in keys.items() if key not in ("T", *options)}
         columns: dict[str, list[Cell]] = {
             "class": [p.cls.name for p in problems],
             **keys,
@@ -182,7 +221,7 @@ class Results(list[Result]):
             "horizon": [p.horizon for p in problems],
             "start": [None if p.start is None else p.cls.show(p.start) for p in problems],
             "gamma": [p.gamma for p in problems],
-            **{name: [option_text(v)] * len(self) for name, v in problems[0].options},
+            **{name: [_option_cell(p, name) for p in problems] for name in options},
             "lower": [r.lower for r in self],
             "upper": [r.upper for r in self],
             "exact": [r.exact for r in self],
@@ -194,6 +233,30 @@ class Results(list[Result]):
         if self[0].nodes is not None:
             columns["nodes"] = [", ".join(r.nodes or ()) for r in self]
         return Table(columns)
+
+
+def _parts_taken(measure: str) -> list[str]:
+    counts = [name for name, option in OPTIONS.items() if option.is_count]
+    taken = [name for name in counts if measure in OPTIONS[name].measures]
+    return taken + ["T"] * MEASURES[measure].timed
+
+
+def _case(problem: Problem, measure: str) -> tuple[object, ...]:
+    """All of the problem on which that measure depends."""
+    parts = {"T": problem.horizon, **problem.counts}
+    return problem.cls, *(parts[part] for part in _parts_taken(measure))
+
+
+def _heading(problem: Problem, varying: Container[str]) -> str:
+    """The measure's symbol, less what has a column of its own."""
+    options = tuple(option for option in problem.options if option[0] not in varying)
+    symbol = replace(problem, options=options).symbol
+    return symbol.replace(f"_{problem.horizon}", "_T", 1) if "T" in varying else symbol
+
+
+def _option_cell(problem: Problem, name: str) -> Cell:
+    value = dict(problem.options).get(name)
+    return problem.counts.get(name, value and option_text(value))
 
 
 class Printer(Protocol):

@@ -10,12 +10,13 @@ from functools import cached_property
 
 from shatterproof.report.latex import latex_text
 from shatterproof_model.errors import InputError, brief
-from shatterproof_model.games import MEASURES
+from shatterproof_model.games import MEASURES, OPTIONS
 from shatterproof_model.games.options import option_text
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Value
 
 OTHER_COLUMNS = (
+    *OPTIONS,
     *("T", "measure", "horizon", "start", "gamma", "lower", "upper", "exact", "verdict"),
     *("certified", "verified", "engine", "seconds", "certificate"),
 )
@@ -29,11 +30,13 @@ class Between:
 
     lower: Value
     upper: Value | None
+    mark: str = ""
 
     def __str__(self) -> str:
         if self.upper is None:
-            return f">= {self.lower}"
-        return str(self.lower) if self.lower == self.upper else f"{self.lower}..{self.upper}"
+            return f">= {self.lower}{self.mark}"
+        rest = "" if self.lower == self.upper else f"..{self.upper}"
+        return f"{self.lower}{rest}{self.mark}"
 
 
 Cell = str | bool | int | float | Fraction | Between | None
@@ -114,13 +117,15 @@ def check_format(format: str) -> None:
 
 
 def case_columns(problems: Sequence[Problem]) -> dict[str, list[Cell]]:
-    """What tells the cases of a range apart: each key that varies, and then the horizon, T."""
+    """What tells the cases of a range apart: the keys that vary, the horizon T, and the options."""
     if len({problem.family for problem in problems}) > 1:
         columns: dict[str, list[Cell]] = {"class": [problem.cls.name for problem in problems]}
     else:
         keys = [_keys(problem) for problem in problems]
         columns = {key: [case.get(key) for case in keys] for key in keys[0]}
     columns["T"] = [problem.horizon for problem in problems]
+    for name in problems[0].counts:
+        columns[name] = [problem.counts[name] for problem in problems]
     varying = {key: column for key, column in columns.items() if len(set(column)) > 1}
     return varying or {"class": [problem.cls.name for problem in problems]}
 
@@ -159,7 +164,9 @@ def shared_name(problems: Sequence[Problem]) -> str:
     words = [f"{family}:{','.join(kept)}".rstrip(":")]
     words = words if len({problem.family for problem in problems}) == 1 else ["several classes"]
     words += [] if first.horizon is None or "T" in varying else [f"T = {first.horizon}"]
-    words += [f"{name} = {option_text(value)}" for name, value in first.options]
+    words += [
+        f"{name} = {option_text(value)}" for name, value in first.options if name not in varying
+    ]
     words += [] if first.start is None else [f"from {first.cls.show(first.start)}"]
     return ", ".join(words)
 
@@ -188,7 +195,8 @@ def _latex(cell: Cell) -> str:
     if cell is None or isinstance(cell, str | bool):
         return latex_text(_text(cell))
     if isinstance(cell, Between) and cell.lower != cell.upper:
-        return rf"$\geq {cell.lower}$" if cell.upper is None else f"$[{cell.lower}, {cell.upper}]$"
+        bounds = rf"\geq {cell.lower}" if cell.upper is None else f"[{cell.lower}, {cell.upper}]"
+        return f"${bounds}${cell.mark}"
     return f"${_text(cell)}$"
 
 

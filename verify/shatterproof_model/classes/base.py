@@ -62,9 +62,16 @@ class FunctionClass(ABC):
         options = ",".join(
             f"{key}={str(value).lower() if type(value) is bool else value}"
             for key, value in self.description.items()
-            if key != "family" and type(value) not in (list, dict)
+            if key not in ("family", "classifier") and type(value) not in (list, dict)
         )
         return self.source or f"{self.family}:{options}".rstrip(":")
+
+    def __repr__(self) -> str:
+        return f"<shatterproof class {self.name}>"
+
+    def __iter__(self) -> Iterator[Function]:
+        """The members, as `apply` takes them, or TooLarge."""
+        return self.spaces.members(self.spaces.everything)
 
     @property
     def is_data(self) -> bool:

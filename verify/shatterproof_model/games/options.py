@@ -30,6 +30,11 @@ class Option:
     meaning: Callable[[Any, FunctionClass], Any] = lambda value, cls: value  # that field's value
 
     @property
+    def is_count(self) -> bool:
+        """It is a whole number, 0 by default. So it may be a range, and a name in a claim."""
+        return self.part in ("errors", "resets")
+
+    @property
     def measures(self) -> list[str]:
         """Those that it can go with."""
         if self.part is None:

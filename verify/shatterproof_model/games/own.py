@@ -51,8 +51,8 @@ class GameOptions(TypedDict, total=False):
     errors: int | str | Sequence[int] | None
     observe: str | Sequence[int | str] | Callable[[Any], Hashable] | None
     loss: str | Callable[[Any, Any], int | Fraction] | None
-    bandit: bool
-    proper: bool
+    bandit: bool | None
+    proper: bool | None
     game: Game | str | None
     gamma: str | int | float | Fraction | None
 

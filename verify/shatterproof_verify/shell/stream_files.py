@@ -97,7 +97,7 @@ def _csv_records(lines: Numbered, path: Path) -> Iterator[Record]:
                 raise InputError(f"{place} of {path} has more cells than the header")
             record: Json = {"path": ""}
             for name, cell in zip(names, map(str.strip, row), strict=False):
-                if cell and name in (*columns, "certificate"):
+                if cell and name in (*columns, "own", "certificate"):
                     where = f"the {name} cell in {place} of {path}"
                     record[name] = cell if name == "path" else parse_json(cell, where, _number)
             found = True

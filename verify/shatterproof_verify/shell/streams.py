@@ -20,6 +20,7 @@ from shatterproof_verify.proofs.strategy import label
 from shatterproof_verify.proofs.template import read_template
 from shatterproof_verify.rejection import Rejected, items, require, whole
 from shatterproof_verify.shell.lines import Lines, has_lines
+from shatterproof_verify.shell.own_values import OwnValues
 from shatterproof_verify.shell.stream_files import COLUMNS, GAME_COLUMNS, Record
 
 MAX_ENTRY = 10**4000  # Python refuses to print or read integers much longer
@@ -68,7 +69,7 @@ def check_streams(certificate: Certificate, records: Iterable[Record], poll: Pol
         require(playable, "proof kind", f"a {proof['kind']} proof has no streams")
         route = ROUTES[proof["kind"]](problem, proof)
         check = partial(_check_stream, problem, int(certificate.bounds["lower"]), route)
-    tally, carried = Tally(), None
+    tally, carried, own_values = Tally(), None, OwnValues(certificate.labelled().problem)
     for place, record in records:
         try:
             complete = type(record) is dict and record.keys() >= set(columns)
@@ -77,6 +78,11 @@ def check_streams(certificate: Certificate, records: Iterable[Record], poll: Pol
             same = record.get("certificate") in (None, carried)
             require(same, "format", "the certificate differs from the first stream's")
             check(record, tally)
+            if record.get("own") is not None:
+                parts = [part for part in ("states", "inputs", "answers") if part in columns]
+                rounds = {part: label(record[part]) for part in parts}
+                own = own_values.of(rounds, problem.cls.function(record["witness"]))
+                require(record["own"] == own, "labels", f"own must be {brief(own)}")
         except Rejected as rejection:
             raise Rejected(rejection.rule, f"in {place}, {rejection.detail}") from None
     return tally

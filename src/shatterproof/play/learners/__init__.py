@@ -6,7 +6,7 @@ A randomized one may add `distribution(state)`. A built-in one also states its `
 
 import importlib
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 from shatterproof.inputs.user_code import load_object
 from shatterproof_model.errors import InputError, brief
@@ -40,20 +40,21 @@ LEARNERS = {
 }
 
 
-def get_learner(learner: LearnerLike) -> Any:
+def get_learner(learner: LearnerLike) -> type[Any]:
     """The class that a built-in name or `PATH.py:CLASS` stands for."""
     found: Any = learner
     if isinstance(learner, str):
         if (name := learner.strip().lower()) in LEARNERS:
             module, _, attribute = LEARNERS[name].partition(".")
-            return getattr(importlib.import_module(f"{__name__}.{module}"), attribute)
-        if ":" not in learner:
+            found = getattr(importlib.import_module(f"{__name__}.{module}"), attribute)
+        elif ":" not in learner:
             names = ", ".join(LEARNERS)
             raise InputError(f"unknown learner {brief(learner)}; give PATH.py:CLASS or {names}")
-        found = load_object(learner)
+        else:
+            found = load_object(learner)
     if not callable(found):
         raise InputError(f"a learner must be a class that takes a problem, not {brief(found)}")
-    return found
+    return cast(type[Any], found)
 
 
 def learner_name(learner: LearnerLike) -> str:

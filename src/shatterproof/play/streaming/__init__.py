@@ -10,16 +10,12 @@ from shatterproof.play.adversaries import Opponent, load_adversary
 from shatterproof.play.streaming.batches import follow_all
 from shatterproof.play.streaming.noise import noise_source
 from shatterproof.play.streaming.paths import draw_paths, given_paths, strategy_lines
-from shatterproof.play.streaming.records import stream_of
+from shatterproof.play.streaming.records import GameStream, Stream, stream_of
 from shatterproof.play.streaming.writing import FORMATS
 from shatterproof.runtime.output import PathLike, atomic_file, writable
+from shatterproof.runtime.signatures import with_keywords_of
 from shatterproof_model.errors import InputError, brief
 from shatterproof_verify.shell.lines import StrategyLine
-
-
-def streams(certificate: CertificateLike, **options: Any) -> Iterator[Any]:
-    """Streams down a certificate's tree, made one by one. The options are `streams_of`'s."""
-    return streams_of(load_adversary(certificate), **options)
 
 
 def streams_of(
@@ -29,8 +25,7 @@ def streams_of(
     seed: int = 0,
     paths: PathLike | Iterable[str] | None = None,
     noise: float = 0,
-) -> Iterator[Any]:
-    """`count` distinct seeded streams, or those of `paths`. `noise` is a rate of corruption."""
+) -> Iterator[Stream | GameStream]:
     if count is not None and paths is not None:
         raise InputError("give a count or paths, not both")
     if isinstance(opening := adversary.opening, StrategyLine):
@@ -48,6 +43,15 @@ def streams_of(
     return map(noise_source(adversary.problem, noise, random.Random(f"noise {seed}")), clean)
 
 
+@with_keywords_of(streams_of)
+def streams(certificate: CertificateLike, **options: Any) -> Iterator[Stream | GameStream]:
+    """Streams down a certificate's tree, made one by one.
+
+    They are `count` distinct seeded streams, or those of `paths`. `noise` is a rate of corruption.
+    """
+    return streams_of(load_adversary(certificate), **options)
+
+
 def stream_lines(certificate: CertificateLike, format: str, **options: Any) -> Iterator[str]:
     """The lines of a file of streams."""
     if format.lower() not in FORMATS:
@@ -56,6 +60,7 @@ def stream_lines(certificate: CertificateLike, format: str, **options: Any) -> I
     return FORMATS[format.lower()](adversary, streams_of(adversary, **options))
 
 
+@with_keywords_of(streams_of)
 def write_streams(
     certificate: CertificateLike, output: PathLike, *, format: str | None = None, **options: Any
 ) -> None:

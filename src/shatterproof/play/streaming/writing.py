@@ -5,12 +5,13 @@ import functools
 import io
 import itertools
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from shatterproof.play.adversaries import Opponent
 from shatterproof.play.streaming.records import GameStream, Stream
-from shatterproof_model.terms import Json
+from shatterproof_model.terms import Function, Json, Label
 from shatterproof_verify.certificate import Certificate
+from shatterproof_verify.shell.own_values import OwnValues
 from shatterproof_verify.shell.stream_files import COLUMNS, GAME_COLUMNS
 
 CACHED_ENTRIES = 1 << 20
@@ -38,7 +39,8 @@ FORMATS = {"jsonl": json_lines, "csv": csv_lines}
 
 
 def _columns(adversary: Opponent) -> tuple[str, ...]:
-    return COLUMNS if adversary.forks else GAME_COLUMNS
+    own = ["own"] if OwnValues(adversary.problem) else []
+    return (*(COLUMNS if adversary.forks else GAME_COLUMNS), *own)
 
 
 def _certificate(adversary: Opponent) -> str:
@@ -56,12 +58,22 @@ def _cells(
     def listed(items: Json) -> str:
         return f"[{','.join(map(spell, items))}]" if type(items) is tuple else spell(items)
 
+    own_values = OwnValues(adversary.problem)
+
+    def own(witness: Function, **rounds: Sequence[Label]) -> list[str]:
+        return [compact(own_values.of(rounds, witness))] if own_values else []
+
     for stream in streams:
         if isinstance(stream, GameStream):
             cells = map(listed, (stream.inputs, stream.answers, stream.witness, stream.forced))
+            mine = own(stream.witness, inputs=stream.inputs, answers=stream.answers)
             odds = None if stream.probability is None else str(stream.probability)
             loss = int(stream.loss) if stream.loss.denominator == 1 else str(stream.loss)
-            yield stream.path, *cells, spell(loss), spell(odds)
+            yield stream.path, *cells, spell(loss), spell(odds), *mine
             continue
         states, witness, forced = listed(stream.states), listed(stream.witness), stream.forced
-        yield stream.path, states, witness, listed(forced), stream.markov_loss, stream.flow_loss
+        losses, mine = (
+            (stream.markov_loss, stream.flow_loss),
+            own(stream.witness, states=stream.states),
+        )
+        yield stream.path, states, witness, listed(forced), *losses, *mine

@@ -14,18 +14,14 @@ from shatterproof.play.worst_cases.result import WorstCase
 from shatterproof.play.worst_cases.search import StreamSearch
 from shatterproof.runtime.foreign import PLAYING, foreign_code
 from shatterproof.runtime.run import Interrupted, Run, Stop
+from shatterproof.runtime.signatures import with_game_keywords, with_keywords_of
 from shatterproof_model.errors import InputError
 from shatterproof_model.games import MEASURES, measure_named
 from shatterproof_model.games.options import option_json
 from shatterproof_verify.certificate import Certificate
 
 
-def worst_case(cls: ClassLike, learner: LearnerLike, **options: Any) -> WorstCase:
-    """A learner's exact worst case on a small class. The options are those of `get_task`."""
-    with foreign_code(Run.within(options.get("timeout")).deadline, PLAYING):
-        return search_task(get_task(cls, **options), learner)
-
-
+@with_game_keywords
 def get_task(
     cls: ClassLike,
     *,
@@ -46,6 +42,13 @@ def get_task(
     return Task(
         problem.cls, problem.measure, horizon, problem.start, problem.options, poll=run.poll
     )
+
+
+@with_keywords_of(get_task)
+def worst_case(cls: ClassLike, learner: LearnerLike, **options: Any) -> WorstCase:
+    """A learner's exact worst case on a small class."""
+    with foreign_code(Run.within(options.get("timeout")).deadline, PLAYING):
+        return search_task(get_task(cls, **options), learner)
 
 
 def claimed_task(certificate: CertificateLike, **changes: Any) -> Task:
@@ -71,6 +74,8 @@ def search_task(task: Task, learner: LearnerLike, enough: Loss = math.inf) -> Wo
                 search.run()
             except Stop as stop:
                 cut_short = str(stop) or "the time ran out"
+                if task.horizon is None and not str(stop) and search.memory_keeps_changing:
+                    cut_short += ", and the learner's state keeps changing: it needs a horizon"
             built_in = isinstance(learner_class, type) and issubclass(learner_class, BuiltIn)
             # The others state bounds for realizable streams of the plain game.
             plain = not task.options and not MEASURES[task.measure].needs_horizon

@@ -28,6 +28,7 @@ from shatterproof_verify.shell.lines import retrace
 MAX_BYTES = 1 << 30
 STEP_BYTES, MOVE_BYTES = 400, 150
 PATIENCE = 50  # rounds in which the adversary finds no new move, before an endless game is given up
+VISITS = 20  # to a position of the game, on average, past which the learner is taken not to repeat
 AUDIT_ALL, AUDIT_EVERY = 200, 97  # streams replayed on a fresh learner: the first, then a sample
 
 # The learner's memory, the number of the game's position, and a self-directed learner's points.
@@ -98,6 +99,11 @@ class StreamSearch:
             self.worst, self.unbounded, self.positions = Step(0, BEGINNING), False, 0
             self._explore(ReplayingMachine(self.problem, self.learner_class))
             self._audit(self.worst)
+
+    @property
+    def memory_keeps_changing(self) -> bool:
+        """Whether the learner comes to each position of the game in many different states."""
+        return self.positions > VISITS * sum(map(len, self.prompts.values()))
 
     def worst_game(self) -> tuple[list[Played], Function]:
         """The worst stream so far, and a member that explains it as well as any."""
