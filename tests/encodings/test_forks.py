@@ -10,6 +10,7 @@ from pysat.solvers import Cadical195
 
 from enumeration import all_functions, table
 from shatterproof import get_class
+from shatterproof_encodings import plain_forks
 from shatterproof_encodings.forks import ENCODING, ForkFormula, clause_bound
 from shatterproof_encodings.formats import dimacs_lines
 from shatterproof_encodings.formula import dimacs
@@ -28,6 +29,42 @@ def built(coding, horizon, k, start=None):
 def assert_value(cls, horizon, start, expected):
     for k in {expected, expected + 1} & set(range(horizon + 1)):
         assert satisfiable(built(cls.coding, horizon, k, start).clauses) == (k == expected)
+
+
+@settings(max_examples=100)
+@given(games())
+def test_the_checkers_own_formula_is_satisfiable_up_to_the_value(game):
+    cls, horizon, start, expected = game
+    horizon = cls.state_count if horizon is None else horizon
+    for k in {expected, expected + 1} & set(range(horizon + 1)):
+        formula = plain_forks.PlainForks(cls.coding, horizon - k, start)
+        for fork in whole_tree(k):
+            formula.fork(fork)
+        assert satisfiable(formula.clauses) == (k == expected)
+
+
+@pytest.mark.parametrize("q", [2, 3, 5, 7, 11])
+def test_the_checkers_starts_are_just_the_states(q):
+    formula = plain_forks.PlainForks(get_class(f"gf:n=1,q={q}").coding, 0)
+    [bits] = formula.states[""]
+    for number in range(1 << len(bits)):
+        spelled = [[bit if number >> place & 1 else -bit] for place, bit in enumerate(bits)]
+        assert satisfiable(formula.clauses + spelled) == (number < q)
+
+
+@pytest.mark.parametrize(
+    ("name", "digest"),
+    [
+        ("threshold:n=3,degree=2", "869705341b5f7552"),
+        ("gf:n=2,q=3", "a0808d5c1b316819"),
+        ("automaton:n=3", "f55832a1f266dfe8"),
+    ],
+)
+def test_the_checkers_clauses_never_change(name, digest):
+    formula = plain_forks.PlainForks(get_class(name).coding, 1)
+    for fork in whole_tree(3):
+        formula.fork(fork)
+    assert hashlib.sha256("\n".join(dimacs_lines(formula)).encode()).hexdigest()[:16] == digest
 
 
 @settings(max_examples=100)

@@ -55,6 +55,7 @@ def test_figures_compile_and_fit_the_line(tmp_path):
 
 def test_tables_and_explanations_compile_with_no_package(tmp_path):
     parts = [shatterproof.solve("gf:n=2..4").render("latex"), Table({"name": NAMES}).latex()]
+    parts += [shatterproof.solve("disjunction:n=2..5", measure="VC,SD,L,RL").render("latex")]
     parts += [shatterproof.explain(shatterproof.solve(named_class())).latex()]
     parts += [shatterproof.explain(certificates()[name]).latex() for name in ("chain", "wiring")]
     text, _ = typeset(tmp_path, parts)
