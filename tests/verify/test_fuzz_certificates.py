@@ -89,6 +89,9 @@ def originals():
     made.append(shatterproof.solve(small).certificate)
     ceilings = [[x, 2] for x in small.states()]
     made[-1]["proofs"]["upper"] = {"kind": "learner", "ceilings": ceilings, "advice": []}
+    made.append(shatterproof.solve(small, horizon=3).certificate)
+    endless = shatterproof.solve(small, engine="minimax").certificate["proofs"]["upper"]
+    made[-1]["proofs"]["upper"] = {"kind": "no-horizon", "within": endless}
     return [json.dumps(certificate) for certificate in made]
 
 

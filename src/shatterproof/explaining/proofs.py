@@ -164,6 +164,11 @@ def _last_fork(problem: Problem, bound: Value, proof: Json) -> Blocks:
     yield from told(replace(problem, horizon=proof["round"]), "upper", bound, proof["within"])
 
 
+def _no_horizon(problem: Problem, bound: Value, proof: Json) -> Blocks:
+    yield "The bound holds however long the game goes on, and so within the horizon."
+    yield from told(replace(problem, horizon=None), "upper", bound, proof["within"])
+
+
 def _parts(problem: Problem, bound: Value, proof: Json) -> Blocks:
     cls, parts = problem.cls, proof["parts"]
     yield (
@@ -245,5 +250,6 @@ KINDS = {
         "built that learner itself, in exact arithmetic",
     ),
     ("last-fork", "upper"): Kind(_last_fork, "checked the LRAT refutation of a later fork"),
+    ("no-horizon", "upper"): Kind(_no_horizon, "dropped the horizon"),
     ("parts", "upper"): Kind(_parts, "tested that no edge joins two parts"),
 }

@@ -24,7 +24,7 @@ def upper(problem: Problem, bound: int, proof: Json, poll: Poll) -> None:
     require(encoding in ENCODINGS, "format", f"the encoding {brief(encoding)} is unknown")
     require(problem.cls.state_count, "proof kind", "a last fork needs a finite class")
     whole(last, "the last round", MAX_HORIZON if problem.horizon is None else problem.horizon)
-    nested = type(within) is dict and within.get("kind") in ("last-fork", "parts")
+    nested = type(within) is dict and within.get("kind") in ("last-fork", "no-horizon", "parts")
     require(not nested, "format", "a last-fork proof holds a proof of another kind")
     limit_size(coding := problem.cls.coding, 2, last + 1)
     if encoding == FIRST_ENCODING:
