@@ -24,6 +24,8 @@ LEMMA_WORDS = {
     "cycles": "No weight is negative. The cycles lemma bounds the number of streams that such "
     "networks can produce in one tree, and that bound is below the 2{above} that one more mistake "
     "would need. It gives no explicit learner.",
+    "first-round": "The first round leaves each node only the rules that agree with it. The "
+    "learner then votes on each node, so each later mistake halves some node's rules.",
     "acyclic": "The positive edges form no cycle, and a node that is on in round t ends a path of "
     "t such edges. So every node is off after round {bound}, and the learner predicts that.",
 }

@@ -45,7 +45,8 @@ def _brief_sat_obstacle(problem: Problem) -> str | None:
     with contextlib.suppress(TooLarge):
         if not (cls.circuit or cls.weights or cls.factors):
             return "its circuit is a table"
-    return _starts_obstacle(problem, FEW_COMPILED_STARTS)
+    dies_out = "acyclic" in dict(lemmas.ceilings(problem))  # so its formulas are short
+    return _starts_obstacle(problem, FEW_STARTS if dies_out else FEW_COMPILED_STARTS)
 
 
 def _many_starts_obstacle(problem: Problem) -> str | None:

@@ -1,9 +1,11 @@
 """Upper bounds from named lemmas. docs/reference/proofs.md proves each."""
 
+from collections import Counter
 from collections.abc import Callable
 
 from shatterproof_model.errors import brief
 from shatterproof_model.problem import Problem
+from shatterproof_model.spaces import Factor, TabledFactor
 from shatterproof_model.terms import Json, Poll, Value, vector
 from shatterproof_verify.cycles import excludes
 from shatterproof_verify.rejection import Rejected, fields, require
@@ -46,11 +48,25 @@ def acyclic(problem: Problem) -> int | None:
     return None if any(feeders) else max(rounds, 0)
 
 
+def first_round(problem: Problem) -> int | None:
+    """After one round, a node's rules agree on some pattern. Each later mistake halves a node's."""
+    factors = None if problem.cls.weights else problem.cls.factors
+    return None if factors is None else 1 + sum(_survivors(f).bit_length() - 1 for f in factors)
+
+
+def _survivors(factor: Factor) -> int:
+    """The most rules that give one value on one pattern; or all, if they are not in tables."""
+    if not isinstance(factor, TabledFactor) or len(factor.rules) == 1:
+        return len(factor.rules)
+    return max(max(Counter(column).values()) for column in zip(*factor.tables, strict=True))
+
+
 LEMMAS: dict[str, Callable[[Problem], int | None]] = {
     "horizon": lambda problem: problem.horizon,
     "counting": counting,
     "span": span,
     "acyclic": acyclic,
+    "first-round": first_round,
 }
 
 

@@ -3,11 +3,16 @@
 import contextlib
 import functools
 import graphlib
+import itertools
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
+from shatterproof.engines.evolution.trees import tree_proof
 from shatterproof.runtime.bounds import Bounds
+from shatterproof_model.errors import TooLarge
 from shatterproof_model.problem import Problem
+from shatterproof_model.spaces import Factor, TabledFactor
 from shatterproof_model.terms import vector
 
 ROUNDING = 1e-6  # in bits; far more than floats lose at 4096 nodes
@@ -27,9 +32,25 @@ def ceilings(problem: Problem) -> Iterator[tuple[str, int]]:
     if (weights := problem.cls.weights) and weights.edges is not None:
         with contextlib.suppress(graphlib.CycleError):
             yield "acyclic", longest_path(weights.edges)
+    with contextlib.suppress(TooLarge):
+        factors = problem.cls.factors if problem.cls.is_data and not weights else None
+        if factors:
+            yield "first-round", 1 + sum(_most_agreeing(f).bit_length() - 1 for f in factors)
     # The lemma gives at least n^2/4, so it cannot improve on the count of a sparse class.
     if weights and not weights.signed and (size or 0).bit_length() > weights.n**2 // 4:
         yield "cycles", cycles_bound(weights.n)
+
+
+def _most_agreeing(factor: Factor) -> int:
+    """At least the number of a node's rules that one round can leave."""
+    if not isinstance(factor, TabledFactor):
+        return len(factor.rules)
+    rules, patterns, most = len(factor.tables), len(factor.tables[0]), 1
+    for pattern in range(patterns):
+        if most == rules:
+            break
+        most = max(most, *Counter(factor.cells[pattern::patterns]).values())
+    return most
 
 
 @functools.cache
@@ -72,3 +93,14 @@ def solve(bounds: Bounds, without: str | None = None) -> None:
         best = min(found, key=found.__getitem__)
         with bounds.reported_by("lemma"):
             bounds.cut_upper(found[best], {"kind": "lemma", "name": best})
+            if found.get("first-round") == 1 and not bounds.exact:
+                _fork_at_once(bounds)
+
+
+def _fork_at_once(bounds: Bounds) -> None:
+    """One round shows every rule, so any start parts any two members."""
+    problem, spaces = bounds.problem, bounds.problem.cls.spaces
+    start = problem.start or (0,) * problem.cls.n
+    answers = itertools.islice(spaces.successors(spaces.everything, start), 2)
+    leaves = [{"states": [y], "witness": spaces.witness(part)} for y, part in answers]
+    bounds.raise_lower(1, tree_proof({"states": [start], "children": leaves}))
