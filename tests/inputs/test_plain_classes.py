@@ -196,3 +196,38 @@ def test_classes_of_one_name_keep_a_certificate_each(tmp_path, command):
         shatterproof.check("C <= 1", classes, output=tmp_path)
     reports = [shatterproof.verify(tmp_path / name) for name in ("table.json", "table_2.json")]
     assert [report.upper for report in reports] == [1, 0]
+
+
+def rules_of(network):
+    return [factor.tables for factor in network.factors]
+
+
+def test_nodes_that_a_step_cannot_tell_apart_are_stepped_once():
+    calls = count()
+
+    def blind(_, s, x):
+        next(calls)
+        return 2 * sum(map(min, s, x)) > sum(s)
+
+    def subsets(i):
+        return product((0, 1), repeat=7)
+
+    shared = Network([(0, 1)] * 7, subsets, blind)
+    assert next(calls) < 2 * 128 * 128
+    assert rules_of(shared) == rules_of(Network([(0, 1)] * 7, subsets, lambda i, *p: blind(i, *p)))
+
+
+@pytest.mark.parametrize(
+    ("values", "parameters", "step"),
+    [
+        ([(0, 1)] * 2, [[0], [0]], lambda i, p, x: i),
+        ([(0, 1)] * 2, [[0], [0]], lambda i, p, x: any(i for _ in x)),
+        ([(0, 1)] * 2, [[0], [0]], lambda i, p, x: locals()["i"]),
+        ([(0, 1)] * 2, [[0], [0]], lambda *given: given[0]),
+        ([(0, 1)] * 2, [[(1,)], [(True,)]], lambda i, p, x: p[0] is True),
+        ([(0, 1)] * 2, [[0.0], [-0.0]], lambda i, p, x: str(p) == "-0.0"),
+        ([("a", "b"), ("b", "a")], [[0], [0]], lambda i, p, x: "a"),
+    ],
+)
+def test_nodes_that_differ_in_any_way_keep_their_own_rules(values, parameters, step):
+    assert rules_of(Network(values, parameters.__getitem__, step)) == [[b"\0"], [b"\1"]]

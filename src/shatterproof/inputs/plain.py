@@ -17,7 +17,14 @@ from shatterproof.inputs.listing import (
     list_of,
     names_of,
 )
-from shatterproof.inputs.stepping import LabelNumbers, NetworkStates, Step, Values
+from shatterproof.inputs.stepping import (
+    LabelNumbers,
+    NetworkStates,
+    Step,
+    Values,
+    alike,
+    reads_first_argument,
+)
 from shatterproof_model.captions import as_json, text
 from shatterproof_model.classes.base import MAX_LISTED_STATES, FunctionClass
 from shatterproof_model.classes.table import MAX_CELLS
@@ -105,11 +112,19 @@ def Network(
         listed = _parameters(_called(parameters, "parameters", i), patterns, room)
         room -= len(listed) * patterns
         plans.append((reads, listed))
-    nodes, states = [], NetworkStates(own)
+    nodes: list[Node] = []
+    states, heeds_node = NetworkStates(own), reads_first_argument(step)
+    last_to_read: dict[tuple[int, ...], int] = {}
     for i, (reads, listed) in enumerate(plans):
         wanted, called = f"a value of node {i}", f"step for node {i},"
         stepping = Step(functools.partial(step, i), _numbered(own[i]), wanted, called)
-        nodes.append(Node(reads, states.tables(stepping, listed, reads), len(own[i])))
+        twin, last_to_read[tuple(reads)] = last_to_read.get(tuple(reads)), i
+        if heeds_node or twin is None or not alike((own[i], listed), (own[twin], plans[twin][1])):
+            tables = states.tables(stepping, listed, reads)
+        else:
+            tables = nodes[twin].tables
+        states.retry(stepping, listed, reads, tables)
+        nodes.append(Node(reads, tables, len(own[i])))
     description, kept = network_description(nodes)
     names = [
         [text(listed[r])[:LONGEST_NAME] for r in rows]

@@ -1,11 +1,13 @@
 """Call a user's step on every case, and refuse one that is not a function of its arguments."""
 
 import contextlib
+import dis
 import itertools
 import math
 import random
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from types import FunctionType
 from typing import Any, NoReturn
 
 from shatterproof.inputs.listing import LONGEST_NAME, blaming, holds_nan
@@ -14,6 +16,7 @@ from shatterproof_model.errors import InputError, brief
 
 LEAST_RETRIES, MOST_RETRIES = 64, 4096  # between these, as many as there are cases
 STATES_AT_ONCE = 1024  # of a network, whose states may be long
+READS_ANY_NAME = {"locals", "vars", "eval", "exec", "_getframe", "currentframe"}
 
 Values = Sequence[Sequence[Hashable]]
 
@@ -108,7 +111,7 @@ class NetworkStates:
 
     def tables(self, step: Step, parameters: Sequence[Any], inputs: Sequence[int]) -> list[bytes]:
         """One for each parameter. The first input counts least."""
-        patterns = [x[::-1] for x in itertools.product(*(self.values[j] for j in inputs[::-1]))]
+        patterns = self._patterns(inputs)
         tables = [bytearray() for _ in parameters]
         for first in range(0, len(patterns), STATES_AT_ONCE):
             states = patterns[first : first + STATES_AT_ONCE]
@@ -116,10 +119,42 @@ class NetworkStates:
                 states = [_placed(pattern, inputs, self.unread) for pattern in states]
             for table, p in zip(tables, parameters, strict=True):
                 table.extend(step.row(p, states))
+        return list(map(bytes, tables))
+
+    def retry(
+        self, step: Step, parameters: Sequence[Any], inputs: Sequence[int], tables: list[bytes]
+    ) -> None:
+        patterns = self._patterns(inputs)
         for f, x in retried_cases(tables, len(self.values)):
             state = _placed(patterns[x], inputs, self.draws.choice(self.backgrounds))
             step.confirm(parameters[f], state, tables[f][x], "the parameter and its inputs")
-        return list(map(bytes, tables))
+
+    def _patterns(self, inputs: Sequence[int]) -> list[tuple[Hashable, ...]]:
+        return [x[::-1] for x in itertools.product(*(self.values[j] for j in inputs[::-1]))]
+
+
+def reads_first_argument(function: Callable[..., Any]) -> bool:
+    """False only for a plain function whose code never names that argument."""
+    if type(function) is not FunctionType or not (code := function.__code__).co_argcount:
+        return True
+    for instruction in dis.get_instructions(code):
+        names = instruction.argval if type(instruction.argval) is tuple else [instruction.argval]
+        if code.co_varnames[0] in names:
+            return True
+    return not READS_ANY_NAME.isdisjoint(code.co_names)
+
+
+def alike(first: Any, second: Any) -> bool:
+    """Whether a step must treat the two the same. Being equal is not enough, as 1 == True."""
+    if first is second or type(first) is not type(second):
+        return first is second
+    if type(first) in (tuple, list):
+        return len(first) == len(second) and all(map(alike, first, second))
+    if type(first) in (set, frozenset):
+        return alike(list(first), list(second))
+    if type(first) is float:
+        return bool(first.hex() == second.hex())
+    return type(first) in (int, str, bytes) and first == second
 
 
 def _placed(pattern: Sequence[Any], inputs: Sequence[int], others: list[Any]) -> tuple[Any, ...]:

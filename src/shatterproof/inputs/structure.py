@@ -56,28 +56,29 @@ def _in_hexadecimal(table: Array, values: int) -> str:
 
 
 def network_structure(nodes: Sequence[Node]) -> dict[str, Json]:
-    counts = [node.values for node in nodes]
-    cubes = [_cube(node, counts) for node in nodes]
-    rules = [set(map(bytes, _rows(cube))) for cube in cubes]
+    counts, tables = [node.values for node in nodes], list(map(_tables, nodes))
+    cubes = [_cube(node.inputs, counts) for node in nodes]
+    rules = [set(map(bytes, rows)) for rows in tables]
 
     def holds(sources: Sequence[int], negated: Sequence[int]) -> bool:
         for i, (node, cube) in enumerate(zip(nodes, cubes, strict=True)):
             wanted, reads = list(nodes[sources[i]].inputs), [sources[j] for j in node.inputs]
             if sorted(wanted) != sorted(reads):
                 return False
-            negated_axes = [axis for axis, j in enumerate(node.inputs, 1) if negated[j]]
-            axes_as_wanted = [1 + reads.index(j) for j in wanted]
-            moved = np.flip(cube, tuple(negated_axes)).transpose(0, *axes_as_wanted)
+            negated_axes = [axis for axis, j in enumerate(node.inputs) if negated[j]]
+            axes_as_wanted = [reads.index(j) for j in wanted]
+            patterns = np.flip(cube, tuple(negated_axes)).transpose(axes_as_wanted)
+            moved = _on(tables[i], patterns)
             if negated[i]:
                 moved = node.values - 1 - moved
-            if set(map(bytes, _rows(moved))) != rules[sources[i]]:
+            if set(map(bytes, moved)) != rules[sources[i]]:
                 return False
         return True
 
     rising = (
-        (cube.take(0, axis) <= cube.take(1, axis)).all()
-        for cube in cubes
-        for axis in range(1, cube.ndim)
+        (_on(rows, cube.take(0, axis)) <= _on(rows, cube.take(1, axis))).all()
+        for rows, cube in zip(tables, cubes, strict=True)
+        for axis in range(cube.ndim)
     )
     monotone = set(counts) == {2} and all(rising)
     return _symmetric(counts, holds) | ({"monotone": True} if monotone else {})
@@ -154,27 +155,32 @@ def _orders(n: int) -> Iterator[list[int]]:
     return map(list, sorted(orders))
 
 
-def _cube(node: Node, counts: Sequence[int]) -> Array:
-    """The tables with an axis for the rule, and then one for each input."""
+def _tables(node: Node) -> Array:
+    """[rule, pattern]"""
     tables = node.tables
     if isinstance(tables[0], bytes):
         tables = np.frombuffer(b"".join(tables), np.uint8)
-    rows = np.asarray(tables, np.uint8).reshape(len(node.tables), -1)
-    return rows.reshape(len(rows), *(counts[j] for j in node.inputs), order="F")
+    return np.asarray(tables, np.uint8).reshape(len(node.tables), -1)
 
 
-def _rows(cube: Array) -> Array:
-    return np.ascontiguousarray(cube.reshape(len(cube), -1, order="F"))
+def _cube(inputs: Sequence[int], counts: Sequence[int]) -> Array:
+    """The patterns' numbers, with an axis for each input."""
+    shape = [counts[j] for j in inputs]
+    return np.arange(math.prod(shape)).reshape(shape, order="F")
+
+
+def _on(tables: Array, cube: Array) -> Array:
+    """The tables on these patterns."""
+    return tables.take(np.ravel(cube, order="F"), axis=1)
 
 
 def _reduced(node: Node, counts: Sequence[int]) -> tuple[Node, list[int]]:
-    cube, inputs = _cube(node, counts), list(node.inputs)
-    for place in reversed(range(len(inputs))):
-        axis = 1 + place
-        unheeded = (cube == cube.take([0], axis)).all()
-        if unheeded:
-            cube = cube.take(0, axis)
-            del inputs[place]
-    tables = _rows(cube)
+    tables, cube, inputs = _tables(node), _cube(node.inputs, counts), list(node.inputs)
+    for axis in reversed(range(len(inputs))):
+        lowest, *others = (_on(tables, face) for face in np.moveaxis(cube, axis, 0))
+        if all((other == lowest).all() for other in others):
+            cube = np.moveaxis(cube, axis, 0)[0, ...]
+            del inputs[axis]
+    tables = _on(tables, cube)
     kept = first_of_each(row.tobytes() for row in tables)
     return Node(inputs, tables[kept], node.values), kept
