@@ -19,6 +19,10 @@ def twice(x):
 @kernel
 def count(x):
     return twice(x)
+
+@kernel
+def other(x):
+    return twice(x) + 1
 """
 CALL = "print(toy.count(7), 'loaded' if toy.count.stats.cache_hits else 'compiled here')"
 
@@ -48,6 +52,12 @@ def test_a_compilation_outlives_its_run_and_damage_is_mended(python, tmp_path):
     saved[0].write_bytes(damaged)
     assert python(CALL) == "6 loaded\n"
     assert saved[0].read_bytes() != damaged
+
+
+def test_kernels_are_shared_out_and_ordered_once(python, tmp_path):
+    calls = "toy.prepare((toy.count, 7), (toy.other, 7))"
+    python(f"first = {calls}; assert {calls} is first; first.result(); assert {calls}.done()")
+    assert len(list(tmp_path.glob("cache/*.kernel"))) == 2
 
 
 def test_no_cache_folder_and_no_jit(python, tmp_path):

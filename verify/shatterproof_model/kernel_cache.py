@@ -1,14 +1,16 @@
-"""Compiled kernels on disk, and the separate process that makes them.
+"""Compiled kernels on disk, and the separate processes that make them.
 
-That process outlives a run that ends first, so no compilation is thrown away. Each kernel has one
+They outlive a run that ends first, so no compilation is thrown away. Each kernel has one
 file, with a checksum: numba's own cache would run damaged machine code.
 """
 
 import contextlib
 import faulthandler
 import functools
+import gc
 import hashlib
 import importlib
+import itertools
 import math
 import os
 import pickle
@@ -20,7 +22,9 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
+
+from shatterproof_model.resources import job_count
 
 MAX_COMPILER_SECONDS = 1800  # then the process ends, whatever it is doing
 DIGEST_BYTES = 32
@@ -30,6 +34,7 @@ LEAST_BYTES = 1 << 30
 Signature = tuple[Any, ...]  # the numba types of a kernel's arguments
 
 _is_compiler = False
+_compilations: dict[object, Future[None]] = {}
 
 
 def _address_space() -> float:
@@ -98,7 +103,7 @@ class KernelCache:
     def save_overload(self, signature: Signature, compiled: Any) -> None:
         from numba.core.serialize import dumps
 
-        data, name = dumps(compiled._reduce()), self._file(signature, compiled.target_context)
+        data, name = dumps(compiled._reduce()), self.file(signature, compiled.target_context)
         for folder in self.folders():
             draft = folder / f"{name}.{secrets.token_hex(8)}.part"
             with contextlib.suppress(OSError):
@@ -110,7 +115,7 @@ class KernelCache:
                     draft.unlink(missing_ok=True)
 
     def read(self, signature: Signature, context: Any) -> bytes | None:
-        name = self._file(signature, context)
+        name = self.file(signature, context)
         for folder in self.folders():
             with contextlib.suppress(OSError):
                 saved = (folder / name).read_bytes()
@@ -133,7 +138,7 @@ class KernelCache:
             if (found := folder.lstat()).st_uid == os.getuid() and not found.st_mode & 0o077:
                 yield folder
 
-    def _file(self, signature: Signature, context: Any) -> str:
+    def file(self, signature: Signature, context: Any) -> str:
         import numba
 
         machine = context.codegen().magic_tuple()
@@ -148,48 +153,70 @@ def _fingerprint(sources: tuple[Path, ...]) -> str:
 
 
 def compile_apart(kernels: list[tuple[KernelCache, Signature]]) -> Future[None]:
-    """Start to compile into the cache. The future is done when that has ended, well or not."""
-    ended: Future[None] = Future()
+    """Start to compile into the cache, on a core for each kernel if there are so many.
 
-    def wait(process: subprocess.Popen[bytes]) -> None:
-        process.wait()
+    The future is done when that has ended, well or not.
+    """
+    order = tuple((cache.module, cache.name, cache.wrap, types) for cache, types in kernels)
+    if order in _compilations and not _compilations[order].done():
+        return _compilations[order]
+    ended = _compilations[order] = Future()
+    compilers = [_start(order, cache) for cache, _ in kernels[: job_count()]]
+
+    def wait() -> None:
+        for process in filter(None, compilers):
+            process.wait()
         ended.set_result(None)
 
-    order = pickle.dumps(
-        [(cache.module, cache.name, cache.wrap, types) for cache, types in kernels]
-    )
+    if any(compilers):
+        with contextlib.suppress(RuntimeError):  # no room for a thread
+            threading.Thread(target=wait, daemon=True).start()
+            return ended
+    wait()
+    return ended
+
+
+def _start(order: object, cache: KernelCache) -> subprocess.Popen[bytes] | None:
+    """A compiler, with its locks in the first folder that can be written."""
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "NUMBA_DISABLE_JIT": "0"}
-    for folder in kernels[0][0].folders() if kernels else ():
-        lock = folder / f"{kernels[0][0].module}.lock"
-        with contextlib.suppress(OSError, RuntimeError), tempfile.TemporaryFile(dir=folder) as file:
-            lock.touch()
-            file.write(order)
+    for folder in cache.folders():
+        with contextlib.suppress(OSError), tempfile.TemporaryFile(dir=folder) as file:
+            pickle.dump(order, file)
             file.seek(0)
-            process = subprocess.Popen(
-                [sys.executable, "-P", "-c", f"import {__name__} as m; m.serve()", lock],
+            return subprocess.Popen(
+                [sys.executable, "-P", "-c", f"import {__name__} as m; m.serve()", folder],
                 stdin=file,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
                 env=environment,
                 start_new_session=True,  # Ctrl-C is not for it
             )
-            threading.Thread(target=wait, args=[process], daemon=True).start()
-            return ended
-    ended.set_result(None)
-    return ended
+    return None
 
 
 def serve() -> None:
-    """The compiler's process. If another is at work, it waits, and then finds little to do."""
+    """A compiler's process. It takes each kernel that no other has, then waits for the rest."""
     global _is_compiler
     _is_compiler = True
     faulthandler.dump_traceback_later(MAX_COMPILER_SECONDS, exit=True)
-    with open(sys.argv[1], "ab") as lock:
-        with contextlib.suppress(OSError, ImportError):  # not every system has locks
-            import fcntl
-
-            fcntl.flock(lock, fcntl.LOCK_EX)
-        for module, name, wrap, signature in pickle.load(sys.stdin.buffer):
-            found = getattr(importlib.import_module(module), name)
-            (wrap(found) if wrap else found).compile(signature)
+    gc.disable()
+    order = pickle.load(sys.stdin.buffer)
+    for patient, (module, name, wrap, signature) in itertools.product((False, True), order):
+        found = getattr(importlib.import_module(module), name)
+        kernel = wrap(found) if wrap else found
+        lock = Path(sys.argv[1], kernel._cache.file(signature, kernel.targetctx) + ".lock")
+        with lock.open("ab") as file:
+            if _take(file, patient) and not kernel._cache.read(signature, kernel.targetctx):
+                kernel.compile(signature)
     os._exit(0)  # a run is waiting, and tidying up after numba is slow
+
+
+def _take(lock: BinaryIO, patient: bool) -> bool:
+    with contextlib.suppress(OSError, ImportError):  # not every system has locks
+        import fcntl
+
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX if patient else fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return False
+    return True

@@ -5,6 +5,7 @@ import itertools
 import math
 import time
 from collections.abc import Iterator
+from concurrent.futures import Future
 
 from shatterproof.engines.evolution import lemmas, linear
 from shatterproof.engines.hunting import constructions
@@ -18,10 +19,11 @@ POLLS_PER_STEP = 300
 PAUSE = object()  # yielded where a hunt may be left, though it has taken no step
 
 
-def steps(bounds: Bounds, run: Run, seed: int = 0) -> Iterator[object]:
+def steps(bounds: Bounds, run: Run, seed: int = 0, hurried: bool = False) -> Iterator[object]:
     """Raise the lower bound. Ends if it can find no more.
 
-    It yields None after each step, and a Future while it waits for a kernel to compile.
+    It yields None after each step, and a Future while it waits for a kernel to compile. If it
+    is `hurried` it does what it can meanwhile, and so its steps depend on the clock.
     """
     problem, cls = bounds.problem, bounds.problem.cls
     lemmas.solve(bounds)
@@ -43,19 +45,31 @@ def steps(bounds: Bounds, run: Run, seed: int = 0) -> Iterator[object]:
         rounds = MAX_HORIZON if problem.horizon is None else problem.horizon
         searches.append(annealing.steps(cls.weights, bounds, run, rounds, seed))
     if wins.can_improve(bounds) and (small := wins.searchable(problem)):
-        searches.append(wins.steps(small, bounds, run))
+        searches.append(wins.steps(small, bounds, run, hurried))
     elif wins.can_improve(bounds) and not coding_obstacle(problem):
         searches.append(_guided(bounds, run))
-    while searches and not bounds.exact:
+    yield from _in_turns(searches, bounds, hurried)
+
+
+def _in_turns(searches: list[Iterator[object]], bounds: Bounds, hurried: bool) -> Iterator[object]:
+    """A search first yields the compilation that it awaits, if any, so that all begin at once."""
+    awaited = {search: next(search, None) for search in searches}
+
+    def is_waiting(search: Iterator[object]) -> bool:
+        return isinstance(future := awaited[search], Future) and not future.done()
+
+    while awaited and not bounds.exact:
+        search = min(awaited, key=is_waiting) if hurried else next(iter(awaited))
+        if is_waiting(search):
+            yield awaited[search]
+            continue
+        del awaited[search]
         try:
-            search = searches.pop(0)
-            while compiling := next(search):
-                yield compiling
+            awaited[search] = next(search)
         except StopIteration as end:
             if end.value:
                 return
         else:
-            searches.append(search)
             yield None
 
 
@@ -85,6 +99,7 @@ def _guided(bounds: Bounds, run: Run) -> Iterator[None]:
         if next(polls, None) is None:
             raise _Spent
 
+    yield None  # it awaits no kernel
     for count in (1 << k for k in itertools.count()):
         yield from itertools.repeat(None, count)
         polls = iter(range(count * POLLS_PER_STEP))

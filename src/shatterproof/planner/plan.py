@@ -73,8 +73,9 @@ class Plan:
         """
         if not self.huntable:
             return
+        hurried = budget is None and run.deadline < math.inf
         # An exception ends the generator, so the next hunt must start afresh.
-        steps, self._steps = self._steps or hunts.steps(self.bounds, run, self.seed), None
+        steps, self._steps = self._steps or hunts.steps(self.bounds, run, self.seed, hurried), None
         spent = itertools.count()
         with self.bounds.reported_by("hunt"), self._certifying(run):
             for step in steps:

@@ -1,7 +1,7 @@
 """Call compiled code in another thread, so that this one can be stopped while it runs."""
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from shatterproof.runtime.run import Run
@@ -15,12 +15,6 @@ def require_room_for_kernels() -> None:
     """Call it before importing numba, which aborts the process if it cannot map memory."""
     if not has_room_for_kernels():
         raise MemoryError
-
-
-def pausing(future: Future[None]) -> Iterator[Future[None]]:
-    """For a search that yields its steps: yield what it is waiting for, until that is done."""
-    while not future.done():
-        yield future
 
 
 class Background:

@@ -9,6 +9,8 @@ import numba
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 from numba.extending import intrinsic
 
 from shatterproof_model.kernel_cache import KernelCache, compile_apart, jit
@@ -16,25 +18,54 @@ from shatterproof_model.kernel_cache import KernelCache, compile_apart, jit
 F = TypeVar("F", bound=Callable[..., Any])
 WORD = ir.IntType(64)
 
+
+class _Unoptimised(JITCodeLibrary):  # type: ignore[misc]
+    """Code that is only inlined. Numba would optimise and assemble it at each level of calls."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+        self._get_module_for_linking()  # numba keeps this copy, for the callers
+        for function in self.get_defined_functions():
+            function.linkage = "available_externally"  # for which LLVM emits nothing
+        super()._finalize_final_module()
+
+
+class _InlineCompiler(Compiler):  # type: ignore[misc]
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.state.library = _Unoptimised(self.state.targetctx.codegen(), "inline")
+
+
 # Without the runtime a kernel cannot allocate, and spends nothing on reference counts.
-INLINE = {"_nrt": False, "forceinline": True, "error_model": "numpy"}
+OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+INLINE = OPTIONS | {
+    "forceinline": True,
+    "no_cpython_wrapper": True,
+    "pipeline_class": _InlineCompiler,
+}
 
 
 def inline(function: F) -> F:
     """Compile a function into the kernels that call it."""
-    return cast(F, jit(function, **INLINE, no_cpython_wrapper=True))
+    return cast(F, jit(function, **INLINE))
 
 
 def kernel(function: F) -> F:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
-    compiled = jit(function, _nrt=False, nogil=True, error_model="numpy")
+    compiled = jit(function, **OPTIONS, nogil=True)
     beside = sorted(Path(function.__code__.co_filename).parent.glob("*.py"))
     compiled._cache = KernelCache(function, (Path(__file__), *beside))
     return cast(F, compiled)
 
 
 def prepare(*calls: tuple[Any, ...]) -> Future[None]:
-    """Start to compile what these calls need. Each is a kernel followed by sample arguments."""
+    """Start to compile these, the longest first. Each is a kernel and then sample arguments."""
     missing = []
     for compiled, *arguments in calls:
         signature = tuple(map(numba.typeof, arguments))

@@ -26,10 +26,6 @@ class Midgame(NamedTuple):
     rounds: int | None
 
 
-class _Compiled(Exception):
-    """Python stands in no longer."""
-
-
 class MidgameSearch:
     """Compiled code needs a stream that reaches the position. Without one, Python searches."""
 
@@ -80,7 +76,7 @@ class MidgameSearch:
         if position.rounds is not None and position.rounds < need:
             return False
         if self.arena and stream and len(stream) < self.arena.layout.rounds:
-            with contextlib.suppress(_Compiled):
+            with contextlib.suppress(search.Relieved):
                 return bool(self.stand_in.win(*position, need))
             with contextlib.suppress(TooLarge):  # a trajectory too long for the board
                 return self._forces_compiled(stream, need)
@@ -88,8 +84,8 @@ class MidgameSearch:
 
     def _poll_until_compiled(self) -> None:
         self.recursion.poll()
-        if self.compiled.done() or (self.cls.state_count or 0) > search.MAX_STAND_IN_STATES:
-            raise _Compiled
+        if self.compiled.done() or not search.can_stand_in(self.problem):
+            raise search.Relieved
 
     def _forces_compiled(self, stream: Stream, need: int) -> bool:
         from shatterproof.engines.evolution.search.arena import NO_LIMIT, new_flag

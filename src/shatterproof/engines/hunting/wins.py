@@ -5,19 +5,22 @@ those are tried first, then longer games, and last the whole game. The compiled 
 each position that it can within one step's work; above those, only the narrow answers are tried.
 """
 
+import contextlib
 import dataclasses
 import functools
 import itertools
 import operator
 from collections.abc import Generator
 
+from shatterproof.engines.evolution.search import Relieved, can_stand_in
 from shatterproof.engines.evolution.search.arena import Arena, new_flag
 from shatterproof.engines.evolution.search.outcomes import Records, Subgame
+from shatterproof.engines.evolution.search.stand_in import StandIn
 from shatterproof.engines.evolution.trees import relabelled
 from shatterproof.engines.forks import ForkSearch
 from shatterproof.engines.hunting.padding import padded
 from shatterproof.engines.symmetry import bit_factors, swapped, uses_twins
-from shatterproof.runtime.background import Background, pausing
+from shatterproof.runtime.background import Background
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
 from shatterproof_model.classes.base import FunctionClass
@@ -71,19 +74,34 @@ def can_improve(bounds: Bounds) -> bool:
     return need <= MAX_NEED and entries << need <= MAX_CHECKED_ENTRIES
 
 
-def steps(cls: FunctionClass, bounds: Bounds, run: Run) -> Generator[object, None, bool]:
-    """Find trees in `cls`. Return whether the whole game shows that the bound is the best."""
-    problem, call = bounds.problem, Background(run)
-    arena_at = functools.lru_cache(1)(
-        lambda horizon: Arena(dataclasses.replace(problem, cls=cls, horizon=horizon), run.poll)
-    )
+def steps(
+    cls: FunctionClass, bounds: Bounds, run: Run, hurried: bool = False
+) -> Generator[object, None, bool]:
+    """Find trees in `cls`. Return whether the whole game shows that the bound is the best.
+
+    If it is `hurried`, Python searches until the kernels are compiled.
+    """
+    if not _has_time(bounds, run):
+        return False
+    arena = Arena(dataclasses.replace(bounds.problem, cls=cls), run.poll)
+    compiled = arena.compiled()
+    if hurried and not compiled.done() and can_stand_in(arena.problem):
+        yield None
+        with contextlib.suppress(Relieved):
+            if (yield from _passes(StandIn(arena, compiled), bounds, run)):
+                return True
+    yield compiled
+    return (yield from _passes(arena, bounds, run))
+
+
+def _passes(arena: Arena, bounds: Bounds, run: Run) -> Generator[None, None, bool]:
+    problem, cls, call = bounds.problem, arena.problem.cls, Background(run)
     for slack, one_token in PASSES if bit_factors(cls) else PASSES[-1:]:
         while can_improve(bounds) and _has_time(bounds, run):
             need, horizon = int(bounds.lower) + 1, problem.horizon
             if slack is not None:
                 horizon = min(need + slack, horizon or need + slack)
-            game = WinSearch(arena_at(horizon), call, bounds, narrow=slack is not None)
-            yield from pausing(game.arena.compiled())
+            game = WinSearch(arena.within(horizon), call, bounds, narrow=slack is not None)
             try:
                 streams = yield from game.from_any_start(one_token)
             except TooLarge:

@@ -87,29 +87,33 @@ def is_small(problem: Problem) -> bool:
     return bool(few)
 
 
+def can_stand_in(problem: Problem) -> bool:
+    return _states(problem) <= MAX_STAND_IN_STATES
+
+
 def _stand_in(bounds: Bounds, run: Run, is_compiled: Callable[[], bool]) -> None:
     """Search in Python until the kernels are ready."""
     problem = bounds.problem
-    if _states(problem) > MAX_STAND_IN_STATES:
+    if not can_stand_in(problem):
         return
 
     def poll() -> None:
         run.poll()
         if is_compiled():
-            raise _Relieved
+            raise Relieved
 
     def decide(need: int) -> tuple[bool, Json]:
         won, proof = _decide(problem, run, poll, need)
         if proof is None:  # the kernel prunes more, so its proof may be within the limit
-            raise _Relieved
+            raise Relieved
         return won, proof
 
-    with contextlib.suppress(_Relieved), bounds.reported_by("recursion"):
+    with contextlib.suppress(Relieved), bounds.reported_by("recursion"):
         _climb(bounds, decide)
 
 
-class _Relieved(Exception):
-    pass
+class Relieved(Exception):
+    """Python stands in for the kernels no longer."""
 
 
 def solve_interpreted(bounds: Bounds, run: Run) -> None:

@@ -1,10 +1,12 @@
 """A problem made ready for the compiled kernels. Any number of threads may call one arena."""
 
+import copy
+import dataclasses
 import functools
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Future
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,6 +49,13 @@ class Arena:
         self.starts = (
             [cls.index(x) for x in starts(problem)] if few else range(cls.state_count or 0)
         )
+
+    def within(self, horizon: int | None) -> Self:
+        """The same under another horizon. The starts' ceilings must not have been found."""
+        other = copy.copy(self)
+        other.problem = dataclasses.replace(self.problem, horizon=horizon)
+        other.scratch = threading.local()
+        return other
 
     def compiled(self) -> Future[None]:
         """Done once the kernels are on disk. Those that are missing start to compile."""

@@ -21,7 +21,7 @@ from shatterproof.engines.hunting.annealing.kernel import (
 )
 from shatterproof.engines.hunting.counters import best_counters
 from shatterproof.engines.hunting.templates import Draft
-from shatterproof.runtime.background import Background, pausing
+from shatterproof.runtime.background import Background
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.compiling import prepare
 from shatterproof.runtime.run import Run
@@ -101,7 +101,7 @@ def steps(limits: Weights, bounds: Bounds, run: Run, rounds: int, seed: int) -> 
             )
         chain, temperature = shop.chain(genome, rng.randrange(1, 1 << 63)), rng.choice(TEMPERATURES)
         if walk == 0:
-            yield from pausing(prepare((kernel.anneal, shop.rules, chain, temperature, STEP_WORK)))
+            yield prepare((kernel.anneal, shop.rules, chain, temperature, STEP_WORK))
         for _ in range(2 + walk // 4):
             call(kernel.anneal, shop.rules, chain, temperature, STEP_WORK)
             if chain.counts[BEST] > bounds.proved.get("lower", 0):
