@@ -28,6 +28,18 @@ LEMMA_WORDS = {
     "learner then votes on each node, so each later mistake halves some node's rules.",
     "acyclic": "The positive edges form no cycle, and a node that is on in round t ends a path of "
     "t such edges. So every node is off after round {bound}, and the learner predicts that.",
+    "symmetric": "Reading is mutual, so from round 1 on a node that is on is on again two rounds "
+    "later. From round 3 the learner predicts the state before the last. Each mistake adds to the "
+    "nodes that are on in two successive states, of which there are at most {bound}.",
+    "span-hamming": "The learner pays only at a state outside the span of the earlier ones, and at "
+    "most 1 for each coordinate. Over GF(2) it predicts all ones there. If every coordinate is "
+    "then wrong, the state is zero and stays so.",
+    "recurrence": "In dimension n, the observed coordinate obeys a linear recurrence of order n, "
+    "which its first 2n terms fix. Over GF(2) with n > 1, no stream has n zeros and then a one, so "
+    "one of the rounds before then offers no choice.",
+    "span-vote": "In dimension n, the learner predicts by the span of the earlier states, and errs "
+    "at most n times outside it. Once it is contradicted inside, the error was in one of n + 1 "
+    "rounds. It predicts as most of those suspects imply, and each mistake halves them.",
 }
 
 

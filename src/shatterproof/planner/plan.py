@@ -113,6 +113,7 @@ class Plan:
 
     def _hunt_game(self, run: Run, budget: int | None = None) -> None:
         """Any other question: start from the plain game's adversary if it serves, then search."""
+        lemmas.solve(self.bounds)
         if self._builds_on_plain:
             plain = Plan(Bounds(self.bounds.problem.plain), self.seed)
             with contextlib.suppress(Stop):

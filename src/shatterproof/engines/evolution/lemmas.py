@@ -11,6 +11,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from shatterproof.engines.evolution.trees import tree_proof
 from shatterproof.runtime.bounds import Bounds
 from shatterproof_model.errors import TooLarge
+from shatterproof_model.games.options import Coordinates
+from shatterproof_model.games.rules import Rules, hamming
 from shatterproof_model.problem import Problem
 from shatterproof_model.spaces import Factor, TabledFactor
 from shatterproof_model.terms import vector
@@ -20,6 +22,14 @@ ROUNDING = 1e-6  # in bits; far more than floats lose at 4096 nodes
 
 def ceilings(problem: Problem) -> Iterator[tuple[str, int]]:
     """The name and the bound of each lemma that applies."""
+    if problem.question == "evolution":
+        yield from _plain_ceilings(problem)
+    elif problem.is_game and problem.cls.linear:
+        yield from _linear_ceilings(problem)
+
+
+def _plain_ceilings(problem: Problem) -> Iterator[tuple[str, int]]:
+    weights = problem.cls.weights
     if problem.horizon is not None:
         yield "horizon", problem.horizon
     if (size := problem.cls.size_bound) is not None:
@@ -27,9 +37,11 @@ def ceilings(problem: Problem) -> Iterator[tuple[str, int]]:
     if maps := problem.cls.linear:
         moves = maps.rank > 0 and (problem.start is None or any(vector(problem.start)))
         yield "span", min(maps.n, maps.rank + 1) if moves else 0
-    elif problem.cls.additive:
+    elif problem.cls.additive or (weights and weights.degree < 2):
         yield "span", problem.cls.n
-    if (weights := problem.cls.weights) and weights.edges is not None:
+    if weights and weights.symmetric and not weights.signed:
+        yield "symmetric", 2 * weights.n
+    if weights and weights.edges is not None:
         with contextlib.suppress(graphlib.CycleError):
             yield "acyclic", longest_path(weights.edges)
     with contextlib.suppress(TooLarge):
@@ -51,6 +63,19 @@ def _most_agreeing(factor: Factor) -> int:
             break
         most = max(most, *Counter(factor.cells[pattern::patterns]).values())
     return most
+
+
+def _linear_ceilings(problem: Problem) -> Iterator[tuple[str, int]]:
+    """For the linear maps under other rules."""
+    n, rules, binary = problem.cls.n, problem.rules, problem.cls.base == 2
+    observed = len(rules.view.places) if isinstance(rules.view, Coordinates) else None
+    if rules == Rules(loss=hamming):
+        forks = dict(_plain_ceilings(problem))["span"]
+        yield "span-hamming", n * forks - (max(forks - 1, 0) if binary else 0)
+    elif rules == Rules(errors=1):
+        yield "span-vote", n + (n + 1).bit_length()
+    elif rules == Rules(view=rules.view) and observed == 1:
+        yield "recurrence", max(1, 2 * n - 1 - binary)
 
 
 @functools.cache

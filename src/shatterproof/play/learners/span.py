@@ -49,7 +49,7 @@ class Span(BuiltIn):
     def bound(cls, problem: Problem) -> Bound:
         """min(n, rank + 1) on a trajectory, and n on chosen inputs."""
         matrices = cast(Linear, problem.cls.linear)
-        along = dict(lemmas.ceilings(problem))["span"]
+        along = dict(lemmas.ceilings(Problem(problem.cls, start=problem.start)))["span"]
         mistakes = along if on_trajectory(problem) else matrices.rank and matrices.n
         return within_horizon(problem, mistakes)
 
