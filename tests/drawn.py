@@ -1,6 +1,7 @@
 """Certificates of each kind that `draw` shows, some with names that look like markup."""
 
 import functools
+from pathlib import Path
 
 import shatterproof
 from shatterproof.commands.hunt import hunt
@@ -46,3 +47,42 @@ def certificates():
         "wiring": lower_bound(wiring, 1, template),
         "symmetric": lower_bound({"family": "threshold", "n": 3, "symmetric": True}, 1, mirrored),
     }
+
+
+OWN = Path(__file__).parents[1] / "examples/games"
+MARKED_UP = {
+    "family": "table",
+    "states": MARKUP,
+    "names": ["f", "g", MARKUP[0]],
+    "rows": [[MARKUP[k]] * 3 for k in range(3)],
+}
+GAMES = {
+    "L": ("disjunction:n=3", {}),
+    "L of a system": ("threshold:n=2", {"measure": "L"}),
+    "RL": ("disjunction:n=3,k=1", {"measure": "RL"}),
+    "SD": ("decision-list:n=2,length=2", {"measure": "SD"}),
+    "M": ("threshold:n=2", {"measure": "M"}),
+    "G": ("gf:n=2", {"measure": "G", "horizon": 3}),
+    "regret": ("gf:n=1,q=3", {"measure": "RM", "horizon": 3}),
+    "observe": ("threshold:n=3", {"observe": "0"}),
+    "own view": ("threshold:n=3", {"observe": sum}),
+    "hamming": ("threshold:n=3", {"loss": "hamming"}),
+    "squared": ("gf:n=1,q=5", {"loss": "squared"}),
+    "resets": ("threshold:n=2", {"resets": 2}),
+    "errors": ("disjunction:n=2", {"errors": 1}),
+    "waiting": ("gf:n=1", {"errors": 1, "measure": "RL"}),
+    "bandit": ("gf:n=1,q=5", {"measure": "L", "bandit": True}),
+    "bandit with coins": ("gf:n=1,q=3", {"measure": "M", "bandit": True}),
+    "proper": ("disjunction:n=3,k=2", {"proper": True}),
+    "proper with coins": ("disjunction:n=3,k=1", {"proper": True, "measure": "RL"}),
+    "lists": ("gf:n=2,q=3", {"game": f"{OWN}/lists.py:pairs"}),
+    "abstaining": ("gf:n=2", {"game": f"{OWN}/abstaining.py:abstaining"}),
+    "higher or lower": ("gf:n=1,q=7", {"game": f"{OWN}/higher_or_lower.py:higher_or_lower"}),
+    "markup": (MARKED_UP, {"measure": "L", "proper": True, "bandit": True}),
+    "nothing to force": ("gf:n=2,rank=0", {"measure": "L", "bandit": True}),
+}
+
+
+@functools.cache
+def solved(game):
+    return shatterproof.solve(GAMES[game][0], **GAMES[game][1])

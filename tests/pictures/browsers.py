@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
@@ -53,3 +54,11 @@ def report_of(browser, page):
     report = re.search(r"REPORT (%\S+) END", ran.stdout)
     assert report, f"a page's script failed: {ran.stderr[-500:]}"
     return json.loads(unquote(report[1]))
+
+
+def played(browser, folder, games):
+    """What `page_driver.js` sees of each game, by its name."""
+    data = json.dumps(list(games.values())).replace("<", "\\u003c")
+    driver = Path(__file__).with_name("page_driver.js").read_text()
+    (page := folder / "all.html").write_text(f"<body><script>games = {data};\n{driver}</script>")
+    return dict(zip(games, report_of(browser, page), strict=True))

@@ -249,7 +249,7 @@ def test_a_bandit_learner_is_never_told_a_label_that_it_missed():
     assert played.mistakes == sum(r.prediction != r.answer for r in played.game)
 
 
-def test_what_cannot_be_played_is_refused(tmp_path):
+def test_what_cannot_be_played_is_refused():
     class Outsider(Erratic):
         def member(self):
             return (1, 1, 1)
@@ -265,7 +265,6 @@ def test_what_cannot_be_played_is_refused(tmp_path):
         (InputError, "noise", lambda: shatterproof.streams(solved("L"), noise=0.1)),
         (InputError, "has only 8", lambda: shatterproof.streams(solved("L"), count=9)),
         (InputError, "not a path", lambda: shatterproof.streams(solved("L"), paths=["012"])),
-        (InputError, "svg", lambda: shatterproof.draw(solved("L"), tmp_path / "page.html")),
     ]:
         with pytest.raises(error, match=message):
             call()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from shatterproof.pictures.canvas import Canvas
+from shatterproof.pictures.canvas import Canvas, shorten
 from shatterproof.pictures.chain import draw_chain
 from shatterproof.pictures.game import draw_game
 from shatterproof.pictures.page import playable_page
@@ -15,11 +15,13 @@ from shatterproof.play.adversaries import Opponent, load_adversary
 from shatterproof.play.learners import LearnerLike
 from shatterproof.play.simulation import simulate
 from shatterproof.runtime.output import PathLike, writable, write_bytes
+from shatterproof.words.games import loss_in_words
 from shatterproof.words.titles import about
 from shatterproof_model.errors import InputError
 from shatterproof_model.keys import Key
 from shatterproof_verify.shell.lines import StrategyLine
 
+LONGEST_NOTE = 1500
 FORMATS = {".svg": "svg", ".tex": "tikz", ".tikz": "tikz", ".html": "html", ".htm": "html"}
 
 
@@ -40,8 +42,6 @@ class Picture:
 
     def html(self) -> str:
         """One self-contained page, on which the reader plays the learner."""
-        if not self.adversary.forks:
-            raise InputError("only a trajectory tree makes a page to play on; draw this as .svg")
         return playable_page(self.adversary, self.svg)
 
     def save(self, path: PathLike) -> None:
@@ -87,6 +87,7 @@ def draw(
     else:
         canvas = draw_tree(adversary, depth)
     canvas.caption.insert(0, about(adversary.problem.cls))
+    canvas.caption += filter(None, [shorten(loss_in_words(adversary.problem), LONGEST_NOTE)])
     picture = Picture(adversary, canvas.captioned() if caption else canvas)
     if output is not None:
         picture.save(output)

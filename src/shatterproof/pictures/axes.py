@@ -6,6 +6,17 @@ from shatterproof.pictures.canvas import FAINT, MUTED, Canvas, shorten, text_wid
 from shatterproof.pictures.shapes import Point
 
 CELL, LEAST_RULED = 18, 7  # the most for a cell's side, and the least that gets lines
+LABEL_HEIGHT, MOST_NAMED = 12, 250
+
+
+def node_rows(n: int, names: Sequence[str] | None, room: float) -> tuple[list[str], float]:
+    """A label for each node, and a row's height. A reader can count to a number, but not a name."""
+    height = min(CELL, room / n)
+    if not names:
+        return list(map(str, range(n))), height
+    return [f"{name} ({i})" for i, name in enumerate(names)], (
+        max(height, LABEL_HEIGHT) if n <= MOST_NAMED else height
+    )
 
 
 def label_axes(
@@ -13,7 +24,7 @@ def label_axes(
 ) -> float:
     """Return the left edge of the grid, whose top is at 0."""
     (width, height), bottom = cell, cell[1] * len(rows)
-    labels = {i: _short(rows[i]) for i in range(0, len(rows), _tick_step(height, 14))}
+    labels = {i: _short(rows[i]) for i in range(0, len(rows), _tick_step(height, LABEL_HEIGHT))}
     left = max(text_width(label, 10) for label in labels.values()) + 20
     canvas.text(7, bottom / 2, down, "middle", 10, MUTED, up=True)
     for i, label in labels.items():

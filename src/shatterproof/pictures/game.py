@@ -7,8 +7,10 @@ from shatterproof.pictures.canvas import BLUE, FAINT, FORK, MUTED, Canvas, short
 from shatterproof.pictures.states import Glyphs
 from shatterproof.play.learners.player import Loss, show
 from shatterproof.play.simulation import Simulation
+from shatterproof.words.games import amount, unit
 from shatterproof.words.numbers import count
 from shatterproof.words.titles import title
+from shatterproof_model.games.rules import zero_one
 
 FIRST_ROUNDS, LAST_ROUNDS = 20, 4  # of a long game
 CHART_WIDTH, CHART_HEIGHT, CHART_POINTS = 230, 150, 400
@@ -23,21 +25,12 @@ def draw_game(simulation: Simulation) -> Canvas:
     canvas.place(rounds, 0, 0)
     if simulation.game:
         canvas.place(_chart(simulation), rounds.width + 30, 0)
-    noun = (
-        "expected mistakes"
-        if simulation.randomized
-        else "mistake" + "s" * (simulation.mistakes != 1)
-    )
-    total = f"{show(simulation.mistakes)} {noun} in {count(simulation.rounds, 'round')}"
+    paid = amount(simulation.problem.rules, show(simulation.mistakes), simulation.randomized)
+    total = f"{paid} in {count(simulation.rounds, 'round')}"
     if simulation.interval:
         low, high = simulation.interval
         total += f" (estimated; 95% interval {low:.2f} to {high:.2f})"
-    canvas.caption = [
-        f"{total}. An orange dot is a fork, where the adversary had two answers. "
-        + ("The predictions are one sample. " if simulation.randomized else "")
-        + "Errors are marked in orange. "
-        + key
-    ]
+    canvas.caption = [f"{total}. {key}".strip()]
     return canvas
 
 
@@ -50,8 +43,11 @@ def _rounds(simulation: Simulation) -> tuple[Canvas, str]:
     predicted, step = 48.0, max(glyphs.width, 54) + 22
     answered, judged = predicted + step, predicted + 2 * step - 8
     headings = {0.0: "round", predicted: "predicted", answered: "answer"}
-    for x, text in (headings | ({judged: "P(mistake)"} if simulation.randomized else {})).items():
-        canvas.text(x, 6, text, size=11, fill=MUTED)
+    counts_mistakes = simulation.problem.rules.loss is zero_one
+    headings[judged] = "P(mistake)" * simulation.randomized if counts_mistakes else "loss"
+    for x, text in headings.items():
+        if text:
+            canvas.text(x, 6, text, size=11, fill=MUTED)
     y = 20.5 + glyphs.height / 2
     canvas.text(28, y, "0", "end", 11, MUTED)
     glyphs.draw(canvas, answered, y, simulation.states[0])
@@ -65,11 +61,17 @@ def _rounds(simulation: Simulation) -> tuple[Canvas, str]:
         glyphs.draw(canvas, answered, y, played.answer)
         if played.forced:
             canvas.circle(answered - 8, y, 3.3, fill=FORK)
-        if simulation.randomized or played.loss:
-            canvas.text(
-                judged, y, show(played.loss) if simulation.randomized else "mistake", size=11
-            )
-    return canvas, glyphs.key
+        if headings[judged] or played.loss:
+            canvas.text(judged, y, show(played.loss) if headings[judged] else "mistake", size=11)
+    drawn = [played for played in shown if played]
+    notes = [
+        "An orange dot is a fork, where the adversary had two answers."
+        * any(played.forced for played in drawn),
+        "The predictions are one sample." * simulation.randomized,
+        "Errors are marked in orange." * any(r.prediction != r.answer for r in drawn),
+        glyphs.key,
+    ]
+    return canvas, " ".join(filter(None, notes))
 
 
 def _chart(simulation: Simulation) -> Canvas:
@@ -95,7 +97,7 @@ def _chart(simulation: Simulation) -> Canvas:
 
     losses = [played.loss for played in simulation.game]
     forks = [int(played.forced) for played in simulation.game]
-    label = "expected mistakes so far" if simulation.randomized else "mistakes so far"
+    label = f"{unit(simulation.problem.rules, simulation.randomized)} so far"
     curve(label, 6, losses, stroke=BLUE, stroke_width=4, stroke_opacity=0.45)
     curve("forks so far", 21, forks, stroke=FORK, stroke_width=1.5, stroke_dasharray="4 3")
     return canvas

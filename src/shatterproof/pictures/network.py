@@ -2,8 +2,9 @@
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 
-from shatterproof.pictures.axes import CELL, label_axes, rule_grid
+from shatterproof.pictures.axes import label_axes, node_rows, rule_grid
 from shatterproof.pictures.canvas import BLUE, FORK, INK, MUTED, PAPER, PINK, Canvas
 from shatterproof.pictures.shapes import Point
 from shatterproof_verify.proofs.template import Template
@@ -11,11 +12,17 @@ from shatterproof_verify.proofs.template import Template
 MOST_NODES, MOST_INPUTS = 20, 5  # in a diagram; a counter's outputs may have more inputs
 RADIUS, SPACING, BORDER, TOP, MATRIX_SIDE = 11, 42, 46, 30, 320
 PORT_GAP = 0.42  # radians between two arrowheads at one node
+CELL_COLOURS = {  # by whether the edge is negative, and whether it is free
+    (False, False): "black ones are fixed",
+    (False, True): "the adversary may keep or drop each orange one",
+    (True, False): "blue ones are fixed and negative",
+    (True, True): "the adversary may keep or drop each pink one, which is negative",
+}
 
 Edge = tuple[int, int, int, bool]  # source, target, weight, whether it is free
 
 
-def draw_network(template: Template) -> tuple[Canvas, str]:
+def draw_network(template: Template, names: Sequence[str] | None) -> tuple[Canvas, str]:
     """The picture, and a sentence on how to read it."""
     edges = [
         (j, i, entry.weight, free)
@@ -23,25 +30,29 @@ def draw_network(template: Template) -> tuple[Canvas, str]:
         for entry in entries
         for i, j in sorted(template.cells(entry))
     ]
-    negative = any(weight < 0 for _, _, weight, _ in edges)
+    kinds = {(weight < 0, free) for _, _, weight, free in edges}
     n, inputs = template.weights.n, Counter(target for _, target, _, _ in edges)
     crowded = max(inputs.values(), default=0) > MOST_INPUTS
     if n > MOST_NODES or (crowded and not _counter_columns(n, edges)):
-        key = "Each cell is an edge: black ones are fixed, and the adversary may keep or drop each "
-        key += "orange one." + " Negative edges are blue if fixed, and pink if free." * negative
-        return _matrix(n, edges), key
-    key = "Solid edges are fixed. Dashed ones are free: the adversary may keep or drop each. "
-    key += "Filled nodes start on." + " An edge that ends in a bar is negative." * negative
-    return _diagram(template, edges), key
+        colours = (words for kind, words in CELL_COLOURS.items() if kind in kinds)
+        key = f"Each cell is an edge: {'; '.join(colours)}." if kinds else "It has no edge."
+        return _matrix(n, names, edges), key
+    notes = [
+        "Solid edges are fixed." * any(not free for _, free in kinds),
+        "Dashed edges are free: the adversary may keep or drop each." * bool(template.free),
+        "Filled nodes start on." * any(template.start),
+        "An edge that ends in a bar is negative." * any(negative for negative, _ in kinds),
+    ]
+    return _diagram(template, edges), " ".join(filter(None, notes))
 
 
-def _matrix(n: int, edges: list[Edge]) -> Canvas:
+def _matrix(n: int, names: Sequence[str] | None, edges: list[Edge]) -> Canvas:
     canvas, layers = Canvas(), dict[str, list[tuple[int, int]]]()
     for source, target, weight, free in edges:
         colour = (FORK if free else INK) if weight > 0 else PINK if free else BLUE
         layers.setdefault(colour, []).append((target, source))
-    side = min(CELL, MATRIX_SIDE / n)
-    left = label_axes(canvas, (side, side), list(map(str, range(n))), n, "to node", "from node")
+    rows, side = node_rows(n, names, MATRIX_SIDE)
+    left = label_axes(canvas, (side, side), rows, n, "to node", "from node")
     for colour, cells in layers.items():
         canvas.cells((left, 0), (side, side), cells, colour)
     rule_grid(canvas, left, (side, side), n, n)

@@ -1,50 +1,51 @@
 
-// The game.
+// The game. A scene is an ending, {member()}, or a turn: {given, request, suggestion(), meet(move)}.
+// `meet` returns the round, or null if the move was not one, and the next scene.
+// A round is {verdict, mark, rows, costs}. A row is [heading, label, what the label should be].
 
 const HISTORY_PAGE = 50;
 const FIRST_DELAY = 600; // in milliseconds. "Play on" speeds up, so that a long game ends too
 const LEAST_DELAY = 100;
+const DOUBLE_CLICK = 500;
 const MOST_ROUNDS_AT_ONCE = 500;
 
-const same = (a, b) => String(a) === String(b);
-const input = makeInput();
-let position, answers, rounds, mistakes, forks, listed, timer;
+let scene, input, rounds, totals, listed, timer;
+let lastClick = -Infinity;
 
-function play(prediction) {
-  const offered = answers.map((answer) => answer.state);
-  position = answers.find((answer) => !same(answer.state, prediction)) ?? answers[0];
-  answers = position.children();
-  const [answer, wrong] = [position.state, !same(position.state, prediction)];
-  mistakes += Number(wrong);
-  forks += offered.length - 1;
-  const other = offered.find((state) => !same(state, answer));
-  rounds.push({ prediction, answer, wrong, other, forked: offered.length > 1 });
+// Costs are exact: [numerator, denominator].
+function plus([a, b], cost) {
+  const [c, d = 1n] = String(cost).split("/").map(BigInt);
+  const gcd = (x, y) => (y ? gcd(y, x % y) : x < 0n ? -x : x);
+  const common = gcd(a * d + c * b, b * d);
+  return [(a * d + c * b) / common, (b * d) / common];
 }
 
-function details({ prediction, answer, other }) {
-  const row = (name, ...x) => [element("dt", {}, name), element("dd", {}, ...showState(...x))];
-  if (prediction === undefined) return row("first state", answer);
-  const rows = [...row("you predicted", prediction, answer), ...row("answer shown", answer)];
-  return other === undefined ? rows : [...rows, ...row("other answer", other)];
+function score() {
+  const [paid, ...others] = totals.map(([a, b], i) => {
+    const total = b === 1n ? `${a}` : `${a}/${b}`;
+    return `${total} ${game.tallies[i][total === "1" ? 0 : 1]}`;
+  });
+  return [`${paid} in ${count(rounds.length - 1, "round")}`, ...others].join("; ");
 }
 
-function verdict({ prediction, answer, wrong, other }) {
-  if (prediction === undefined) return "Your prediction starts out as a copy of the current state.";
-  if (!wrong) return "Right.";
-  const cells = game.states ? [] : wrongCells(prediction, answer).map(nodeName);
-  const named = cells.slice(0, 12).join(", ") + (cells.length > 12 ? ", …" : "");
-  const nouns = game.nodes ? ["", ""] : game.bits ? ["node ", "nodes "] : ["entry ", "entries "];
-  const where = cells.length ? `Wrong at ${nouns[Number(cells.length > 1)]}${named}.` : "Wrong.";
-  return other === undefined
-    ? `${where} This was no fork: the adversary's plan had only one answer.`
-    : `${where} This was a fork: both answers below fit, so any prediction would have been wrong.`;
+function play(move) {
+  const [round, next] = scene.meet(move);
+  scene = next;
+  if (!round) return;
+  rounds.push(round);
+  totals = totals.map((total, i) => plus(total, round.costs[i]));
 }
+
+const details = (rows) =>
+  rows.flatMap(([heading, ...labels]) => [
+    element("dt", {}, heading),
+    element("dd", {}, ...showLabel(...labels)),
+  ]);
 
 function historyItem(number) {
-  const round = rounds[number];
-  const outcome = (round.wrong ? "mistake" : "right") + (round.forked ? " at a fork" : "");
-  const heading = element("span", {}, number ? `Round ${number}: ${outcome}` : "Start");
-  return element("li", { value: number }, heading, element("dl", {}, ...details(round)));
+  const { mark, rows } = rounds[number];
+  const heading = element("span", {}, number ? `Round ${number}: ${mark}` : "Start");
+  return element("li", { value: number }, heading, element("dl", {}, ...details(rows)));
 }
 
 // The list holds a run of rounds, latest first. Only its two ends change.
@@ -59,27 +60,36 @@ function showHistory() {
   byId("omitted").textContent = `Not shown: the start and ${count(first - 1, "earlier round")}.`;
 }
 
-function refresh() {
-  const over = answers.length === 0;
-  byId("score").textContent =
-    `${count(mistakes, "mistake")} in ${count(rounds.length - 1, "round")}; ` +
-    `${forks} of ${count(game.forks, "fork")} used`;
-  byId("fault").textContent = "";
-  byId("message").textContent = timer && !over ? "Playing on." : verdict(rounds.at(-1));
-  if (over) byId("message").prepend("The game is over. ");
-  byId("last").replaceChildren(...details(rounds.at(-1)));
-  for (const id of ["predict", "hint", "finish"]) byId(id).setAttribute("aria-disabled", over);
-  input.set(position.state);
-  showHistory();
-  byId("ending").hidden = !over;
-  if (!over) return;
-  byId("result").textContent =
-    `You made ${count(mistakes, "mistake")}. No learner makes fewer than ${game.forks}.`;
-  byId("witness").replaceChildren(...position.words().map((line) => element("li", {}, line)));
-  if (rounds.length > 1) byId("result").focus({ preventScroll: true });
+function showRequest({ request, given }) {
+  if (input?.request !== request) {
+    byId("guess").replaceChildren();
+    input = { ...makeInput(request), request };
+    byId("question").textContent = `${request.question} ${input.help}`;
+    byId("predict").textContent = request.action;
+  }
+  byId("given").replaceChildren(...details(given));
+  if (given.length) input.set(given[0][1]);
 }
 
-const suggestion = () => answers[Math.floor(Math.random() * answers.length)].state;
+function refresh() {
+  const [over, last] = [Boolean(scene.member), rounds.length > 1 ? rounds.at(-1) : null];
+  byId("score").textContent = score();
+  byId("fault").textContent = "";
+  byId("message").textContent = timer && !over ? "Playing on." : (last?.verdict ?? "");
+  byId("last").replaceChildren(...details(last?.rows ?? []));
+  showHistory();
+  byId("turn").hidden = over;
+  byId("ending").hidden = byId("result").hidden = !over;
+  if (!over) return showRequest(scene);
+  byId("witness").replaceChildren(...scene.member().map((line) => element("li", {}, line)));
+  if (last) byId("result").focus({ preventScroll: true });
+}
+
+// The outcome, and then the next question if both fit on the screen.
+function keepInView() {
+  const fits = byId("round").offsetHeight <= innerHeight;
+  byId(fits ? "round" : "outcome").scrollIntoView({ block: "nearest" });
+}
 
 function pause() {
   timer = clearTimeout(timer);
@@ -89,27 +99,39 @@ function pause() {
 function playOn(ticks) {
   const speed = 1.15 ** ticks / FIRST_DELAY; // in rounds per millisecond
   const batch = Math.min(MOST_ROUNDS_AT_ONCE, Math.ceil(speed * LEAST_DELAY));
-  for (let i = 0; i < batch && answers.length; i++) play(suggestion());
+  for (let i = 0; i < batch && !scene.member; i++) play(scene.suggestion());
   pause();
-  if (answers.length) {
+  if (!scene.member) {
     timer = setTimeout(() => playOn(ticks + 1), Math.max(LEAST_DELAY, 1 / speed));
     byId("finish").textContent = "Pause";
   }
   refresh();
+  if (ticks === 0) keepInView();
 }
 
 function restart() {
   pause();
-  position = ROOTS[game.proof.kind](game);
-  answers = position.children();
-  [rounds, mistakes, forks, listed] = [[{ answer: position.state }], 0, 0, HISTORY_PAGE];
+  scene = game.kind === "scenes" ? listedScene(game, 0) : forkScene(game, ROOTS[game.kind](game));
+  rounds = [{ rows: scene.picked ? [] : scene.given }];
+  [totals, listed] = [game.tallies.map(() => [0n, 1n]), HISTORY_PAGE];
   byId("history").replaceChildren();
   refresh();
 }
 
+// The second half of a double click or tap does nothing, whichever button it lands on.
+// A key's click has no detail.
+function swallowSecondClick(event) {
+  if (!event.detail || !event.target.closest("#predict, #finish, #restart")) return;
+  if (event.timeStamp - lastClick < DOUBLE_CLICK) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else lastClick = event.timeStamp;
+}
+
+addEventListener("click", swallowSecondClick, { capture: true });
 byId("round").onsubmit = (event) => {
   event.preventDefault();
-  if (!answers.length) return;
+  if (scene.member) return;
   pause();
   try {
     play(input.get());
@@ -117,14 +139,15 @@ byId("round").onsubmit = (event) => {
   } catch (error) {
     byId("fault").textContent = error.message;
   }
+  keepInView();
 };
 byId("round").oninput = () => (byId("fault").textContent = "");
 byId("hint").onclick = () => {
-  if (answers.length) input.set(suggestion());
+  input.set(scene.suggestion());
   byId("fault").textContent = "";
 };
 byId("finish").onclick = () => {
-  if (!timer) return answers.length && playOn(0);
+  if (!timer) return playOn(0);
   pause();
   refresh();
 };
@@ -137,5 +160,4 @@ byId("restart").onclick = () => {
   restart();
   byId("predict").focus();
 };
-byId("question").textContent = input.question;
 restart();

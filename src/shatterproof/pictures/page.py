@@ -5,86 +5,132 @@ import json
 from importlib import resources
 from string import Template
 
-from shatterproof.engines.evolution.trees import respelled
+from shatterproof.pictures.forks import fork_data
+from shatterproof.pictures.listings import Listing, class_listing, game_listings
+from shatterproof.pictures.scenes import Scenes
 from shatterproof.pictures.states import is_binary
 from shatterproof.play.adversaries import Opponent
-from shatterproof.report.tables import Table, one_line
-from shatterproof.words.members import describe_member
+from shatterproof.report.tables import one_line
+from shatterproof.words.games import amount, definition, lasting, nouns
 from shatterproof.words.numbers import count
 from shatterproof.words.titles import about, title
 from shatterproof_model.captions import text
-from shatterproof_model.classes.base import FunctionClass
-from shatterproof_model.terms import Function, Json
-from shatterproof_verify.proofs.template import read_template
+from shatterproof_model.terms import Json
+from shatterproof_verify.shell.lines import StrategyLine
 
 LARGEST_EXACT = 1 << 53  # JavaScript rounds larger numbers, so those travel as strings
-MOST_LISTED_CELLS, MOST_OPEN_CELLS = 3000, 60
-SCRIPTS = ("adversaries.js", "states.js", "page.js")
+MOST_OPEN_CELLS = 60
+SCRIPTS = ("forks.js", "scenes.js", "states.js", "page.js")
 
 
 def playable_page(adversary: Opponent, svg: str) -> str:
-    cls, forks = adversary.problem.cls, int(adversary.lower)
-    game = {"forks": forks, "nodes": cls.nodes, **_proof_and_words(adversary)}
-    if cls.linear and cls.linear.ring.polynomial:
-        game |= {"prime": cls.linear.ring.prime, "polynomial": cls.linear.ring.polynomial}
-    if cls.n:
-        game |= {"n": cls.n, "values": cls.values, "bits": is_binary(cls)}
-        game["names"] = [list(map(text, values)) for values in cls.captions.values] or None
+    problem, cls, rules = adversary.problem, adversary.problem.cls, adversary.problem.rules
+    tallies = [nouns(rules)]  # what each of a round's costs counts, if it is 1 and if not
+    if root := adversary.forks:
+        data, plan = fork_data(adversary, root), _fork_plan(adversary)
+        tallies.append((f"of {count(int(adversary.lower), 'fork')} used",) * 2)
+        suggestion = "an answer that the adversary may give"
     else:
-        game["states"] = list(cls.states())
+        assert isinstance(adversary.opening, StrategyLine)
+        scenes = Scenes(adversary.opening)
+        data = {"kind": "scenes", "scenes": scenes.scenes, "pool": scenes.pool.items}
+        plan = _strategy_plan(adversary, scenes.waits)
+        tallies += [("for the best member",) * 2, ("of regret",) * 2] if rules.regret else []
+        suggestion = "a move that does best against this adversary"
+    game = data | {
+        "tallies": tallies,
+        "nodes": cls.nodes,
+        "n": cls.n,
+        "values": cls.values,
+        "bits": is_binary(cls),
+        "names": [list(map(text, values)) for values in cls.captions.values] or None,
+    }
+    listing = class_listing(cls)
+    is_shown = listing is None or listing.rows is not None
+    role = "You are the learner." + " You know the class, but not the member." * (
+        is_shown and not rules.regret
+    )
+    words = {
+        "title": title(problem, adversary.lower),
+        "meaning": about(cls),
+        "rules": f"{role} {definition(problem)} {lasting(problem)}",
+        "plan": plan,
+        "bound": _bound(adversary),
+        "suggestion": suggestion,
+        "member": _member(adversary),
+    }
     files = resources.files(__package__)
     return Template((files / "page.html").read_text("utf-8")).substitute(
-        title=html.escape(one_line(title(adversary.problem, forks))),
-        meaning=html.escape(one_line(about(cls))),
-        mistakes=count(forks, "mistake"),
-        listing=_listing(cls),
+        {name: _escaped(sentence) for name, sentence in words.items()},
+        members=_details(listing) if listing else "",
+        tables="".join(map(_details, game_listings(problem))),
         figure=svg,
         game=json.dumps(_exact(game), separators=(",", ":")).replace("<", "\\u003c"),
         script="".join((files / name).read_text("utf-8") for name in SCRIPTS),
     )
 
 
-def _proof_and_words(adversary: Opponent) -> dict[str, Json]:
-    """A tree's witnesses are put into words here.
-
-    A template or a chain has too many. The page gets the lines of one matrix that has every term,
-    and keeps those terms that its own witness has.
-    """
-    cls, proof = adversary.problem.cls, dict[str, Json](adversary.proof)
-    if proof["kind"] == "template":
-        template = read_template(adversary.problem, proof)
-        lines = describe_member(cls, template.matrix(list(template.free.values())))
-        return {"proof": proof, "lines": lines, "symmetric": template.weights.symmetric}
-    if proof["kind"] == "chain":
-        identity = ((0,) * i + (1,) for i in range(cls.n))
-        return {"proof": proof, "lines": describe_member(cls, identity)}
-    numbers: dict[str, int] = {}
-
-    def spell(witness: Function) -> list[int]:
-        return [numbers.setdefault(str(x), len(numbers)) for x in describe_member(cls, witness)]
-
-    if proof["kind"] == "zero":
-        root = {"states": [adversary.opening.shown], "witness": spell(adversary.opening.witness())}
-    else:
-        root = respelled(proof["root"], lambda x: x, lambda raw: spell(cls.function(raw)))
-    return {"proof": {"kind": "tree", "root": root}, "lines": list(numbers)}
-
-
-def _listing(cls: FunctionClass) -> str:
-    """The reader cannot tell a table's functions or a wiring's edges from its description."""
-    if cls.table:
-        headings = ["function", *(f"after {state}" for state in cls.table.states)]
-        rows = [[name, *row] for name, row in zip(cls.table.names, cls.table.rows, strict=True)]
-    else:
-        headings, rows = ["from", "to", "weight"], cls.description.get("edges", [])
-    if not 0 < (cells := len(headings) * len(rows)) <= MOST_LISTED_CELLS:
-        return ""
-    table = Table.of_rows(headings, rows).html()
+def _fork_plan(adversary: Opponent) -> str:
+    plain = "It keeps to the states that one member produces. " * bool(adversary.problem.options)
     return (
-        f"<details{' open' * (cells <= MOST_OPEN_CELLS)}>"
-        f"<summary>The {'table' if cls.table else 'edges'}</summary>"
-        f'<div class="wide" tabindex="0">{table}</div></details>'
+        f"{plain}At a fork two answers still fit, so it takes one that you did not predict. "
+        "After its last fork it names the member."
     )
+
+
+def _strategy_plan(adversary: Opponent, waits: bool) -> str:
+    rules = adversary.problem.rules
+    # Under feedback a line has no waits, though the bound may count on them.
+    endless = rules.randomized and adversary.problem.horizon is None
+    skips_waits = endless and rules.feedback and (rules.errors or rules.proper)
+    sentences = [
+        "It draws its answer without looking at your move."
+        if rules.randomized
+        else "It sees your move, and gives the answer that costs you most, now and later.",
+        "But where it could wait for a move that it can punish for free, it spares you the wait "
+        "and punishes that move at once." * waits,
+        "The bound may count on its waiting ever longer for a slip. Here it does not wait, so "
+        "you may pay less." * bool(skips_waits),
+        "The points whose labels are certain are left out." * (rules.picker == "learner"),
+        "When its plan is spent, it names a member.",
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def _bound(adversary: Opponent) -> str:
+    rules = adversary.problem.rules
+    least = amount(rules, str(adversary.lower), randomized=False)
+    least = f"a regret of {adversary.lower}" if rules.regret else least
+    if rules.randomized:
+        return f"The certified bound is {least} on average. One game may cost more or less."
+    return f"It forces at least {least} on anyone."
+
+
+def _member(adversary: Opponent) -> str:
+    rules = adversary.problem.rules
+    if rules.regret:
+        return "No member does better on these rounds than this one:"
+    but = f", but for at most {count(rules.errors, 'round')}" * bool(rules.errors)
+    return f"This member of the class fits all that you were told{but}:"
+
+
+def _details(listing: Listing) -> str:
+    if listing.rows is None:
+        return f'<p class="aside">{listing.name} are too many to show here.</p>'
+
+    def row(cells: Json, tag: str) -> str:
+        return "<tr>" + "".join(f"<{tag}>{_escaped(cell)}</{tag}>" for cell in cells) + "</tr>"
+
+    table = row(listing.headings, "th") + "".join(row(cells, "td") for cells in listing.rows)
+    is_small = len(listing.headings) * len(listing.rows) <= MOST_OPEN_CELLS
+    return (
+        f"<details{' open' * is_small}><summary>{listing.name}</summary>"
+        f'<div class="wide listing" tabindex="0"><table>{table}</table></div></details>'
+    )
+
+
+def _escaped(words: str) -> str:
+    return html.escape(one_line(words))
 
 
 def _exact(data: Json) -> Json:

@@ -1,5 +1,5 @@
 
-// How a state is shown and entered. Names reach the page only as text nodes, so they stay text.
+// How a label is shown and entered. Names reach the page only as text nodes, so they stay text.
 
 const byId = (id) => document.getElementById(id);
 const game = JSON.parse(byId("game").textContent);
@@ -39,9 +39,9 @@ function strip(state, wrong) {
 }
 
 // The parts in which `state` differs from `truth` are marked.
-function showState(state, truth = state) {
+function showLabel(state, truth = state) {
   const marked = (text, wrong) => (wrong ? element("mark", {}, text) : text);
-  if (game.states) return [marked(state, state !== truth)];
+  if (!Array.isArray(state)) return [marked(state, state !== truth)];
   if (game.bits) {
     const on = game.nodes?.filter((_, i) => state[i]).join(", ");
     return [strip(state, wrongCells(state, truth)), game.nodes ? `{${on}}` : ""];
@@ -49,7 +49,7 @@ function showState(state, truth = state) {
   return state.flatMap((x, i) => [i ? ", " : "", marked(valueName(i, x), x !== truth[i])]);
 }
 
-// Each kind of input has set(state), and get(), which throws if it holds no state.
+// Each kind of input has its help, set(move), and get(), which throws if it holds no move.
 function bitsInput() {
   const isOn = (button) => button.getAttribute("aria-pressed") === "true";
   const buttons = game.values.map((_, i) => {
@@ -69,8 +69,8 @@ function bitsInput() {
   byId("guess").append(...buttons);
   byId("guess").setAttribute("role", "toolbar");
   return {
-    question:
-      "Which nodes are on next? Press a node to switch it. A filled square is on, or 1." +
+    help:
+      "Press a node to switch it. A filled square is on, or 1." +
       (game.n > 20 ? ` Scroll, or use the arrow keys, to reach all ${game.n}.` : ""),
     set: (state) => buttons.forEach((b, i) => b.setAttribute("aria-pressed", state[i] === 1n)),
     get: () => buttons.map((button) => (isOn(button) ? 1n : 0n)),
@@ -84,19 +84,19 @@ function menu(label, names) {
   return byId("guess").appendChild(select);
 }
 
-function nameInput() {
-  const select = menu("next state", game.states);
+function nameInput({ question, moves }) {
+  const select = menu(question, moves);
   return {
-    question: "Which state is next?",
-    set: (state) => (select.selectedIndex = game.states.indexOf(state)),
-    get: () => game.states[select.selectedIndex],
+    help: "",
+    set: (move) => moves.includes(move) && (select.selectedIndex = moves.indexOf(move)),
+    get: () => moves[select.selectedIndex],
   };
 }
 
 function valuesInput() {
   const selects = game.names.map((names, i) => menu(`coordinate ${nodeName(i)}`, names));
   return {
-    question: "Which state is next? Choose each coordinate.",
+    help: "Choose each coordinate.",
     set: (state) => selects.forEach((select, i) => (select.selectedIndex = Number(state[i]))),
     get: () => selects.map((select) => BigInt(select.selectedIndex)),
   };
@@ -104,26 +104,27 @@ function valuesInput() {
 
 function numbersInput() {
   const field = byId("guess").appendChild(element("input", { autocomplete: "off" }));
-  field.setAttribute("aria-label", "next state");
+  field.setAttribute("aria-label", "your prediction");
   function read(text, i) {
+    if (!text) throw new Error(`Entry ${i + 1} is empty.`);
     if (!/^[-+]?\d+$/.test(text)) throw new Error(`“${text}” is not a whole number.`);
     const [entry, values] = [BigInt(text), game.values[i]];
     if (!values || (entry >= 0 && entry < values)) return entry;
     throw new Error(`${text} is out of range: that entry runs from 0 to ${values - 1}.`);
   }
   return {
-    question: `Which state is next? Type ${count(game.n, "whole number")}.`,
+    help: `Type ${count(game.n, "whole number")}.`,
     set: (state) => (field.value = state.join(", ")),
     get() {
-      const parts = field.value.replaceAll("\u2212", "-").split(/[\s,;()[\]]+/).filter(Boolean);
-      const state = parts.map(read);
+      const typed = field.value.replaceAll("\u2212", "-").replace(/^[\s([]+|[\s)\]]+$/g, "");
+      const state = typed.split(/\s*[,;]\s*|\s+/).map(read);
       if (state.length === game.n) return state;
       throw new Error(`You typed ${count(state.length, "number")}, but a state has ${game.n}.`);
     },
   };
 }
 
-function makeInput() {
-  if (game.states) return nameInput();
+function makeInput(request) {
+  if (typeof request.moves?.[0] === "string") return nameInput(request);
   return game.bits ? bitsInput() : game.names ? valuesInput() : numbersInput();
 }

@@ -3,12 +3,13 @@
 import random
 from collections.abc import Sequence
 
-from shatterproof.pictures.axes import CELL, LEAST_RULED, label_axes, rule_grid
+from shatterproof.pictures.axes import CELL, LEAST_RULED, label_axes, node_rows, rule_grid
 from shatterproof.pictures.canvas import FORK, FORK_TINT, INK, Canvas
 from shatterproof.pictures.network import draw_network
 from shatterproof.play.adversaries import Opponent
-from shatterproof.words.numbers import count
+from shatterproof.words.games import amount
 from shatterproof.words.titles import title
+from shatterproof_model.games.rules import zero_one
 from shatterproof_model.terms import State, vector
 from shatterproof_verify.proofs.template import Template, read_template
 
@@ -29,18 +30,23 @@ def draw_template(adversary: Opponent, seed: int) -> Canvas:
 
     canvas = Canvas(title(adversary.problem, int(adversary.lower)))
     (network, key), grid = (
-        draw_network(template),
+        draw_network(template, adversary.problem.cls.nodes),
         _space_time(template, adversary.problem.cls.nodes, states),
     )
     height = max(network.height, grid.height)
     canvas.place(network, 0, (height - network.height) / 2)
     canvas.place(grid, network.width + 36, (height - grid.height) / 2)
     part = f"the first {MOST_ROUNDS} of {rounds} rounds of " * (rounds > MOST_ROUNDS)
+    rules = adversary.problem.rules
+    paid = "at least " * (rules.loss is not zero_one) + amount(rules, str(adversary.lower), False)
+    orange = (
+        " An orange cell is the first to depend on some free edge (solid if the node is on, pale "
+        f"if off), so the adversary may choose it: {paid} in all."
+    )
     canvas.caption = [
         f"Left: the network. {key}",
-        f"Right: {part}one stream, in which a dark cell is a node that is on. An orange cell is "
-        "the first to depend on some free edge (solid if the node is on, pale if off), so the "
-        f"adversary may choose it: {count(int(adversary.lower), 'mistake')} in all.",
+        f"Right: {part}one stream, in which a dark cell is a node that is on."
+        + orange * any(t in template.free for t in range(len(states))),
     ]
     return canvas
 
@@ -48,8 +54,8 @@ def draw_template(adversary: Opponent, seed: int) -> Canvas:
 def _space_time(template: Template, names: Sequence[str] | None, states: list[State]) -> Canvas:
     """A row per node, and a column per round."""
     n, canvas = template.weights.n, Canvas()
-    width, height = min(CELL, WIDTH / len(states)), min(CELL, HEIGHT / n)
-    rows = [f"{names[i]} ({i})" if names else str(i) for i in range(n)]
+    rows, height = node_rows(n, names, HEIGHT)
+    width = min(CELL, WIDTH / len(states))
     left = label_axes(canvas, (width, height), rows, len(states), "node", "round")
 
     on = {(i, t) for t, state in enumerate(states) for i, bit in enumerate(vector(state)) if bit}

@@ -1,6 +1,6 @@
 """A trajectory tree, left to right, with its branchings marked."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from shatterproof.pictures.canvas import FORK, FORK_TINT, MUTED, PAPER, Canvas, text_width
@@ -9,7 +9,8 @@ from shatterproof.play.adversaries import Opponent
 from shatterproof.play.adversaries.forks import Fork
 from shatterproof.words.numbers import count
 from shatterproof.words.titles import indexed, title
-from shatterproof_model.terms import State
+from shatterproof_model.games.rules import zero_one
+from shatterproof_model.terms import State, Value
 
 MAX_DEPTH = 8
 WHOLE_DEPTH, FOLDED_DEPTH = 5, 4  # a tree is drawn whole up to the first, else down to the second
@@ -42,13 +43,17 @@ def draw_tree(adversary: Opponent, depth: int | None) -> Canvas:
     glyphs = Glyphs(adversary.problem.cls, states, widest_strip=120)
     canvas = Canvas(title(adversary.problem, forks))
     skips = any(run.skipped for run in root.runs())
-    layout = Layout(canvas, glyphs, hidden, top=glyphs.height / 2 + (2 if skips else 22))
+    loss = None if adversary.problem.rules.loss is zero_one else adversary.problem.rules.loss
+    layout = Layout(canvas, glyphs, hidden, loss, top=glyphs.height / 2 + (2 if skips else 22))
     layout.draw(root, 0)
     for column in range(0 if skips else layout.columns):
         canvas.text(layout.left(column) + glyphs.width / 2, 6, indexed("x", column), "middle")
     notes = [
-        "Time runs to the right. At a fork (an orange dot) the adversary shows a state that the "
-        "learner did not predict.",
+        "Time runs to the right.",
+        "At a fork (an orange dot) the adversary shows a state that the learner did not predict."
+        * bool(root.children),
+        "Each branch shows what it costs a learner that predicted the other."
+        * bool(root.children and loss),
         f"Each path has {count(forks, 'fork')}, and some member of the class produces it.",
         "A triangle folds the forks below it." * bool(hidden),
         "A dotted line skips states at which the tree does not fork." * skips,
@@ -77,6 +82,7 @@ class Layout:
     canvas: Canvas
     glyphs: Glyphs
     hidden: int  # the branchings below each leaf that is drawn
+    loss: Callable[[State, State], Value] | None  # if the branches show their costs
     top: float  # of the next leaf
     columns: int = 0
 
@@ -104,6 +110,11 @@ class Layout:
             self.glyphs.draw(canvas, self.left(column + i * (1 + bool(run.skipped))), y, state)
         for height in heights:
             canvas.link((end + 5, y), (self.left(after), height), FORK)
+        if heights and self.loss:
+            first, second = (child.states[0] for child in run.children)
+            costs = self.loss(second, first), self.loss(first, second)
+            for cost, height, shift in zip(costs, heights, (-6, 6), strict=True):
+                canvas.text(self.left(after) - 3, height + shift, str(cost), "end", 9, FORK)
         if heights:
             canvas.circle(end + 4.5, y, 3.3, fill=FORK)
             return y

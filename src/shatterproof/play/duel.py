@@ -6,6 +6,7 @@ from dataclasses import replace
 from shatterproof.play.adversaries import Line, Opponent
 from shatterproof.play.learners.player import Loss, Player
 from shatterproof.play.record import Played, finish_round
+from shatterproof.play.responses import costliest_choice
 from shatterproof_model.games.rounds import Choose
 from shatterproof_model.terms import Label
 from shatterproof_verify.shell.lines import StrategyLine
@@ -84,6 +85,5 @@ def _steered_choice(line: Line, player: Player) -> Label:
     if player.rules.randomized:
         assert isinstance(line, StrategyLine)
         return random.choices(list(line.choices), list(map(float, line.choices.values())))[0]
-    outcomes = {choice: line.turn.outcome(player.move, choice) for choice in line.turn.choices}
-    costs = {c: loss + line.worth(y) for c, (y, loss) in outcomes.items() if y in line.replies}
-    return max(costs, key=costs.__getitem__, default=NOTHING)
+    choice = costliest_choice(line, player.move)
+    return choice if line.turn.outcome(player.move, choice)[0] in line.replies else NOTHING

@@ -1,14 +1,19 @@
 """A game in words, read off its rules."""
 
+import contextlib
+
 from shatterproof.words.numbers import count
 from shatterproof_model.captions import text
+from shatterproof_model.errors import InputError
 from shatterproof_model.games.options import Coordinates
+from shatterproof_model.games.own import NAMED_LOSSES, own_answer
 from shatterproof_model.games.rounds import Example
 from shatterproof_model.games.rules import Rules, hamming, zero_one
-from shatterproof_model.games.tables import ScoreTables, Tabulated
+from shatterproof_model.games.tables import ScoreTables, Table, Tabulated
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Label
 
+MOST_SPELLED_LOSSES = 64
 OPENINGS = {
     "trajectory": "An adversary shows a first state x₀. In each round the learner predicts the "
     "next state, and the adversary then shows it.",
@@ -97,18 +102,45 @@ def _view(problem: Problem) -> str:
     return f"the view “{_name(view)}” of each state"
 
 
+def loss_in_words(problem: Problem) -> str:
+    """What a move costs, unless it is 1 for a mistake. A name is trusted only if the table fits."""
+    loss = problem.rules.loss
+    if not isinstance(loss, Table):
+        return "The loss is the number of wrong coordinates." * (loss is hamming)
+    game = problem.game()
+    own = [own_answer(game, answer) for answer in game.answers]
+    for name, meaning in NAMED_LOSSES.items() if problem.rules.moves is None else ():
+        with contextlib.suppress(InputError, TypeError, ValueError):  # they are not all numbers
+            rows = zip(own, loss.rows.values(), strict=True)
+            if all(row == [meaning(move, y) for y in own] for move, row in rows):
+                summed = ", summed over the coordinates" * (type(own[0]) is tuple)
+                return f"The loss is the {name} difference of move and answer{summed}."
+    if len(loss.rows) * len(loss.column) > MOST_SPELLED_LOSSES:
+        least, most = min(map(min, loss.rows.values())), max(map(max, loss.rows.values()))
+        return f"The loss, from {least} to {most}, is a table in the certificate."
+    answers = ", ".join(bracketed(problem, answer) for answer in loss.column)
+    show = bracketed if problem.rules.moves is None else show_move
+    costs = (f"{show(problem, m)} costs {', '.join(map(str, row))}" for m, row in loss.rows.items())
+    return f"Against the answers {answers}, the move {'; '.join(costs)}."
+
+
+def nouns(rules: Rules) -> tuple[str, str]:
+    """What a learner's total counts, if it is 1 and if not."""
+    if rules.loss is zero_one:
+        return "mistake", "mistakes"
+    if rules.loss is hamming:
+        return "wrong coordinate", "wrong coordinates"
+    return "unit of loss", "units of loss"
+
+
 def unit(rules: Rules, randomized: bool) -> str:
-    """What a learner's total counts."""
-    noun = "mistakes" if rules.loss is zero_one else "units of loss"
-    return "expected " * randomized + ("wrong coordinates" if rules.loss is hamming else noun)
+    return "expected " * randomized + nouns(rules)[1]
 
 
 def amount(rules: Rules, total: str, randomized: bool) -> str:
     """Such as "1 mistake" or "7/4 expected mistakes"."""
-    noun = unit(rules, randomized)
-    if total == "1" and not randomized:
-        noun = noun.replace("units", "unit").removesuffix("s" * noun.endswith("es"))
-    return f"{total} {noun}"
+    is_one = total == "1" and not randomized
+    return f"{total} {nouns(rules)[0] if is_one else unit(rules, randomized)}"
 
 
 def show_move(problem: Problem, move: Label) -> str:

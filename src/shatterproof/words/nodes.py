@@ -19,11 +19,17 @@ def node_name(cls: FunctionClass, i: int) -> str:
 
 def rule_of(cls: FunctionClass, i: int, rule: int) -> str:
     inputs, effect = _effect(cls, i, rule)
-    spelled = _spelled(cls, i, inputs, effect) if effect else ""
+    spelled = _spelled(cls, i, inputs, effect, MOST_SPELLED) if effect else ""
     reading = f"{node_name(cls, i)} reads {', '.join(node_name(cls, j) for j in inputs)}"
     if cls.captions.rules:
         return f"{spelled or reading} [parameter {cls.captions.rules[i][rule]}]"
     return spelled or f"{reading}, by its rule number {rule}"
+
+
+def whole_rule(cls: FunctionClass, i: int, rule: int) -> tuple[str, int]:
+    """The rule's effect at any length, and its number of cases. Empty past a limit."""
+    inputs, effect = _effect(cls, i, rule)
+    return _spelled(cls, i, inputs, effect, MOST_PATTERNS) if effect else "", len(effect)
 
 
 @functools.lru_cache(1 << 12)
@@ -45,8 +51,8 @@ def _effect(cls: FunctionClass, i: int, rule: int) -> tuple[list[int], Effect]:
     return inputs, effect
 
 
-def _spelled(cls: FunctionClass, i: int, inputs: list[int], effect: Effect) -> str:
-    """A short formula if the rule is Boolean, or a short table. Empty if neither is short."""
+def _spelled(cls: FunctionClass, i: int, inputs: list[int], effect: Effect, most: int) -> str:
+    """A short formula if the rule has one, or a table of at most so many cases, or nothing."""
     node, names, own = node_name(cls, i), [node_name(cls, j) for j in inputs], cls.captions.values
 
     def show(j: int, value: int) -> str:
@@ -57,15 +63,13 @@ def _spelled(cls: FunctionClass, i: int, inputs: list[int], effect: Effect) -> s
     steps = {",".join(map(show, inputs, x)): show(i, y) for x, y in effect.items()}
     if len(inputs) == 1 and all(x == y for x, y in steps.items()):
         return f"{node} keeps its value" if inputs == [i] else f"{node} copies {names[0]}"
-    if not own and all(cls.values[j] == 2 for j in (i, *inputs)):
-        cases = _cases(effect)
-        if len(cases) > MOST_SPELLED:
-            return ""
+    is_boolean = not own and all(cls.values[j] == 2 for j in (i, *inputs))
+    if is_boolean and len(cases := _cases(effect)) <= MOST_SPELLED:
         parts = [[f"{'not ' * (not v)}{names[k]}" for k, v in case] for case in cases]
         frame = "({})" if len(parts) > 1 else "{}"
         texts = (frame.format(" and ".join(p)) if p[1:] else p[0] for p in parts)
         return f"{node} becomes {' or '.join(texts)}"
-    if len(effect) > MOST_SPELLED:
+    if len(effect) > most:
         return ""
     frame = "({}) → {}" if len(inputs) > 1 else "{} → {}"
     return f"{node} reads {', '.join(names)}: {'; '.join(map(frame.format, steps, steps.values()))}"

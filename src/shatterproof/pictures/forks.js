@@ -1,6 +1,6 @@
 "use strict";
-// The positions of shatterproof.play.adversaries, for the browser: {state, children(), words()}.
-// A state is a table's name for it, or an array of BigInt. words() spells the witness.
+// The trajectory trees of shatterproof.play.adversaries, whose moves are too many to list.
+// A node is {state, children(), words()}. words() spells the witness.
 
 const zeros = (n) => Array(n).fill(0n);
 
@@ -10,14 +10,14 @@ const spell = ([text, , [before, between, after]], terms) =>
 
 function treeRoot(game) {
   const at = (node, step) => ({
-    state: game.states ? node.states[step] : node.states[step].map(BigInt),
+    state: readLabel(node.states[step]),
     children: () =>
       step + 1 < node.states.length
         ? [at(node, step + 1)]
         : (node.children ?? []).map((child) => at(child, 0)),
-    words: () => node.witness.map((number) => game.lines[number]),
+    words: () => node.member.map((number) => game.pool[number]),
   });
-  return at(game.proof.root, 0);
+  return at(game.root, 0);
 }
 
 // sum + a b in the class's ring. Over a prime power, digits are a polynomial's coefficients.
@@ -51,7 +51,7 @@ function chainRoot(game) {
   }
 
   function words(path) {
-    const rows = game.lines.map(() => ({}));
+    const rows = game.parts.map(() => ({}));
     const minusFirst = unscaled(path, 1).map(([i, entry]) => [i, -entry]);
     game.proof.duals.map(sparse).forEach((dual, t) => {
       const image = [...unscaled(path, t + 1), ...(path[t - 1] === "1" ? minusFirst : [])];
@@ -60,8 +60,8 @@ function chainRoot(game) {
       }
     });
     const times = (entry) => (entry === 1n ? "" : entry < 0n ? `(${entry})·` : `${entry}·`);
-    const term = ([j, entry]) => (entry ? [times(entry) + game.lines[j][1][j]] : []);
-    return rows.map((row, i) => spell(game.lines[i], Object.entries(row).flatMap(term)));
+    const term = ([j, entry]) => (entry ? [times(entry) + game.parts[j][1][j]] : []);
+    return rows.map((row, i) => spell(game.parts[i], Object.entries(row).flatMap(term)));
   }
 
   function at(path) {
@@ -97,9 +97,9 @@ function templateRoot(game) {
   }
 
   function words(columns) {
-    const terms = game.lines.map(() => []);
-    columns.forEach((column, j) => column.forEach(([i]) => terms[i].push(game.lines[i][1][j])));
-    return game.lines.map((line, i) => spell(line, terms[i]));
+    const terms = game.parts.map(() => []);
+    columns.forEach((column, j) => column.forEach(([i]) => terms[i].push(game.parts[i][1][j])));
+    return game.parts.map((line, i) => spell(line, terms[i]));
   }
 
   function at(state, columns, round, forks) {
@@ -116,3 +116,37 @@ function templateRoot(game) {
 }
 
 const ROOTS = { tree: treeRoot, chain: chainRoot, template: templateRoot };
+
+function whereWrong(game, cells) {
+  if (!game.n) return "Wrong.";
+  const named = cells.slice(0, 12).map(nodeName).join(", ") + (cells.length > 12 ? ", …" : "");
+  const nouns = game.nodes ? ["", ""] : game.bits ? ["node ", "nodes "] : ["entry ", "entries "];
+  return `Wrong at ${nouns[Number(cells.length > 1)]}${named}.`;
+}
+
+// It shows the costlier child. A wrong cell costs 1, up to the round's stake.
+function forkScene(game, node) {
+  const [children, given] = [node.children(), [["the state", node.state]]];
+  if (!children.length) return { given, member: node.words };
+
+  function meet(move) {
+    const cells = ({ state }) => (game.n ? wrongCells(move, state) : move === state ? [] : [0]);
+    const cost = (child) => Math.min(cells(child).length, game.stake);
+    const [child, other] = [...children].sort((a, b) => cost(b) - cost(a));
+    const loss = cost(child);
+    const why = other
+      ? "This was a fork: both answers below fit, so any prediction would have been wrong."
+      : "This was no fork: the adversary's plan had only one answer.";
+    const mark = game.stake > 1 ? `loss ${loss}` : loss ? "mistake" : "right";
+    const rows = [[game.request.heading, move, child.state], ["answer shown", child.state]];
+    const round = {
+      verdict: loss ? `${whereWrong(game, cells(child))} ${why}` : "Right.",
+      mark: mark + (other ? " at a fork" : ""),
+      rows: other ? [...rows, ["other answer", other.state]] : rows,
+      costs: [loss, other ? 1 : 0],
+    };
+    return [round, forkScene(game, child)];
+  }
+  const suggestion = () => children[Math.floor(Math.random() * children.length)].state;
+  return { given, request: game.request, meet, suggestion };
+}
