@@ -4,9 +4,10 @@ docs/reference/measures.md proves the rules.
 """
 
 import math
+from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from shatterproof_model.games.lies import Lies
@@ -15,6 +16,7 @@ from shatterproof_model.games.rules import Rules, hamming, zero_one
 from shatterproof_model.games.tables import Table
 from shatterproof_model.games.tree import GameTree, Position
 from shatterproof_model.terms import Label, Value
+from shatterproof_verify.flat import Words, helper
 
 
 class Choice(NamedTuple):
@@ -80,10 +82,9 @@ class Pruning:
         return sum([count(space) for _, space in position.worlds])
 
     def _spares(self, position: Position) -> tuple[int, ...]:
-        """How many members have exactly 0, 1, 2, ... errors left to make."""
+        """How many members have at least 0, 1, 2, ... errors left to make."""
         assert isinstance(self.game.spaces, Lies)
-        at_least = [level.bit_count() for level in self.game.spaces.levels(position.alive)]
-        return tuple([n - more for n, more in zip(at_least, [*at_least[1:], 0], strict=True)])
+        return tuple([level.bit_count() for level in self.game.spaces.levels(position.alive)])
 
     def ceiling(self, position: Position, left: int | None) -> Worth:
         """What a learner can guarantee with no advice."""
@@ -101,8 +102,7 @@ class Pruning:
         rules, costly_rounds = self.rules, math.inf if left is None else left
         if spares and self.can_follow and not rules.regret:
             if rules.feedback or rules.proper:  # it follows one suspect, which a loss clears
-                suspects = sum(members * (spare + 1) for spare, members in enumerate(spares))
-                costly_rounds = min(costly_rounds, suspects - 1)
+                costly_rounds = min(costly_rounds, sum(spares) - 1)
             else:
                 costly_rounds = min(costly_rounds, packing(spares))
         return self.stake and costly_rounds * self.stake
@@ -177,12 +177,26 @@ def contenders(position: Position, reach: Value) -> Position:
     return position._replace(worlds=worlds, standings=standings)
 
 
+@helper
+def is_outgrown(members: Words, first: int, levels: int, rounds: int) -> bool:
+    """Whether so many wrong guesses are too many: they need 2^rounds ways to place some errors.
+
+    members[first + k] counts those that may still err at least k times.
+    """
+    volume, ways = 0, 1
+    for errors in range(min(levels, rounds + 1)):
+        volume += members[first + errors] * ways
+        ways = ways * (rounds - errors) // (errors + 1)
+    return volume >> rounds == 0
+
+
 @lru_cache(1 << 16)
-def packing(spares: tuple[int, ...]) -> int:
-    """The most wrong guesses: q of them need 2^q ways to place some function's errors among q."""
-    if len(spares) == 1:
-        return spares[0].bit_length() - 1
-    ways, q = list(spares), 0  # ways[k]: those among the first q rounds that leave k errors spare
-    while sum(ways) >> q:
-        ways, q = [stay + spend for stay, spend in zip(ways, [*ways[1:], 0], strict=True)], q + 1
-    return q - 1
+def packing(members: tuple[int, ...]) -> int:
+    """The most wrong guesses, with members counted as above."""
+    if len(members) == 1:
+        return members[0].bit_length() - 1
+    too_many = partial(is_outgrown, list(members), 0, len(members))
+    enough = 1
+    while not too_many(enough):
+        enough *= 2
+    return bisect_left(range(enough), True, key=too_many) - 1

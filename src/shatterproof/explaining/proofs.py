@@ -256,10 +256,18 @@ KINDS = {
         ),
         "rebuilt the formula from the claim, and checked each step of its LRAT refutation",
     ),
+    ("induction", "lower"): Kind(
+        _saying(
+            "The adversary is the best one, found by backward induction over the positions of the "
+            "game. In each round it draws evenly among the answers that leave the learner most to "
+            "pay. Against it every learner pays at least {bound}."
+        ),
+        "built that adversary itself, in exact arithmetic",
+    ),
     ("induction", "upper"): Kind(
         _saying(
-            "The learner is the best one, found by backward induction over all the positions of "
-            "the game. No stream makes it pay more than {bound}."
+            "The learner is found by backward induction over the positions of the game. No stream "
+            "makes it pay more than {bound}."
         ),
         "built that learner itself, in exact arithmetic",
     ),

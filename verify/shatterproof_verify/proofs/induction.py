@@ -1,94 +1,67 @@
-"""An upper bound on a regret. The proof gives no help: the checker builds the best learner itself.
+"""The proof gives no help: the checker works out best play itself, from the last round back."""
 
-It lists the positions round by round. Then, from the last round back, it gives each the least worth
-w at which the learner can afford to predict every reply y with probability r_y + 1 - w.
-"""
-
-import math
 from fractions import Fraction
-from functools import cache
-from typing import Any
 
-from shatterproof_model.games.tree import GameTree, Position
+from shatterproof_model.errors import TooLarge
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Poll, Value
-from shatterproof_verify.pruning import Pruning, contenders
-from shatterproof_verify.rejection import fields, require
-from shatterproof_verify.renamings import Twins
+from shatterproof_verify.flat import Effort
+from shatterproof_verify.minimax import search
+from shatterproof_verify.minimax.board import Tables
+from shatterproof_verify.minimax.regret import least_regret
+from shatterproof_verify.rejection import Rejected, fields, require
 
-MEASURES = {"markov-regret", "flow-regret"}
-
-Replies = tuple[tuple[int, bool], ...]  # each one's place in the next round, and its refund
-
-
-class Layer:
-    """The positions that have the same number of rounds left."""
-
-    def __init__(self, game: GameTree, left: int) -> None:
-        self.game, self.left = game, left
-        self.places: dict[Any, int] = {}
-        self.twins: list[Twins | None] = []
-
-    def place(self, position: Position, twins: Twins | None) -> int:
-        if self.left == 1:  # all that matters is how many states the leaders predict
-            leaders, predictions = position.standings[0][1], self.game.successors(position)
-            kept: Position | int = sum([1 for members in predictions.values() if members & leaders])
-        else:
-            kept = contenders(position, self.left)
-        if (place := self.places.setdefault(kept, len(self.places))) == len(self.twins):
-            self.twins.append(twins)
-        return place
+MEASURES = None
+USES_EFFORT = True
+REGRETS = {"markov-regret", "flow-regret"}
 
 
-def least_worth(replies: list[tuple[Value, bool]]) -> Fraction:
-    """Raise w from 0 until the probabilities that it asks for sum to at most 1.
-
-    Each reply is a later worth and a refund. Integers are quicker, so w is above / (below * one).
-    """
-    one = math.lcm(*(later.denominator for later, _ in replies))
-    tops = [r.numerator * (one // r.denominator) + one * (not refund) for r, refund in replies]
-    above, below = 0, 1
-    while True:
-        asking = [top for top in tops if top * below > above]
-        if (sum(asking) - one) * below <= above * len(asking):
-            return Fraction(above, below * one)
-        above, below = sum(asking) - one, len(asking)
+def covers(problem: Problem, side: str, poll: Poll = lambda: None) -> bool:
+    """Whether an induction proves every true bound on this side."""
+    try:
+        _tables(problem, side, poll)
+    except (Rejected, TooLarge):
+        return False
+    return True
 
 
-def upper(problem: Problem, bound: Value, proof: Json, poll: Poll) -> None:
+def _tables(problem: Problem, side: str, poll: Poll) -> Tables | None:
+    """None for a regret, which needs none."""
+    refusal = f"an induction proves no {side} bound on {problem.question}"
+    require(
+        problem.is_game and (side == "upper" or problem.rules.randomized), "proof kind", refusal
+    )
+    if side == "upper" and problem.question in REGRETS:
+        return None
+    tables = Tables(problem.game(poll))
+    reason = tables.obstacle()
+    require(reason is None, "proof kind", f"{refusal}: {reason}")
+    tables.limit_size()
+    return tables
+
+
+def _value(problem: Problem, side: str, poll: Poll, effort: Effort) -> Fraction:
+    """Of a randomized game. It is kept with the claim, so that one search serves both sides."""
+    if not (tables := _tables(problem, side, poll)):
+        return least_regret(problem, poll)
+    if "induced" not in vars(problem):
+        vars(problem)["induced"], _ = search.weighed(tables, problem.horizon, poll, effort)
+    return Fraction(vars(problem)["induced"])
+
+
+def lower(problem: Problem, bound: Value, proof: Json, poll: Poll, effort: Effort) -> None:
     fields(proof, "an induction", "kind")
-    game, cls = problem.game(poll), problem.cls
-    if not problem.horizon:
-        return require(bound >= 0, "best reply", "an adversary forces more than the bound")
-    layer, rounds = Layer(game, problem.horizon), list[list[Replies]]()
-    everyone, pruning = Twins.of(cls), Pruning(game)
-    openings = [
-        layer.place(game.opening(x), everyone and everyone.after(x)) for x in pruning.starts()
-    ]
-    while layer.left > 1 and layer.places:
-        following = Layer(game, layer.left - 1)
-        rounds.append([])
-        for position, twins in zip(layer.places, layer.twins, strict=True):
-            poll()
-            if pruning.suspects(position) == 1:  # the learner follows that function
-                rounds[-1].append(())
-                continue
-            turn = game.round(position)
-            tried = twins.points() if twins else turn.after
-            places = {y: following.place(turn.after[y], twins and twins.after(y)) for y in tried}
-            stand_ins = map(twins.rising, turn.after) if twins else turn.after
-            rounds[-1].append(tuple(sorted([(places[y], y in turn.refunds) for y in stand_ins])))
-        layer = following
+    value = _value(problem, "lower", poll, effort)
+    require(value >= bound, "best reply", "a learner does better than the bound")
 
-    # In the last round the learner draws among the leaders' predictions. Any other is refunded.
-    worths: list[Fraction] = [1 - Fraction(1, predictions) for predictions in layer.places]
-    for positions in reversed(rounds):
 
-        @cache
-        def worth(replies: Replies, later: list[Fraction] = worths) -> Fraction:
-            poll()
-            return least_worth([(later[place], refunded) for place, refunded in replies])
-
-        worths = list(map(worth, positions))
-    worst = max(worths[place] for place in openings)
-    require(worst <= bound, "best reply", "an adversary forces more than the bound")
+def upper(problem: Problem, bound: Value, proof: Json, poll: Poll, effort: Effort) -> None:
+    fields(proof, "an induction", "kind")
+    if problem.is_game and problem.rules.randomized:
+        holds = _value(problem, "upper", poll, effort) <= bound
+    else:
+        tables = _tables(problem, "upper", poll)
+        holds = tables is not None and search.keeps_within(
+            tables, problem.horizon, bound, poll, effort
+        )
+    require(holds, "best reply", "an adversary forces more than the bound")

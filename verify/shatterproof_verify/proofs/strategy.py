@@ -64,6 +64,16 @@ class Strategy:
             return self.values.get(place, 0)
         return self.pruning.ceiling(*place[1])
 
+    def step(self, node: int, choice: Choice) -> tuple[Odds, dict[Label, Visit]]:
+        """What a node that has been reached does there, and where each reply leads."""
+        return self.odds[node], self.reached[node][choice]
+
+    def opening(self) -> tuple[Label, Visit]:
+        """An adversary's start, and its first node."""
+        [start] = self.starts
+        self.value([start], math.inf)
+        return start, self.openings[0]
+
     def value(self, starts: Iterable[Label], bound: Worth) -> Worth:
         """The worth of the worst start, or less if that is already above `bound`."""
         self._follow(starts)

@@ -1,6 +1,5 @@
-"""The lines of play that an accepted `strategy` or `littlestone-tree` allows, a round at a time."""
+"""The lines of play that a game's accepted lower proof allows, a round at a time."""
 
-import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -14,6 +13,7 @@ from shatterproof_model.terms import Function, Json, Label, Poll, State, Value
 from shatterproof_verify.certificate import Certificate
 from shatterproof_verify.proofs.strategy import Strategy, Visit, label
 from shatterproof_verify.pruning import plain_adversary_serves
+from shatterproof_verify.shell.best_adversary import BestAdversary
 
 STEP = re.compile(r"[0-9]|\([1-9][0-9]{1,8}\)")
 
@@ -22,24 +22,14 @@ def has_lines(problem: Problem, proof: Json) -> bool:
     """Otherwise the proof is a trajectory tree, or the measure is not a game's value."""
     if proof["kind"] == "zero":
         return problem.is_game and not plain_adversary_serves(problem.rules)
-    return proof["kind"] in ("strategy", "littlestone-tree")
+    return proof["kind"] in ("strategy", "littlestone-tree", "induction")
 
 
 class Lines:
     def __init__(self, certificate: Certificate, poll: Poll = lambda: None) -> None:
         self.problem, self.lower = certificate.problem, certificate.bounds["lower"]
-        self.proof = proof = certificate.proofs["lower"]
-        if proof["kind"] != "strategy":
-            start = next(iter(self.problem.game(poll).starts()))
-            nodes: list[Json] = []
-            rows = proof.get("nodes", [])
-            root = _unfold(iter(rows), len(rows).bit_length(), nodes)
-            for point, *labels in reversed(proof.get("levels", [])):
-                nodes += [[[y, "1/2", root] for y in labels], [[point, 1, len(nodes)]]]
-                root = len(nodes) - 1
-            start = list(start) if type(start) is tuple else start
-            proof = {"kind": "strategy", "starts": [[start, root]], "nodes": nodes}
-        self.strategy = Strategy(self.problem, "lower", proof, poll)
+        self.proof = certificate.proofs["lower"]
+        self.strategy = _adversary(self.problem, self.proof, poll)
         self.game = game = self.strategy.game
         # Under feedback a line depends on the learner's moves, so it has no probability of its own.
         self.has_odds = game.rules.randomized and not game.rules.feedback
@@ -47,16 +37,14 @@ class Lines:
             rows = self.proof.get("levels") or self.proof["nodes"]
             _ = game.answers  # which may be all the points
             game.points = list({label(row[0]) for row in rows})  # no need of others
-        [start] = self.strategy.starts
-        self.strategy.value([start], math.inf)
-        [visit] = self.strategy.openings
+        start, visit = self.strategy.opening()
         self.root = StrategyLine(self, game.opening(start), self.problem.horizon, visit, start)
 
     def branches(self, visit: Visit) -> dict[Label, Visit]:
         """The replies that a node lists, but for those that it never draws."""
         if visit is None or visit[0] is None:
             return {}
-        odds, listed = self.strategy.odds[visit[0]], self.strategy.reached[visit[0]][visit[1]]
+        odds, listed = self.strategy.step(visit[0], visit[1])
         drawn = self.has_odds and self.strategy.rounds[visit[1]].timed
         return {y: then for y, then in listed.items() if odds[y] or not drawn}
 
@@ -71,6 +59,21 @@ class Lines:
         if line.replies or line.path != path:
             raise InputError(f"{brief(path)} is not a path of the adversary's strategy")
         return line
+
+
+def _adversary(problem: Problem, proof: Json, poll: Poll) -> Strategy:
+    if proof["kind"] == "induction":
+        return BestAdversary(problem, poll)
+    if proof["kind"] != "strategy":
+        start = next(iter(problem.game(poll).starts()))
+        nodes: list[Json] = []
+        rows = proof.get("nodes", [])
+        root = _unfold(iter(rows), len(rows).bit_length(), nodes)
+        for point, *labels in reversed(proof.get("levels", [])):
+            nodes += [[[y, "1/2", root] for y in labels], [[point, 1, len(nodes)]]]
+            root = len(nodes) - 1
+        proof = {"kind": "strategy", "starts": [[start, root]], "nodes": nodes}
+    return Strategy(problem, "lower", proof, poll)
 
 
 def _unfold(rows: Iterator[Json], depth: int, nodes: list[Json]) -> int | None:
@@ -124,7 +127,8 @@ class StrategyLine:
         """Against coins, the probabilities of the adversary's choices in a timed round."""
         if self.visit is None or self.lines.strategy.pruning.is_forced(self.turn):
             return dict.fromkeys(self.replies, 1)
-        return {y: p for y, p in self.lines.strategy.odds[self.visit[0] or 0].items() if p}
+        odds, _ = self.lines.strategy.step(self.visit[0] or 0, self.visit[1])
+        return {y: p for y, p in odds.items() if p}
 
     def waits(self) -> list["StrategyLine"]:
         """This line again, for each way to go round and come back to it."""

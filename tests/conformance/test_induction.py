@@ -1,0 +1,200 @@
+"""The checker's own search, in Python and compiled, against plain enumeration and forgeries."""
+
+import functools
+import json
+import random
+from fractions import Fraction
+
+import pytest
+from records import answers_of, record_value
+
+import shatterproof
+from enumeration import table
+from shatterproof import Game, get_class
+from shatterproof.inputs.names import get_problems
+from shatterproof_model.errors import TooLarge
+from shatterproof_model.games.rules import hamming
+from shatterproof_verify.certificate import Certificate
+from shatterproof_verify.checker import Watch, check
+from shatterproof_verify.minimax import search
+from shatterproof_verify.proofs.induction import covers
+from shatterproof_verify.shell.lines import Lines
+
+INDUCTION, TINY = {"kind": "induction"}, Fraction(1, 10**30)
+NETWORKS = ["threshold:n=2", "threshold:n=2,symmetric=true", "gf:n=2", "voter:n=2,q=3"]
+both_machines = pytest.mark.parametrize("compile", [False, True])
+
+
+def certificate(problem, **bounds):
+    raw = Certificate(problem, bounds, dict.fromkeys(bounds, INDUCTION)).to_json()
+    return json.loads(json.dumps(raw))
+
+
+def judged(problem, compile, **bounds):
+    return check(certificate(problem, **bounds), watch=Watch(compile=compile))
+
+
+def proves_just(problem, value, compile):
+    """The value is accepted, and the nearest better claim on each side is not."""
+    step = TINY if problem.is_fractional else 1
+    assert judged(problem, compile, upper=value)
+    assert value == 0 or "best reply" in judged(problem, compile, upper=value - step).reason
+    if problem.rules.randomized:
+        assert judged(problem, compile, lower=value, upper=value)
+        assert "best reply" in judged(problem, compile, lower=value + step).reason
+
+
+@functools.cache
+def random_game(seed):
+    """A problem that an induction covers, and its value by the definition."""
+    draw = random.Random(seed)
+    coins, chained = draw.random() < 0.3, draw.random() < 0.7
+    if draw.random() < 0.3:
+        cls = get_class(draw.choice(NETWORKS if chained else [*NETWORKS, "disjunction:n=3,k=2"]))
+    else:
+        size = draw.randint(2, 4)
+        cls = table([draw.choices(range(size), k=size) for _ in range(draw.randint(2, 5))])
+    record = {"coins": coins, "picker": "trajectory" if chained else "adversary"}
+    options = {"measure": [["L", "RL"], ["C", "M"]][chained][coins]}
+    if chained and draw.random() < 0.4:
+        record["resets"] = options["resets"] = draw.randint(1, 2)
+    if not coins and draw.random() < 0.5:
+        record["errors"] = options["errors"] = 1 if cls.n else draw.randint(1, 2)
+    if not coins and cls.n and cls.dynamical and draw.random() < 0.4:
+        record["loss"], options["loss"] = hamming, "hamming"
+    elif not coins and draw.random() < 0.5:
+        _, answers = answers_of(cls, record["picker"])
+        moves = list(range(draw.randint(2, 4)))
+        losses = {(m, y): draw.choice([0, 1, 2, Fraction(1, 3)]) for m in moves for y in answers}
+        losses |= {(draw.choice(moves), y): 0 for y in answers}
+        record |= {"moves": moves, "loss": lambda move, y: losses[move, y]}
+        options["game"] = Game(moves, record["loss"])
+    horizon = draw.choice([None, None, 1, 2, 3, 4])
+    [problem] = get_problems(cls, horizon=horizon, **options)
+    value = record_value(cls, horizon or (16 if coins else 40), **record)
+    return problem, Fraction(value).limit_denominator(10**5) if problem.is_fractional else value
+
+
+@both_machines
+@pytest.mark.parametrize(
+    "seeds", [range(60), pytest.param(range(60, 1000), marks=pytest.mark.slow)], ids=["few", "many"]
+)
+def test_it_proves_the_value_of_the_definition_and_nothing_better(seeds, compile):
+    for seed in seeds:
+        proves_just(*random_game(seed), compile)
+
+
+@functools.cache
+def solved(name, **options):
+    result = shatterproof.solve(name, engine="minimax", jobs=1, **options)
+    return result.problem, result.value
+
+
+@both_machines
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("threshold:n=3", {"measure": "M"}),
+        ("threshold:n=3", {"measure": "M", "start": "1,0,1", "resets": 1, "horizon": 3}),
+        ("threshold:n=3", {"start": "0,1,1", "loss": "hamming"}),
+        ("threshold:n=3,degree=1", {"errors": 1}),
+        ("threshold:n=3,degree=1,weights=signed", {"measure": "L", "loss": "hamming"}),
+        ("threshold:n=3,symmetric=true", {"measure": "L"}),
+        ("threshold:n=3,degree=1", {"measure": "RL"}),
+        ("threshold:n=1,order=3", {"resets": 1}),
+        ("gf:n=3,rank=1", {"measure": "M"}),
+        ("gf:n=2,q=3", {"loss": "hamming"}),
+        ("disjunction:n=4,k=2", {"measure": "RL"}),
+    ],
+)
+def test_twins_and_alike_nodes_lose_nothing(name, options, compile):
+    proves_just(*solved(name, **options), compile)
+
+
+@both_machines
+@pytest.mark.parametrize(
+    ("name", "options", "value"),
+    [
+        ("threshold:n=4", {"resets": 1}, 6),
+        ("threshold:n=5", {"loss": "hamming"}, 10),
+        ("threshold:n=5", {"measure": "M"}, Fraction(299, 72)),
+    ],
+)
+def test_values_from_the_baseline(name, options, value, compile):
+    proves_just(*get_problems(name, **options), value, compile)
+
+
+def test_sets_of_several_words():
+    proves_just(*get_problems("threshold:n=6", loss="hamming"), 14, True)
+    proves_just(*get_problems("threshold:n=3", errors=2), 7, True)
+
+
+def test_a_denominator_that_would_overflow_is_left_to_python():
+    """Each round parts one function from the rest, and halves what is still to be lost."""
+    size = 70
+    rows = [[size if x in (f, size) else x + 1 for x in range(size + 1)] for f in range(size)]
+    [problem] = get_problems(table(rows), "M", start=table(rows).table.states[0])
+    value = 1 - Fraction(1, 2 ** (size - 1))
+    proves_just(problem, value, True)
+    assert "numba" not in str(judged(problem, True, upper=value))
+
+
+@both_machines
+def test_a_search_that_outgrows_its_memory_proves_nothing(monkeypatch, compile):
+    monkeypatch.setattr(search, "MAX_WORDS", 1 << 13)
+    with pytest.raises(TooLarge, match="memory"):
+        judged(*get_problems("threshold:n=4", resets=1), compile, upper=6)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"observe": "0"},
+        {"bandit": True},
+        {"measure": "L", "proper": True},
+        {"measure": "SD"},
+        {"measure": "DS"},
+        {"measure": "G", "horizon": 2},
+        {"measure": "M", "errors": 1},
+        {"measure": "M", "loss": "hamming"},
+        {"measure": "RM", "horizon": 2, "resets": 1},
+        {"horizon": 2, "game": Game([0], lambda move, answer: 1)},
+    ],
+)
+def test_it_proves_nothing_of_a_game_that_it_does_not_play(options):
+    [problem] = get_problems("threshold:n=2", **options)
+    for side, bound in (("lower", 0), ("upper", 100)):
+        assert not covers(problem, side)
+        assert judged(problem, False, **{side: bound}).reason.startswith("proof kind")
+
+
+@pytest.mark.parametrize("options", [{}, {"measure": "RM", "horizon": 2}])
+def test_some_games_have_only_an_upper_bound(options):
+    [problem] = get_problems("threshold:n=2", **options)
+    assert judged(problem, False, upper=100)
+    assert judged(problem, False, lower=0).reason.startswith("proof kind")
+
+
+def forced(line):
+    """What the best learner pays against the lines, worked out from their odds alone."""
+    later = sum(line.odds(y) * forced(line.after(y)) for y in line.replies)
+    return later + (1 - max(map(line.odds, line.replies)) if line.replies else 0)
+
+
+def test_the_adversary_that_it_builds_forces_the_value():
+    games = [game for game in map(random_game, range(60)) if game[0].rules.randomized]
+    games += [solved("threshold:n=3", measure="M"), solved("threshold:n=3,degree=1", measure="RL")]
+    games.append(solved("threshold:n=3", measure="M", start="1,0,1", resets=1, horizon=3))
+    for problem, value in games:
+        lines = Lines(Certificate.from_json(certificate(problem, lower=value)))
+        assert forced(lines.root) == value
+
+
+def test_its_adversary_is_played_drawn_and_exported(tmp_path):
+    problem, value = solved("threshold:n=3", measure="M")
+    raw = certificate(problem, lower=value, upper=value)
+    assert shatterproof.simulate(raw, "minimax").mistakes == value
+    assert "svg" in shatterproof.draw(raw).svg
+    assert "draws evenly" in " ".join(str(shatterproof.explain(raw)).split())
+    shatterproof.write_streams(raw, tmp_path / "streams.jsonl")
+    assert shatterproof.verify(tmp_path / "streams.jsonl").lower == value

@@ -1,0 +1,139 @@
+"""Run the kernels a moment at a time, and give them more room when they need it."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import NamedTuple
+
+from shatterproof_model.errors import TooLarge
+from shatterproof_model.terms import Poll, Value
+from shatterproof_verify.flat import Effort, Machine, Words
+from shatterproof_verify.minimax import deterministic, frames, randomized
+from shatterproof_verify.minimax.board import MAX_TWINS, Tables
+from shatterproof_verify.minimax.frames import ANYWHERE, ENDLESS, ROOT
+from shatterproof_verify.minimax.memory import Memory, index_records
+from shatterproof_verify.shell.switch import on_best_machine
+
+MAX_WORDS = 1 << 28  # of the records, or of the stack: 2 GiB
+PYTHON_WORD = 5  # a number in a list takes as much room as this many words
+PYTHON_BUDGET, COMPILED_BUDGET = 1 << 10, 1 << 22  # of work between polls
+MAX_SPARE = 1 << 60
+FIRST_ROOM = 1 << 6
+
+
+class TooFine(Exception):
+    """A denominator is too large for compiled code."""
+
+
+class Place(NamedTuple):
+    """A position, in the board's terms."""
+
+    space: tuple[int, ...]  # by node, the mask of its rules
+    point: int
+    picking: bool
+    resets: int
+    left: int | None
+    tied: int
+
+
+class Search:
+    def __init__(self, tables: Tables, horizon: int | None, machine: Machine, poll: Poll) -> None:
+        self.tables, self.machine, self.poll = tables, machine, poll
+        self.board = board = tables.board(machine, poll)
+        self.in_python = machine.word_bits is None
+        key = frames.row(board, 0, 0) - frames.POINT
+        records, slots = machine.zeros(FIRST_ROOM * (key + 2)), machine.zeros(2 * FIRST_ROOM)
+        self.memory = Memory(key, FIRST_ROOM, records, slots, machine.zeros(1))
+        self.stack = machine.zeros(ROOT + frames.row(board, 0, 0))
+
+        # To pick the start is to pick any point, and a jump before its round would gain nothing.
+        resets, tied = tables.rules.resets, (1 << MAX_TWINS) - 1
+        self.opening = Place(tuple(tables.everything), ANYWHERE, True, resets, horizon, tied)
+        if tables.game.start is not None:
+            start = tables.cls.index(tables.game.start)
+            tied = board.point_ties[start]
+            self.opening = self.opening._replace(point=start, picking=resets > 0, tied=tied)
+
+    def keeps_within(self, bound: Value) -> bool:
+        if (spare := min(self.tables.whole(bound), MAX_SPARE)) < 0:
+            return False
+        return self._run(deterministic.keeps_within, self.opening, spare) == deterministic.PASSES
+
+    def worths(self, place: Place) -> dict[int, Fraction]:
+        """After each reply at a pick, or else at the next fork."""
+        if self._run(randomized.weigh, place, 0) == randomized.TOO_FINE:
+            raise TooFine
+        stack, worths = self.stack, {}
+        for reply in range(stack[ROOT + frames.REPLIES]):
+            row = frames.row(self.board, ROOT, reply)
+            worth = Fraction(stack[row + randomized.ABOVE], stack[row + randomized.BELOW])
+            worths[stack[row + frames.LABEL]] = worth
+        return worths
+
+    def worth(self, place: Place) -> Fraction:
+        later = list(self.worths(place).values())
+        return max(later, default=Fraction()) if place.picking else randomized.round_worth(later)
+
+    def _run(self, kernel: Callable[..., int], place: Place, spare: int) -> int:
+        board, stack, run = self.board, self.stack, self.machine.runnable(kernel)
+        root = {
+            frames.TIED: place.tied,
+            frames.PICKING: int(place.picking),
+            frames.WAITED: 0,
+            frames.CURSOR: frames.NEW,
+            frames.SPARE: spare,
+            frames.POINT: place.point,
+            frames.RESETS: place.resets,
+            frames.LEFT: ENDLESS if place.left is None else place.left,
+        }
+        levels = board.span // board.width
+        space = [
+            w for rules in place.space for w in self.machine.split(rules, board.width) * levels
+        ]
+        for field, word in [*root.items(), *enumerate(space, frames.SPACE)]:
+            stack[ROOT + field] = word
+        stack[frames.TOP] = ROOT
+        while True:
+            self.poll()
+            self._make_room()
+            budget = PYTHON_BUDGET if self.in_python else COMPILED_BUDGET
+            if outcome := run(board, self.memory, stack, budget):
+                return outcome
+
+    def _make_room(self) -> None:
+        stack, memory = self.stack, self.memory
+        while not frames.has_room(self.board, stack, stack[frames.TOP]):
+            stack.extend(self._zeros(len(stack)))
+            stack[frames.LENGTH] = len(stack)
+        if memory.stored[0] == memory.room:
+            memory.records.extend(self._zeros(len(memory.records)))
+            self.memory = memory._replace(room=2 * memory.room, slots=self._zeros(4 * memory.room))
+            self.machine.runnable(index_records)(self.memory, 0, memory.room)
+
+    def _zeros(self, length: int) -> Words:
+        if 2 * length * (PYTHON_WORD if self.in_python else 1) > MAX_WORDS:
+            raise TooLarge("the checker's search has outgrown its memory")
+        return self.machine.zeros(length)
+
+
+def keeps_within(
+    tables: Tables, horizon: int | None, bound: Value, poll: Poll, effort: Effort
+) -> bool:
+    def work(machine: Machine, poll: Poll) -> bool:
+        return Search(tables, horizon, machine, poll).keeps_within(bound)
+
+    return on_best_machine(work, [deterministic.keeps_within, index_records], effort, poll)
+
+
+def weighed(
+    tables: Tables, horizon: int | None, poll: Poll, effort: Effort
+) -> tuple[Fraction, Search]:
+    """The value of a randomized game, and the search that found it."""
+
+    def work(machine: Machine, poll: Poll) -> tuple[Fraction, Search]:
+        search = Search(tables, horizon, machine, poll)
+        return search.worth(search.opening), search
+
+    try:
+        return on_best_machine(work, [randomized.weigh, index_records], effort, poll)
+    except TooFine:
+        return work(Machine(), poll)
