@@ -28,12 +28,15 @@ DOMAINS = dict.fromkeys(LEARNERS, EVERYTHING) | {
     "optimal": DYNAMICAL,
     "randomized-optimal": DYNAMICAL,
     "exp-weights-flow": DYNAMICAL,
+    "exp-weights-gaps": DYNAMICAL,
     "elimination": NETWORKS + DISJUNCTIONS,
     "winnow": NETWORKS + DISJUNCTIONS,
     "decision-list": NETWORKS + DISJUNCTIONS + LISTS,
     "span": LINEAR,
 }
 CASES = [(learner, name) for learner, names in DOMAINS.items() for name in names]
+
+HORIZONS = {"exp-weights-gaps": 20}  # for a learner that needs one
 
 small_class = functools.cache(get_class)
 
@@ -58,7 +61,7 @@ def test_its_worst_case_is_within_its_bound(learner, name):
 @pytest.mark.parametrize(("learner", "name"), CASES)
 def test_it_keeps_to_the_interface_on_streams_that_nothing_explains(learner, name):
     cls, rng = small_class(name), random.Random(0)
-    task, states = get_task(cls), list(cls.states())
+    task, states = get_task(cls, horizon=HORIZONS.get(learner)), list(cls.states())
     direct = get_learner(learner)(task)
     player = Player(task, direct)
     for _ in range(20):
@@ -74,7 +77,9 @@ def test_it_keeps_to_the_interface_on_streams_that_nothing_explains(learner, nam
 def test_it_refuses_the_classes_that_it_cannot_learn(learner):
     def applies(name):
         try:
-            return bool(get_learner(learner)(get_task(small_class(name))))
+            return bool(
+                get_learner(learner)(get_task(small_class(name), horizon=HORIZONS.get(learner)))
+            )
         except InputError:
             return False
 
@@ -83,7 +88,8 @@ def test_it_refuses_the_classes_that_it_cannot_learn(learner):
 
 @pytest.mark.parametrize("learner", LEARNERS)
 def test_the_adversary_forces_the_lower_bound(learner):
-    result = simulate(solve("gf:n=3" if learner == "span" else "threshold:n=3"), learner)
+    name = "gf:n=3" if learner == "span" else "threshold:n=3"
+    result = simulate(solve(name, horizon=HORIZONS.get(learner)), learner)
     assert result.interval is None
     assert result.mistakes >= (Fraction(3, 2) if result.randomized else 3)
 

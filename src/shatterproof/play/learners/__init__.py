@@ -31,6 +31,7 @@ LEARNERS = {
     "weighted-majority": "experts.WeightedMajority",
     "exp-weights-markov": "experts.MarkovWeights",
     "exp-weights-flow": "experts.FlowWeights",
+    "exp-weights-gaps": "gaps.GapWeights",
     "memorize": "memorize.Memorize",
     "elimination": "classifiers.Elimination",
     "winnow": "classifiers.Winnow",

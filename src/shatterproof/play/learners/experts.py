@@ -56,7 +56,7 @@ def _images(problem: Problem, state: State) -> Advice:
 
 
 @functools.lru_cache(64)
-def _trajectories(problem: Problem, start: State) -> list[tuple[State, ...]]:
+def trajectories(problem: Problem, start: State) -> list[tuple[State, ...]]:
     """The realizable trajectories from a start, each up to the horizon or its first repeat."""
     spaces, poll, finished = problem.cls.spaces, poll_of(problem), []
     pending: list[tuple[tuple[State, ...], object]] = [((start,), spaces.everything)]
@@ -73,14 +73,14 @@ def _trajectories(problem: Problem, start: State) -> list[tuple[State, ...]]:
 
 
 @functools.lru_cache(128)
-def _flows(problem: Problem, start: State, t: int) -> Advice:
+def flows(problem: Problem, start: State, t: int) -> Advice:
     def at_time(states: tuple[State, ...]) -> State:
         if t < len(states):
             return states[t]
         entry = states.index(states[-1])
         return states[entry + (t - entry) % max(1, len(states) - 1 - entry)]
 
-    return Advice(map(at_time, _trajectories(problem, start)))
+    return Advice(map(at_time, trajectories(problem, start)))
 
 
 class WeightedMajority(BuiltIn):
@@ -169,8 +169,8 @@ class FlowWeights(_ExponentialWeights):
 
     def advice(self, state: State) -> Advice:
         self.start = state if self.start is None else self.start
-        return _flows(self.problem, self.start, self.round)
+        return flows(self.problem, self.start, self.round)
 
     @classmethod
     def expert_count(cls, problem: Problem) -> int:
-        return max(len(_trajectories(problem, start)) for start in symmetry.starts(problem))
+        return max(len(trajectories(problem, start)) for start in symmetry.starts(problem))
