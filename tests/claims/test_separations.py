@@ -40,11 +40,14 @@ def test_each_class_has_certified_values(letter):
 @pytest.mark.parametrize(
     ("words", "horizon", "claim"),
     [
-        ("00+11", 7, "RM == 35/32 and max(C, M, L, RL, SD, DS, N) == 1"),
-        ("00+01", 7, "RF == 35/32 and max(C, M, L, RL, SD, DS, N, RM) == 1"),
+        ("00+11", 7, "RM == 35/32 and max(C, M, L, RL, SD, DS, N, G) == 1"),
+        ("00+01", 7, "RF == 35/32 and max(C, M, L, RL, SD, DS, N, G, RM) == 1"),
         ("00+10", 4, "RM == 3/4 and RF == 1/2"),
-        ("00+01", 1, "RM == RF == 1/2 and C == L == SD == DS == N == 1"),
+        ("00+01", 1, "RM == RF == 1/2 and C == L == SD == DS == N == G == 1"),
         ("00+01+10", 1, "RM == RF == 1/2 and RL == 3/4"),
+        ("000+002+021+101", 3, "G == 2 and C == L == SD == DS == N == 1"),
+        (CLASSES["c"][0], 3, "G == 1"),
+        (CLASSES["h"][0], 3, "G == 1"),
         ("000+001+100+101", None, "C == 2 and E(1) == 1"),
         ("1230+0230+1030+1200+1231", None, "C == L == 1 and M == 15/16"),
         ("120+020+220+100+110+121+122", None, "C == L == 1 and M == 26/27"),
@@ -53,6 +56,22 @@ def test_each_class_has_certified_values(letter):
 def test_the_other_classes(words, horizon, claim):
     verdict = check(claim, named(words), horizon=horizon)
     assert (verdict.verdict, verdict.certified) == ("holds", True)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("claim", "words"),
+    [
+        *((f"G <= {other}", "000+002+021+101") for other in ("C", "L", "SD", "DS", "N")),
+        *((f"{other} <= G", CLASSES["c"][0]) for other in ("L", "SD", "DS", "N")),
+        ("RL <= G", CLASSES["h"][0]),
+        ("L <= C + 1", None),
+    ],
+)
+def test_the_other_classes_are_the_smallest(claim, words):
+    found = check(claim, "all:states=1..3,size=1..8", horizon=words and 3).counterexample
+    size = words.count("+") + 1 if words else 8
+    assert (found.size, found.smallest) == (size, True)
 
 
 def test_the_lower_end_is_reached():

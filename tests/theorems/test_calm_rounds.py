@@ -1,4 +1,4 @@
-"""The steps of Theorem 3 in docs/conjecture.md, on small random networks.
+"""The steps of Theorem 3 in docs/proofs/threshold.md, on small random networks.
 
 A network is a list of sets: node i reads the nodes `reads[i]`. A state is the set of nodes on.
 """

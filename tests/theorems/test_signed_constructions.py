@@ -1,4 +1,4 @@
-"""The pulser, and the steps of Theorem 4, in docs/conjecture.md.
+"""The pulser, and the steps of Theorem 4, in docs/proofs/threshold.md.
 
 `weight(i, j)` is what node j gives node i. A state is the set of nodes on.
 """

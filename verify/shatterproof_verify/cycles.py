@@ -1,4 +1,4 @@
-"""The integer test behind the `cycles` lemma. docs/conjecture.md proves it.
+"""The integer test behind the `cycles` lemma. docs/proofs/threshold.md proves it.
 
 If networks of n nodes with no negative weight shatter a tree of depth d, then
 

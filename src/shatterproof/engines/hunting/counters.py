@@ -1,4 +1,4 @@
-"""The counters of docs/conjecture.md: selector cycles, a data cycle, and outputs.
+"""The counters of docs/proofs/threshold.md: selector cycles, a data cycle, and outputs.
 
 The selectors' joint period P is coprime to the data cycle's length q. Output k reads every selector
 that is off at time k mod P, so only then can it show its free entry in the data token's column.

@@ -1,4 +1,4 @@
-"""The pulsers of docs/conjecture.md: signed networks in which every worker is data and output.
+"""The pulsers of docs/proofs/threshold.md: signed networks whose workers are data and outputs.
 
 Each clock is a cycle of twice its period. In odd rounds one group of clocks turns on the worker
 u mod Q and inhibits the others. In even rounds another group inhibits all but the worker u mod P,
