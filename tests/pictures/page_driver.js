@@ -38,6 +38,7 @@ function play(frame, { predictions, states }) {
 
   function submit() {
     byId("predict").click();
+    if (text("fault")) seen.faults.push(text("fault"));
     const rows = all("#last dt").map((dt) => [dt.textContent, dt.nextSibling]);
     const shown = new Map(rows).get("answer shown");
     seen.answers.push((shown?.querySelector("title") ?? shown)?.textContent);

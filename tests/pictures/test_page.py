@@ -196,7 +196,8 @@ def test_playing_on_pauses_and_errs_only_at_forks(seen):
         assert seen[name]["suggested"].startswith(f"{certificate['claim']['lower']} mistake"), name
 
 
-def test_a_bad_entry_is_told_its_fault_until_it_is_mended(seen):
+def test_a_bad_entry_is_told_its_fault_until_it_is_mended(seen, pages):
+    assert not any(pages[game]["faults"] for game in GAMES)
     assert seen["chain"]["faults"] == [
         *("“x” is not a whole number.", ""),
         *("7 is out of range: that entry runs from 0 to 2.", ""),

@@ -23,7 +23,7 @@ function plus([a, b], cost) {
 function score() {
   const [paid, ...others] = totals.map(([a, b], i) => {
     const total = b === 1n ? `${a}` : `${a}/${b}`;
-    return `${total} ${game.tallies[i][total === "1" ? 0 : 1]}`;
+    return game.tallies[i][total === "1" ? 0 : 1].replace("#", total);
   });
   return [`${paid} in ${count(rounds.length - 1, "round")}`, ...others].join("; ");
 }
@@ -45,7 +45,8 @@ const details = (rows) =>
 function historyItem(number) {
   const { mark, rows } = rounds[number];
   const heading = element("span", {}, number ? `Round ${number}: ${mark}` : "Start");
-  return element("li", { value: number }, heading, element("dl", {}, ...details(rows)));
+  const list = element("dl", {}, ...details(rows));
+  return element("li", { value: number, hidden: !rows.length }, heading, list);
 }
 
 // The list holds a run of rounds, latest first. Only its two ends change.
@@ -63,12 +64,12 @@ function showHistory() {
 function showRequest({ request, given }) {
   if (input?.request !== request) {
     byId("guess").replaceChildren();
-    input = { ...makeInput(request), request };
+    input = { takes: Array.isArray, ...makeInput(request), request };
     byId("question").textContent = `${request.question} ${input.help}`;
     byId("predict").textContent = request.action;
   }
   byId("given").replaceChildren(...details(given));
-  if (given.length) input.set(given[0][1]);
+  if (given.length && input.takes(given[0][1])) input.set(given[0][1]);
 }
 
 function refresh() {

@@ -25,17 +25,18 @@ SCRIPTS = ("forks.js", "scenes.js", "states.js", "page.js")
 
 def playable_page(adversary: Opponent, svg: str) -> str:
     problem, cls, rules = adversary.problem, adversary.problem.cls, adversary.problem.rules
-    tallies = [nouns(rules)]  # what each of a round's costs counts, if it is 1 and if not
+    # For each of a round's costs: how its total # reads, if it is 1 and if not.
+    tallies = [[f"# {noun}" for noun in nouns(rules)]]
     if root := adversary.forks:
         data, plan = fork_data(adversary, root), _fork_plan(adversary)
-        tallies.append((f"of {count(int(adversary.lower), 'fork')} used",) * 2)
+        tallies.append([f"# of {count(int(adversary.lower), 'fork')} used"] * 2)
         suggestion = "an answer that the adversary may give"
     else:
         assert isinstance(adversary.opening, StrategyLine)
         scenes = Scenes(adversary.opening)
         data = {"kind": "scenes", "scenes": scenes.scenes, "pool": scenes.pool.items}
         plan = _strategy_plan(adversary, scenes.waits)
-        tallies += [("for the best member",) * 2, ("of regret",) * 2] if rules.regret else []
+        tallies += [["the best member: #"] * 2, ["your regret: #"] * 2] if rules.regret else []
         suggestion = "a move that does best against this adversary"
     game = data | {
         "tallies": tallies,
@@ -103,7 +104,7 @@ def _bound(adversary: Opponent) -> str:
     least = f"a regret of {adversary.lower}" if rules.regret else least
     if rules.randomized:
         return f"The certified bound is {least} on average. One game may cost more or less."
-    return f"It forces at least {least} on anyone."
+    return f"No learner gets away with less than {least}."
 
 
 def _member(adversary: Opponent) -> str:

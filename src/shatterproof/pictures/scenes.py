@@ -154,7 +154,7 @@ class Scenes:
         rows, truth = [], None
         if rules.proper:
             rows.append(["the point", seen(problem, point)])
-            rows.append(["your member gave", seen(problem, self._members_answer(move, response))])
+            rows.append(["it answered", seen(problem, self._members_answer(move, response))])
         if signal is None and answer is None:
             verdict, mark = "The round passes unseen, at no cost.", "unseen"
         elif signal is None:

@@ -71,7 +71,7 @@ function bitsInput() {
   return {
     help:
       "Press a node to switch it. A filled square is on, or 1." +
-      (game.n > 20 ? ` Scroll, or use the arrow keys, to reach all ${game.n}.` : ""),
+      (game.n > 14 ? ` Scroll, or use the arrow keys, to reach all ${game.n}.` : ""),
     set: (state) => buttons.forEach((b, i) => b.setAttribute("aria-pressed", state[i] === 1n)),
     get: () => buttons.map((button) => (isOn(button) ? 1n : 0n)),
   };
@@ -88,7 +88,8 @@ function nameInput({ question, moves }) {
   const select = menu(question, moves);
   return {
     help: "",
-    set: (move) => moves.includes(move) && (select.selectedIndex = moves.indexOf(move)),
+    takes: (label) => moves.includes(label),
+    set: (move) => (select.selectedIndex = moves.indexOf(move)),
     get: () => moves[select.selectedIndex],
   };
 }

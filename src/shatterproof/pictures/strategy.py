@@ -27,7 +27,7 @@ LEGEND = {
     "confirmed": "“→ y” confirms the guess y.",
     "denied": "“≠ y” denies the guess y.",
     "signal": "“m: s” tells s to a learner that played m.",
-    "costliest": "At an orange dot the adversary takes the branch that costs the learner most.",
+    "costliest": "At an orange dot the adversary takes the branch that costs most, now and later.",
     "drawn": "At an orange dot the adversary draws a branch, with the probability in brackets.",
     "steered": "At an orange dot the branch depends on both the learner's move and the answer.",
     "move": "“play m” is the learner's best move there, and “costs c” is what it then pays.",
