@@ -6,10 +6,11 @@ import re
 import pytest
 from definitions import SAMPLES
 
-from shatterproof import Network, get_class
+from shatterproof import Functions, Network, get_class, solve, verify
 from shatterproof.words.classes import describe
 from shatterproof.words.members import describe_member
 from shatterproof.words.nodes import rule_of
+from shatterproof_verify.certificate import Certificate
 
 
 def spelled(cls, function):
@@ -65,3 +66,19 @@ def test_a_users_rule_is_told_by_its_parameter_and_the_inputs_that_matter():
         assert ending(values, nodes, lambda i, p, x: x[p]) == "node 0 copies node 1 [parameter 1]"
     added = ending(range(5), 3, lambda i, p, x: (x[p] + x[p - 1]) % 5)
     assert added == "node 0 reads node 0, node 1 [parameter 1]"
+
+
+def test_functions_that_form_a_network_keep_their_own_parameters():
+    def step(p, x):
+        return (x[p[0]], (x[0] + p[1]) % 3)
+
+    states = list(itertools.product(range(3), repeat=2))
+    parameters = [(1, 2), (0, 0), (1, 0), (0, 1), (0, 2), (1, 1)]
+    certificate = solve(Functions(states, parameters, step)).certificate
+    cls = Certificate.from_json(certificate).labelled().problem.cls
+    assert cls.factors
+    for member in cls.spaces.members(cls.spaces.everything):
+        [own] = [p for p in parameters if all(step(p, x) == cls.apply(member, x) for x in states)]
+        assert str(describe_member(cls, member)[0]) == f"the member {own}"
+    certificate["labels"]["functions"].pop()
+    assert "do not fit" in verify(certificate).reason

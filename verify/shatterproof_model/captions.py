@@ -70,6 +70,11 @@ class Captions:
 
     def member(self, function: Function) -> list[str]:
         """A member by the user's parameters: one text, or one for each node or declaration."""
+        if self.rules and self.functions:
+            number = 0
+            for names, rule in zip(self.rules, function, strict=True):
+                number = number * len(names) + rule
+            return [self.functions[number]]
         if self.rules:
             return [names[rule] for names, rule in zip(self.rules, function, strict=True)]
         if self.functions:

@@ -1,5 +1,6 @@
 """A certificate's labels: they must fit the class's shape, and are otherwise taken as they come."""
 
+import math
 import os
 from dataclasses import replace
 
@@ -19,11 +20,15 @@ def read_labels(raw: Json, cls: FunctionClass) -> Captions:
     rules = [factor.rules for factor in cls.factors or ()] if labels.rules else []
     numbered = all(type(row) is range for row in rules) and not cls.circuit
     bits = [entries * width for _, entries, width, _ in labels.bits if min(entries, width) > 0]
+
+    def members() -> object:
+        return range(math.prod(map(len, rules))) if rules else cls.members()
+
     fits = {
         "values": tuple(map(len, labels.values)) == cls.values and cls.dynamical,
         "states": cls.table and labels.states.keys() == set(cls.table.states),
         "answers": cls.table and labels.answers.keys() == set(cls.labels),
-        "functions": labels.functions and cls.members() == range(len(labels.functions)),
+        "functions": labels.functions and members() == range(len(labels.functions)),
         "rules": numbered and list(map(len, labels.rules)) == list(map(len, rules)),
         "parameters": _has_each_parameter(labels, cls),
         "bits": cls.circuit

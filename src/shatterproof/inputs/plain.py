@@ -32,6 +32,8 @@ from shatterproof_model.errors import InputError, TooLarge
 from shatterproof_model.families import rules
 from shatterproof_model.keys import MAX_NODES
 
+MAX_NAMED_MEMBERS = 1 << 12  # of a network, whose certificate is otherwise short
+
 
 def Functions(
     states: Iterable[Hashable],
@@ -157,7 +159,9 @@ def _on_vectors(values: Values, rows: list[list[int]], names: list[str]) -> Func
         # Each rule is named after the first parameter that has it.
         owners = [[f"as in {names[f]}" for f in firsts] for _, firsts in nodes]
         description, _ = structure.network_description([node for node, _ in nodes])
-        return captioned(description, values=own, rules=owners)
+        few = len(rows) <= MAX_NAMED_MEMBERS
+        whole = [names[f] for f in structure.first_rows(nodes, array)] if few else []
+        return captioned(description, values=own, rules=owners, functions=whole)
     description = {"family": "maps", "values": counts, "rows": rows}
     if found := structure.maps_structure(counts, array):
         description["structure"] = found

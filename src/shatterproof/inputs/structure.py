@@ -115,6 +115,17 @@ def independent_nodes(counts: Sequence[int], rows: Array) -> list[tuple[Node, li
     return nodes
 
 
+def first_rows(nodes: Sequence[tuple[Node, list[int]]], rows: Array) -> list[int]:
+    """For `independent_nodes`: the first row with each choice of rules. The last counts least."""
+    first = {rows[f].tobytes(): f for f in first_of_each(row.tobytes() for row in rows)}
+    images, place_value = np.zeros_like(rows[:1]), 1
+    for node, _ in nodes:
+        digits = node.tables.astype(rows.dtype) * place_value
+        images = (images[:, None] + digits[None]).reshape(-1, rows.shape[1])
+        place_value *= node.values
+    return [first[row.tobytes()] for row in images]
+
+
 def _symmetric(
     counts: Sequence[int],
     holds: Callable[[Sequence[int], Sequence[int]], bool],

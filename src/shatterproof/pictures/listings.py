@@ -28,7 +28,8 @@ def class_listing(cls: FunctionClass) -> Listing | None:
     if not (cls.is_data or cls.table):
         return None
     try:
-        return _rules(cls) if cls.factors and not cls.circuit else _members(cls)
+        by_node = cls.factors and not (cls.circuit or cls.captions.functions)
+        return _rules(cls) if by_node else _members(cls)
     except TooLarge:
         return Listing("The members")
 

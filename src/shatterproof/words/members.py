@@ -87,7 +87,8 @@ def _disjunction(cls: FunctionClass, bits: Function) -> list[Part]:
 
 
 def _rules(cls: FunctionClass, rules: Function) -> list[Part]:
-    return [Part(rule_of(cls, i, rule)) for i, rule in enumerate(rules)]
+    own = [f"the member {cls.captions.member(rules)[0]}"] if cls.captions.functions else []
+    return list(map(Part, own + [rule_of(cls, i, rule) for i, rule in enumerate(rules)]))
 
 
 def _voters(cls: FunctionClass, leaders: Function) -> list[Part]:

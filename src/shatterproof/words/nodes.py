@@ -21,6 +21,8 @@ def rule_of(cls: FunctionClass, i: int, rule: int) -> str:
     inputs, effect = _effect(cls, i, rule)
     spelled = _spelled(cls, i, inputs, effect, MOST_SPELLED) if effect else ""
     reading = f"{node_name(cls, i)} reads {', '.join(node_name(cls, j) for j in inputs)}"
+    if cls.captions.functions:  # the user has one parameter for all the nodes
+        return spelled or reading
     if cls.captions.rules:
         return f"{spelled or reading} [parameter {cls.captions.rules[i][rule]}]"
     return spelled or f"{reading}, by its rule number {rule}"
