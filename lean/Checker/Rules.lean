@@ -3,7 +3,7 @@ import Shatterproof.Adversary
 /-!
 # The rules that end a line of play
 
-These are rules 1 to 4 and 7 of docs/reference/search.md, and the symmetry behind rules 5 and 6. States are
+These are rules 1 to 4 and 7 of docs/proofs/search.md, and the symmetry behind rules 5 and 6. States are
 given by number, and a stream is a list with the latest state first.
 -/
 

@@ -1,6 +1,6 @@
 """The answers that a learner must face, and the rules that end a line of play early.
 
-States are their indices here. docs/reference/search.md proves each rule.
+States are their indices here. docs/proofs/search.md proves each rule.
 """
 
 import itertools

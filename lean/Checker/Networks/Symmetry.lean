@@ -1,6 +1,6 @@
 import Checker.Networks.Basic
 
-/-! # Starts and twins: rules 5 and 6 of docs/reference/search.md -/
+/-! # Starts and twins: rules 5 and 6 of docs/proofs/search.md -/
 
 namespace Checker
 

@@ -1,4 +1,4 @@
-"""What the searches make of a class's symmetry. docs/reference/search.md proves each rule."""
+"""What the searches make of a class's symmetry. docs/proofs/search.md proves each rule."""
 
 import itertools
 from collections.abc import Iterable, Sequence
