@@ -31,7 +31,7 @@ def clause_bound(split: SplitCircuit, lines: int, rounds: int) -> int:
 
 
 @dataclass
-class Line:
+class Trajectory:
     function: UnknownFunction
     states: list[list[int]]
     tied: list[list[int]]  # tied[t][i]: nodes i and i + 1 are equal in each round before t
@@ -48,7 +48,7 @@ class ForkFormula(Formula):
         x = [self.input() for _ in range(bits)] if start is None else list(coding.bits(start))
         for digit in chunks(x, self.width):
             self._require_at_most(digit, coding.base - 1, TRUE)
-        line = Line(UnknownFunction(self, self.coding.split), [], [[TRUE] * (bits - 1)])
+        line = Trajectory(UnknownFunction(self, self.coding.split), [], [[TRUE] * (bits - 1)])
         self.lines = {"": line}
         self._append(line, x, TRUE if start is None else FALSE)
 
@@ -57,7 +57,7 @@ class ForkFormula(Formula):
         depth, left, right = len(u), line_of(u), u + "1"
         self._state(left, depth)
         old, function = self.lines[left], UnknownFunction(self, self.coding.split)
-        self.lines[right] = Line(function, old.states[: depth + 1], old.tied[: depth + 2])
+        self.lines[right] = Trajectory(function, old.states[: depth + 1], old.tied[: depth + 2])
         for t in range(depth):
             self.poll()
             self.equate(function(old.states[t]), old.states[t + 1])
@@ -84,7 +84,7 @@ class ForkFormula(Formula):
             self._append(line, line.function(line.states[last]), on_its_own)
         return line.states[t]
 
-    def _append(self, line: Line, x: list[int], on_its_own: int) -> None:
+    def _append(self, line: Trajectory, x: list[int], on_its_own: int) -> None:
         """A line that is on its own takes the least state, up to symmetries that fix its past."""
         t = len(line.states)
         if self.coding.symmetry == "nodes":

@@ -17,7 +17,7 @@ from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json
 
 
-class Point(NamedTuple):
+class CaseValues(NamedTuple):
     """The values in one case. For a listed class, `case` is another of its size."""
 
     name: str
@@ -59,7 +59,7 @@ class Closeness(NamedTuple):
         return f"tightest {best.sides} ({int(100 * best.ratio)}%) for {best.name}"
 
 
-def points(cases: Iterable[Case], surveys: Iterable[Survey]) -> Iterator[Point]:
+def points(cases: Iterable[Case], surveys: Iterable[Survey]) -> Iterator[CaseValues]:
     for survey in surveys:
         for size, rows, vector, _ in survey.kinds.values():
             sized, name = survey.goal.at(size), size.table(rows).name
@@ -67,16 +67,16 @@ def points(cases: Iterable[Case], surveys: Iterable[Survey]) -> Iterator[Point]:
             for pair in sized.cases:
                 at = "" if pair[0].horizon is None else f", T = {pair[0].horizon}"
                 point, *conditions = (
-                    Point(name + at, case, exact_limits(case, values)) for case in pair
+                    CaseValues(name + at, case, exact_limits(case, values)) for case in pair
                 )
                 if all(where.case.judge(where.known).verdict == "holds" for where in conditions):
                     yield point
     for case in cases:
-        yield Point(case.name, case, case.limits())
+        yield CaseValues(case.name, case, case.limits())
 
 
-def closeness(link: Link, tried: Sequence[Point]) -> Closeness:
-    distinct: dict[tuple[object, ...], Point] = {}
+def closeness(link: Link, tried: Sequence[CaseValues]) -> Closeness:
+    distinct: dict[tuple[object, ...], CaseValues] = {}
     for point in tried:
         values = (point.limits.get(name) or point.case.keys[name] for name in link.names)
         distinct.setdefault((point.case.horizon, *values), point)
@@ -84,7 +84,7 @@ def closeness(link: Link, tried: Sequence[Point]) -> Closeness:
     return Closeness(link, max(found, key=lambda t: (t.ratio, t.height), default=None))
 
 
-def _measured(link: Link, point: Point) -> Closest | None:
+def _measured(link: Link, point: CaseValues) -> Closest | None:
     known = point.known
     if _is_trivial(link, point, known):
         return None
@@ -97,7 +97,7 @@ def _measured(link: Link, point: Point) -> Closest | None:
     return Closest(ratio, low, f"{_shown(left)} {link.relation} {_shown(right)}", point.name)
 
 
-def _is_trivial(link: Link, point: Point, known: dict[str, Interval]) -> bool:
+def _is_trivial(link: Link, point: CaseValues, known: dict[str, Interval]) -> bool:
     """Whether it holds whatever each bounded measure is: one that is a whole side, or else any."""
     games = {n: q for n, q in point.case.quantities.items() if isinstance(q, Measured | Worst)}
     sides = [side.names[0] for side in (link.left, link.right) if side.names and not side.operation]

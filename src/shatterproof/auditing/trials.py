@@ -8,7 +8,7 @@ from shatterproof.auditing.closeness import Closeness, closeness, points
 from shatterproof.auditing.findings import Finding
 from shatterproof.auditing.samples import SAMPLES, sample_classes
 from shatterproof.auditing.statements import Statement
-from shatterproof.claims.all_classes.examples import Example
+from shatterproof.claims.all_classes.examples import ExampleClass
 from shatterproof.claims.all_classes.goal import Goal
 from shatterproof.claims.all_classes.survey import SHRINKING_SECONDS, Survey
 from shatterproof.claims.cases import Case, Shared
@@ -45,7 +45,7 @@ class Trial:
             if specimen and specimen.reading.verdict == "undecided":
                 omissions.append(f"it is undecided for {specimen.size.table(specimen.rows).name}")
             elif specimen:
-                tested.append(Example(survey, specimen, survey.all_before(specimen.size)))
+                tested.append(ExampleClass(survey, specimen, survey.all_before(specimen.size)))
             if survey.found:
                 break
             omissions += [f"the listing stopped in {size}" for size in survey.open_sizes()[:1]]
@@ -54,7 +54,7 @@ class Trial:
             decide(cases, run, progress)
             tested += cases
             omissions += [omission] if omission and omission != NONE_MET else []
-        examples = sum(isinstance(case, Example) for case in tested)
+        examples = sum(isinstance(case, ExampleClass) for case in tested)
         listed = max(0, sum(survey.met.total() for survey in self.surveys) - examples)
         omissions += [] if tested or listed else [NONE_MET]
         holds = not omissions and all(case.verdict == "holds" for case in tested)

@@ -81,10 +81,10 @@ def _structure(cls: FunctionClass, circuit: Circuit) -> dict[str, Json]:
 
     import numpy as np
 
-    from shatterproof.inputs.structure import Node, maps_structure, network_structure
+    from shatterproof.inputs.structure import NodeTables, maps_structure, network_structure
 
     if factors := cast(list[TabledFactor] | None, cls.factors):
-        return network_structure([Node(factor.inputs, factor.tables) for factor in factors])
+        return network_structure([NodeTables(factor.inputs, factor.tables) for factor in factors])
     bits, most = range(circuit.parameter_bits), MAX_TABULATED_CELLS >> cls.n
     assignments(circuit, [circuit.member], bits, most)  # refuses too many, before they are listed
     return maps_structure([2] * cls.n, np.array(list(image_numbers(cls))))

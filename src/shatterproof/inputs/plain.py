@@ -93,7 +93,7 @@ def Network(
 
     If `inputs(i)` names the only nodes that node i reads, the states need not be few.
     """
-    from shatterproof.inputs.structure import Node, network_description
+    from shatterproof.inputs.structure import NodeTables, network_description
 
     if not callable(parameters):
         raise InputError("a network's parameters must be a function of the node: lambda i: ...")
@@ -114,7 +114,7 @@ def Network(
         listed = _parameters(_called(parameters, "parameters", i), patterns, room)
         room -= len(listed) * patterns
         plans.append((reads, listed))
-    nodes: list[Node] = []
+    nodes: list[NodeTables] = []
     states, heeds_node = NetworkStates(own), reads_first_argument(step)
     last_to_read: dict[tuple[int, ...], int] = {}
     for i, (reads, listed) in enumerate(plans):
@@ -126,7 +126,7 @@ def Network(
         else:
             tables = nodes[twin].tables
         states.retry(stepping, listed, reads, tables)
-        nodes.append(Node(reads, tables, len(own[i])))
+        nodes.append(NodeTables(reads, tables, len(own[i])))
     description, kept = network_description(nodes)
     names = [
         [text(listed[r])[:LONGEST_NAME] for r in rows]

@@ -18,7 +18,7 @@ Array = NDArray[Any]
 MAX_SYMMETRIC_NODES = 30  # past this, no search goes through the starts
 
 
-class Node(NamedTuple):
+class NodeTables(NamedTuple):
     """`tables[r][p]` is the value that rule r gives on pattern p. The first input counts least."""
 
     inputs: Sequence[int]
@@ -27,7 +27,7 @@ class Node(NamedTuple):
 
 
 def network_description(
-    nodes: Sequence[Node], names: Sequence[str] | None = None
+    nodes: Sequence[NodeTables], names: Sequence[str] | None = None
 ) -> tuple[dict[str, Json], list[list[int]]]:
     """A network in the family `rules`, and for each node which of the given rules it keeps.
 
@@ -55,7 +55,7 @@ def _in_hexadecimal(table: Array, values: int) -> str:
     return digits[1::2] if values <= 16 else digits
 
 
-def network_structure(nodes: Sequence[Node]) -> dict[str, Json]:
+def network_structure(nodes: Sequence[NodeTables]) -> dict[str, Json]:
     counts, tables = [node.values for node in nodes], list(map(_tables, nodes))
     cubes = [_cube(node.inputs, counts) for node in nodes]
     rules = [set(map(bytes, rows)) for rows in tables]
@@ -102,20 +102,22 @@ def maps_structure(counts: Sequence[int], rows: Array) -> dict[str, Json]:
     return _symmetric(counts, holds, most=8)  # each costs the model a pass over the table
 
 
-def independent_nodes(counts: Sequence[int], rows: Array) -> list[tuple[Node, list[int]]] | None:
+def independent_nodes(
+    counts: Sequence[int], rows: Array
+) -> list[tuple[NodeTables, list[int]]] | None:
     """The nodes, each with the first row that has each rule, if the rules combine freely."""
     nodes, functions = [], len(set(map(bytes, rows)))
     for i, count in enumerate(counts):
         place_value = math.prod(counts[:i])  # of this node, in a state's number
         tables = (rows // place_value % count).astype(np.uint8)
         firsts = first_of_each(row.tobytes() for row in tables)
-        nodes.append((Node(range(len(counts)), tables[firsts], count), firsts))
+        nodes.append((NodeTables(range(len(counts)), tables[firsts], count), firsts))
         if count > 256 or math.prod(len(firsts) for _, firsts in nodes) > functions:
             return None
     return nodes
 
 
-def first_rows(nodes: Sequence[tuple[Node, list[int]]], rows: Array) -> list[int]:
+def first_rows(nodes: Sequence[tuple[NodeTables, list[int]]], rows: Array) -> list[int]:
     """For `independent_nodes`: the first row with each choice of rules. The last counts least."""
     first = {rows[f].tobytes(): f for f in first_of_each(row.tobytes() for row in rows)}
     images, place_value = np.zeros_like(rows[:1]), 1
@@ -166,7 +168,7 @@ def _orders(n: int) -> Iterator[list[int]]:
     return map(list, sorted(orders))
 
 
-def _tables(node: Node) -> Array:
+def _tables(node: NodeTables) -> Array:
     """[rule, pattern]"""
     tables = node.tables
     if isinstance(tables[0], bytes):
@@ -185,7 +187,7 @@ def _on(tables: Array, cube: Array) -> Array:
     return tables.take(np.ravel(cube, order="F"), axis=1)
 
 
-def _reduced(node: Node, counts: Sequence[int]) -> tuple[Node, list[int]]:
+def _reduced(node: NodeTables, counts: Sequence[int]) -> tuple[NodeTables, list[int]]:
     tables, cube, inputs = _tables(node), _cube(node.inputs, counts), list(node.inputs)
     for axis in reversed(range(len(inputs))):
         lowest, *others = (_on(tables, face) for face in np.moveaxis(cube, axis, 0))
@@ -194,4 +196,4 @@ def _reduced(node: Node, counts: Sequence[int]) -> tuple[Node, list[int]]:
             del inputs[axis]
     tables = _on(tables, cube)
     kept = first_of_each(row.tobytes() for row in tables)
-    return Node(inputs, tables[kept], node.values), kept
+    return NodeTables(inputs, tables[kept], node.values), kept

@@ -44,7 +44,7 @@ def draw_tree(adversary: Opponent, depth: int | None) -> Canvas:
     canvas = Canvas(title(adversary.problem, forks))
     skips = any(run.skipped for run in root.runs())
     loss = None if adversary.problem.rules.loss is zero_one else adversary.problem.rules.loss
-    layout = Layout(canvas, glyphs, hidden, loss, top=glyphs.height / 2 + (2 if skips else 22))
+    layout = TreeLayout(canvas, glyphs, hidden, loss, top=glyphs.height / 2 + (2 if skips else 22))
     layout.draw(root, 0)
     for column in range(0 if skips else layout.columns):
         canvas.text(layout.left(column) + glyphs.width / 2, 6, indexed("x", column), "middle")
@@ -76,7 +76,7 @@ def _unfold(position: Fork, depth: int) -> Stretch:
 
 
 @dataclass
-class Layout:
+class TreeLayout:
     """Each leaf takes a row, and each state a column."""
 
     canvas: Canvas

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from shatterproof.engines.all_classes.kernels.kinds import KINDS, UNIT, UNKNOWN
-from shatterproof.engines.all_classes.listing import Batch
+from shatterproof.engines.all_classes.listing import ClassBatch
 from shatterproof.engines.all_classes.sizes import Rows, Size, as_rows
 from shatterproof.measures import largest_projection
 from shatterproof.planner.plan import Plan
@@ -80,7 +80,7 @@ def vectors(
     return list(places), firsts_seen, groups_seen
 
 
-def tally(batch: Batch, probes: Sequence[Probe], stop: bytearray) -> Tally:
+def tally(batch: ClassBatch, probes: Sequence[Probe], stop: bytearray) -> Tally:
     """The task of one thread, or of one worker of a cluster."""
 
     def poll() -> None:

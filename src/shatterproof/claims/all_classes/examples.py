@@ -17,7 +17,7 @@ from shatterproof_model.terms import Json
 CERTIFYING_SECONDS = 0.75  # at least, even if the survey has used up the timeout
 
 
-class Example(Case):
+class ExampleClass(Case):
     """`smallest` says that every smaller class of the range was examined."""
 
     def __init__(self, survey: Survey, specimen: Specimen, smallest: bool) -> None:

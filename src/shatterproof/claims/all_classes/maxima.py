@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from shatterproof.claims.all_classes.examples import Example
+from shatterproof.claims.all_classes.examples import ExampleClass
 from shatterproof.claims.all_classes.survey import Survey
 from shatterproof.claims.all_classes.verdicts import plain_number, spelled
 from shatterproof.inputs.text import counted
@@ -20,10 +20,10 @@ class Maximum:
         [self.shape], self.expression = survey.sizes, expression
         self.classes, self.exhaustive = survey.listed.total(), survey.is_complete(self.shape)
         self.best: Fraction | float | None = None
-        self.example: Example | None = None
+        self.example: ExampleClass | None = None
         if specimen := survey.tightest.get(self.shape):
             self.best = plain_number(-specimen.reading.slack)
-            self.example = Example(survey, specimen, after_all_smaller)
+            self.example = ExampleClass(survey, specimen, after_all_smaller)
 
     def to_json(self) -> dict[str, Json]:
         found = self.example.to_json() if self.example else {"rows": None, "smallest": False}

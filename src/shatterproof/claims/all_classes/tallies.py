@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 
 from shatterproof.claims.all_classes.goal import Goal
-from shatterproof.engines.all_classes.listing import BATCH_CELLS, Batch, batches
+from shatterproof.engines.all_classes.listing import BATCH_CELLS, ClassBatch, batches
 from shatterproof.engines.all_classes.sizes import MAX_LISTED_POINTS, Size, as_rows
 from shatterproof.planner.vectors import Tally, tally
 from shatterproof.runtime.cluster import on_cluster, stopping_on_failure, tasks_in_flight
@@ -36,11 +36,11 @@ def tallies(
 ) -> Generator[tuple[Size, Tally], None, None]:
     """While waiting it yields empty tallies, so that the caller can do other work or stop."""
     saved = {
-        Batch(Size(*size), tuple(prefix), first, end): record
+        ClassBatch(Size(*size), tuple(prefix), first, end): record
         for size, prefix, first, end, record in journal.records
     }
     stop, threads = bytearray(1), ThreadPoolExecutor(run.jobs, "shatterproof")
-    running: deque[tuple[Batch, Future[Tally]]] = deque()
+    running: deque[tuple[ClassBatch, Future[Tally]]] = deque()
 
     def collect(keep: int) -> Iterator[tuple[Size, Tally]]:
         while len(running) > keep:

@@ -4,7 +4,7 @@ import time
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from shatterproof.claims.all_classes.examples import Example
+from shatterproof.claims.all_classes.examples import ExampleClass
 from shatterproof.claims.all_classes.goal import Slack
 from shatterproof.claims.all_classes.survey import Survey
 from shatterproof.claims.cases import Case
@@ -33,13 +33,15 @@ class Census(Check):
 
     def __init__(self, survey: Survey) -> None:
         found = survey.found
-        cases: list[Case] = [Example(survey, found, survey.all_before(found.size))] if found else []
+        cases: list[Case] = (
+            [ExampleClass(survey, found, survey.all_before(found.size))] if found else []
+        )
         super().__init__(survey.goal.claim, cases, time.monotonic() - survey.began)
         self.survey, self.classes, self.met = survey, survey.listed.total(), survey.met.total()
 
     @property
-    def counterexample(self) -> Example | None:
-        return next((case for case in self.cases if isinstance(case, Example)), None)
+    def counterexample(self) -> ExampleClass | None:
+        return next((case for case in self.cases if isinstance(case, ExampleClass)), None)
 
     @property
     def verdict(self) -> str:
@@ -135,7 +137,7 @@ class Census(Check):
         )
         return "\n".join(map(printable, lines))
 
-    def _smallness(self, found: Example) -> str:
+    def _smallness(self, found: ExampleClass) -> str:
         if found.smallest:
             return "yes: every smaller class of the range was examined"
         first = self.survey.open_sizes()[0]

@@ -12,7 +12,7 @@ BATCH_CELLS, BATCH_STEPS = 1 << 24, 1 << 30
 BLOCK = 1 << 12  # of functions that are tried at once as the next of a prefix
 
 
-class Batch(NamedTuple):
+class ClassBatch(NamedTuple):
     """The classes that begin with these functions, and go on with one from `first` to `end` - 1."""
 
     size: Size
@@ -48,23 +48,25 @@ class Batch(NamedTuple):
         return canonical(self.size, spans, most, stop)
 
 
-def batches(size: Size, most: int = BATCH_CELLS, prefix: tuple[int, ...] = ()) -> Iterator[Batch]:
+def batches(
+    size: Size, most: int = BATCH_CELLS, prefix: tuple[int, ...] = ()
+) -> Iterator[ClassBatch]:
     """Each has at `most` so many candidates, unless the size is tiny."""
     steps = size.points * math.factorial(size.points)  # to accept a class
     most = min(most, BATCH_CELLS // (size.points * size.functions), BATCH_STEPS // steps)
     first, end = prefix[-1] + 1 if prefix else 0, size.maps - size.functions + len(prefix) + 1
     if size.is_tiny:
-        yield Batch(size, prefix, first, end)
+        yield ClassBatch(size, prefix, first, end)
         return
     # The early choices leave so many ways to go on that each is cut further.
     light = bisect.bisect_left(
-        range(end), True, first, key=lambda f: Batch(size, prefix, f, f + 1).candidates <= most
+        range(end), True, first, key=lambda f: ClassBatch(size, prefix, f, f + 1).candidates <= most
     )
     for block in range(first, light, BLOCK):
-        for f in Batch(size, prefix, block, min(block + BLOCK, light)).next_functions():
+        for f in ClassBatch(size, prefix, block, min(block + BLOCK, light)).next_functions():
             yield from batches(size, most, (*prefix, f))
     while light < end:
-        batch = Batch(size, prefix, light, end)
+        batch = ClassBatch(size, prefix, light, end)
         light = bisect.bisect_right(
             range(end + 1), most, light, key=lambda f: batch._replace(end=f).candidates
         ) - 1  # fmt: skip

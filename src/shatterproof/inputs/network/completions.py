@@ -17,7 +17,7 @@ from shatterproof.inputs.network.diagrams import Diagrams, folded
 from shatterproof.inputs.network.model import (
     Formula,
     Model,
-    Node,
+    NodeEntry,
     Regulation,
     Unknown,
     nodes_in,
@@ -35,7 +35,7 @@ MAX_TABLE_CELLS = 1 << 22
 MAX_UNKNOWN_INPUTS = 5  # of 6 inputs there are millions of monotone functions alone
 
 
-class Part(NamedTuple):
+class LinkedNodes(NamedTuple):
     """Nodes that share unknowns, with their rules and the choices that meet their regulations."""
 
     diagrams: Diagrams
@@ -77,14 +77,14 @@ def completions(path: str, model: Model, forgotten: Collection[str], poll: Poll)
                     met = diagrams.meeting(own[name], source, regulation)
                     if (allowed := diagrams.both(allowed, met)).is_false():
                         raise InputError(f"no completion lets {brief(source)} act as declared")
-        parts.append(Part(diagrams, own, allowed))
+        parts.append(LinkedNodes(diagrams, own, allowed))
     cls = _tabled(names, parts) if _fit_tables(parts) else _circuit(names, parts)
     unknown_rules = sum(bool(unknowns_in(rule)) for rule in rules.values())
     return Completions(cls, math.prod(part.choices for part in parts), unknown_rules)
 
 
 @contextlib.contextmanager
-def _about(path: str, name: str, node: Node) -> Iterator[None]:
+def _about(path: str, name: str, node: NodeEntry) -> Iterator[None]:
     try:
         yield
     except InputError as error:
@@ -93,7 +93,7 @@ def _about(path: str, name: str, node: Node) -> Iterator[None]:
 
 
 def _stated(
-    name: str, node: Node, forget: bool, poll: Poll
+    name: str, node: NodeEntry, forget: bool, poll: Poll
 ) -> tuple[Formula, dict[str, Regulation]]:
     """A node's rule, and the regulations to meet. A rule given in full declares its own."""
     rule, regulators = node.rule, node.regulators
@@ -139,22 +139,24 @@ def _groups(rules: dict[str, Formula]) -> list[list[str]]:
     return list(filter(None, groups))
 
 
-def _fit_tables(parts: list[Part]) -> bool:
+def _fit_tables(parts: list[LinkedNodes]) -> bool:
     cells = (p.choices << len(p.diagrams.reads(rule)) for p in parts for rule in p.rules.values())
     return all(len(part.rules) == 1 for part in parts) and sum(cells) <= MAX_TABLE_CELLS
 
 
-def _tabled(names: list[str], parts: list[Part]) -> FunctionClass:
+def _tabled(names: list[str], parts: list[LinkedNodes]) -> FunctionClass:
     number = {name: j for j, name in enumerate(names)}
     nodes = {}
     for part in parts:
         for name, rule in part.rules.items():
             inputs = part.diagrams.reads(rule)
-            nodes[name] = structure.Node([number[j] for j in inputs], _tables(part, rule, inputs))
+            nodes[name] = structure.NodeTables(
+                [number[j] for j in inputs], _tables(part, rule, inputs)
+            )
     return load_class(structure.network_description([nodes[name] for name in names], names)[0])
 
 
-def _tables(part: Part, rule: Bdd, inputs: list[str]) -> Any:
+def _tables(part: LinkedNodes, rule: Bdd, inputs: list[str]) -> Any:
     """A row for each choice of the unknown functions, and a column for each pattern."""
     chosen = np.array(part.diagrams.listed(part.allowed), bool)
     patterns = np.arange(1 << len(inputs))
@@ -165,8 +167,8 @@ def _tables(part: Part, rule: Bdd, inputs: list[str]) -> Any:
     return np.broadcast_to(table, (len(chosen), len(patterns))).astype(np.uint8)
 
 
-def _circuit(names: list[str], parts: list[Part]) -> FunctionClass:
-    def add(c: Sketch, state: dict[str, Any], part: Part) -> dict[str, Any]:
+def _circuit(names: list[str], parts: list[LinkedNodes]) -> FunctionClass:
+    def add(c: Sketch, state: dict[str, Any], part: LinkedNodes) -> dict[str, Any]:
         bits = {wire: state[node] for node, wire in part.diagrams.wires.items()}
         read = {
             int(v)

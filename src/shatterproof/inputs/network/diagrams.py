@@ -8,7 +8,7 @@ from biodivine_aeon import Bdd, BddVariableSet
 from shatterproof.inputs.network.model import (
     AtLeast,
     Formula,
-    Gate,
+    KnownFunction,
     Regulation,
     Unknown,
     nodes_in,
@@ -102,10 +102,10 @@ class Diagrams:
     def _choose(self, condition: Bdd, low: Bdd, high: Bdd) -> Bdd:
         return self.either(self.both(condition, high), self.both(condition.l_not(), low))
 
-    def _applied(self, step: Gate | AtLeast | Unknown, inputs: Sequence[Bdd]) -> Bdd:
+    def _applied(self, step: KnownFunction | AtLeast | Unknown, inputs: Sequence[Bdd]) -> Bdd:
         if isinstance(step, AtLeast):
             return self._at_least(step.least, inputs)
-        if isinstance(step, Gate):
+        if isinstance(step, KnownFunction):
             table = [self.true if value else self.false for value in step.table]
         else:
             table = list(map(self._literal, self.rows[step]))

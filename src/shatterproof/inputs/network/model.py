@@ -6,7 +6,7 @@ from typing import NamedTuple
 from shatterproof.inputs.text import Place
 
 
-class Gate(NamedTuple):
+class KnownFunction(NamedTuple):
     """A given function. Its table has a row for each pattern, and the first input counts least."""
 
     table: tuple[int, ...]
@@ -28,12 +28,12 @@ class Unknown(NamedTuple):
     arity: int
 
 
-Step = str | Gate | AtLeast | Unknown  # text is a node's name
+Step = str | KnownFunction | AtLeast | Unknown  # text is a node's name
 Formula = list[Step]  # each step after its inputs, so that no depth of brackets needs recursion
 
-FALSE, TRUE, NOT = Gate((0,)), Gate((1,)), Gate((1, 0))
-AND, OR, XOR = Gate((0, 0, 0, 1)), Gate((0, 1, 1, 1)), Gate((0, 1, 1, 0))
-IMPLIES, IFF = Gate((1, 0, 1, 1)), Gate((1, 0, 0, 1))
+FALSE, TRUE, NOT = KnownFunction((0,)), KnownFunction((1,)), KnownFunction((1, 0))
+AND, OR, XOR = KnownFunction((0, 0, 0, 1)), KnownFunction((0, 1, 1, 1)), KnownFunction((0, 1, 1, 0))
+IMPLIES, IFF = KnownFunction((1, 0, 1, 1)), KnownFunction((1, 0, 0, 1))
 
 
 class Regulation(NamedTuple):
@@ -42,14 +42,14 @@ class Regulation(NamedTuple):
 
 
 @dataclass
-class Node:
+class NodeEntry:
     place: Place
     rule: Formula | None = None
     regulators: dict[str, Regulation] = field(default_factory=dict)
     conflict: Formula | None = None  # where the file gives the node both values
 
 
-Model = dict[str, Node]
+Model = dict[str, NodeEntry]
 
 
 def nodes_in(formula: Formula) -> list[str]:

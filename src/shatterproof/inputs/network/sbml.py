@@ -12,7 +12,15 @@ from xml.etree.ElementTree import Element
 
 from shatterproof.inputs import xml_files
 from shatterproof.inputs.network import model as logic
-from shatterproof.inputs.network.model import Formula, Gate, Model, Node, Regulation, Step, Unknown
+from shatterproof.inputs.network.model import (
+    Formula,
+    KnownFunction,
+    Model,
+    NodeEntry,
+    Regulation,
+    Step,
+    Unknown,
+)
 from shatterproof.inputs.text import fault, unsupported
 from shatterproof_model.errors import InputError, brief
 from shatterproof_model.terms import Poll
@@ -63,7 +71,7 @@ def read_sbml(path: str, text: str, poll: Poll) -> Model:
     _account(path, "the model", root)
     if len(root.findall("model")) != 1:
         raise InputError(f"{path} is not valid sbml: it must hold one <model>")
-    document = _Document(path, root, poll)
+    document = _SbmlFile(path, root, poll)
     for number, transition in enumerate(root.iterfind("model/listOfTransitions/transition"), 1):
         document.add_transition(transition, f"transition {brief(transition.get('id', number))}")
     return document.model
@@ -81,7 +89,7 @@ def _account(path: str, place: str, element: Element) -> None:
             _account(path, place, child)
 
 
-class _Document:
+class _SbmlFile:
     """The species, and the model that the transitions fill in."""
 
     def __init__(self, path: str, root: Element, poll: Poll) -> None:
@@ -99,7 +107,9 @@ class _Document:
                 raise self.unsupported(f"maxLevel={most}", "each species must be Boolean")
             self.boolean(species, "initialLevel", 0)  # it picks a start, and is no part of a rule
             keeps = self.choice(species, "constant", TRUTHS, False)
-            self.model[self.names[key]] = Node(self.place, [self.names[key]] if keeps else None)
+            self.model[self.names[key]] = NodeEntry(
+                self.place, [self.names[key]] if keeps else None
+            )
 
     def invalid(self, cause: str) -> InputError:
         return fault(self.path, self.place, f"this is not valid sbml: {cause}")
@@ -160,7 +170,7 @@ class _Document:
                 raise self.unsupported(f"a second transition into {brief(target)}")
             self.assigned.add(target)
             if not self.model[target].rule:
-                self.model[target] = Node(place, rule, regulators, conflict)
+                self.model[target] = NodeEntry(place, rule, regulators, conflict)
             elif rule or regulators:
                 raise self.invalid(f"the constant species {brief(target)} is an output")
 
@@ -197,7 +207,7 @@ class _Document:
         if (number := self.number(element)) is not None:
             if number > 1:
                 raise self.invalid(f"the number {number} is used as a condition")
-            return [Gate((number,))]
+            return [KnownFunction((number,))]
         if element.tag == "ci":
             return [self.names[_word(element)]]
         if element.tag in CONSTANTS:
@@ -227,7 +237,7 @@ class _Document:
                 raise self.unsupported(f"a level above 1 for {brief(key)}")
         left, right = ((0, 1) if number is None else (number,) for number in numbers)
         table = (int(RELATIONS[relation](a, b)) for b, a in itertools.product(right, left))
-        return [*varying, Gate(tuple(table))]
+        return [*varying, KnownFunction(tuple(table))]
 
     def number(self, element: Element) -> int | None:
         """The element's value, if no state bears on it."""

@@ -10,9 +10,9 @@ from shatterproof.inputs.network.model import (
     NOT,
     AtLeast,
     Formula,
-    Gate,
+    KnownFunction,
     Model,
-    Node,
+    NodeEntry,
     Regulation,
     Unknown,
     nodes_in,
@@ -47,8 +47,8 @@ def read_aeon(path: str, text: str, poll: Poll) -> Model:
             _add_rule(path, number, model, rule[1], rule[2], _unknown_call)
         elif arrow := AEON_ARROW.fullmatch(line):
             source, sign, optional, target = arrow.groups()
-            model.setdefault(source, Node(number))
-            regulators = model.setdefault(target, Node(number)).regulators
+            model.setdefault(source, NodeEntry(number))
+            regulators = model.setdefault(target, NodeEntry(number)).regulators
             regulation = Regulation(SIGNS[sign], not optional)
             if regulators.setdefault(source, regulation) != regulation:
                 raise fault(path, number, f"an earlier line has another arrow for {brief(line)}")
@@ -96,7 +96,7 @@ def read_bnet(path: str, text: str, poll: Poll) -> Model:
         for name in nodes_in(node.rule or []):
             if name.isdigit() and name not in model:
                 raise fault(path, node.place, f"{name} is neither a node, nor 0 or 1")
-            model.setdefault(name, Node(node.place))
+            model.setdefault(name, NodeEntry(node.place))
     _check_names(path, text, model)
     return model
 
@@ -119,7 +119,7 @@ def _is_rule(line: str) -> bool:
 def _add_rule(
     path: str, number: int, model: Model, name: str, body: str, call: formulas.Call
 ) -> None:
-    node = model.setdefault(name, Node(number))
+    node = model.setdefault(name, NodeEntry(number))
     if node.rule:
         raise fault(path, number, f"{brief(name)} has a rule already, on line {node.place}")
     try:
@@ -139,7 +139,7 @@ def _counting_call(formula: Formula, function: str, arity: int) -> None:
         formula.append(AtLeast(least[word], arity))
     elif word in ("sumgt", "sumlt"):
         last = formula.pop() if arity else ""
-        digits = str(last.table[0]) if isinstance(last, Gate) and not last.arity else last
+        digits = str(last.table[0]) if isinstance(last, KnownFunction) and not last.arity else last
         if not isinstance(digits, str) or not re.fullmatch("[0-9]{1,9}", digits):
             raise InputError(f"the last argument of {word} must be a whole number")
         above = word == "sumgt"

@@ -25,10 +25,10 @@ SERIAL_ID = re.compile(r"n?[0-9]+(::n[0-9]+)*")  # made by a program, which keep
 
 
 def graphml_edges(sheet: Sheet, text: str) -> list[Edge]:
-    return _Document(sheet, xml_files.parse(sheet.path, text, "graphml")).edges()
+    return _GraphmlFile(sheet, xml_files.parse(sheet.path, text, "graphml")).edges()
 
 
-class _Document:
+class _GraphmlFile:
     def __init__(self, sheet: Sheet, root: Element) -> None:
         self.sheet, self.path, self.root = sheet, sheet.path, root
         self.keys = {key.get("id"): key for key in root.iterfind("key")}

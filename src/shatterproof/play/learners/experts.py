@@ -25,7 +25,7 @@ from shatterproof_model.terms import Function, State
 MAX_EXPERTS = 1 << 18
 
 
-class Advice:
+class Predictions:
     """What each expert predicts in one round."""
 
     def __init__(self, predictions: Iterable[State]) -> None:
@@ -50,9 +50,9 @@ def _members(problem: Problem) -> list[Function]:
 
 
 @functools.lru_cache(128)
-def _images(problem: Problem, state: State) -> Advice:
+def _images(problem: Problem, state: State) -> Predictions:
     poll_of(problem)()
-    return Advice(problem.cls.apply(function, state) for function in _members(problem))
+    return Predictions(problem.cls.apply(function, state) for function in _members(problem))
 
 
 @functools.lru_cache(64)
@@ -73,14 +73,14 @@ def trajectories(problem: Problem, start: State) -> list[tuple[State, ...]]:
 
 
 @functools.lru_cache(128)
-def flows(problem: Problem, start: State, t: int) -> Advice:
+def flows(problem: Problem, start: State, t: int) -> Predictions:
     def at_time(states: tuple[State, ...]) -> State:
         if t < len(states):
             return states[t]
         entry = states.index(states[-1])
         return states[entry + (t - entry) % max(1, len(states) - 1 - entry)]
 
-    return Advice(map(at_time, trajectories(problem, start)))
+    return Predictions(map(at_time, trajectories(problem, start)))
 
 
 class WeightedMajority(BuiltIn):
@@ -116,7 +116,7 @@ class _ExponentialWeights(Randomized):
         self.losses = np.zeros(1, np.int32)  # broadcasts until the experts are known
 
     @abstractmethod
-    def advice(self, state: State) -> Advice: ...
+    def advice(self, state: State) -> Predictions: ...
 
     @classmethod
     @abstractmethod
@@ -147,7 +147,7 @@ class MarkovWeights(_ExponentialWeights):
         super().__init__(problem)
         _members(problem)
 
-    def advice(self, state: State) -> Advice:
+    def advice(self, state: State) -> Predictions:
         return _images(self.problem, state)
 
     @classmethod
@@ -167,7 +167,7 @@ class FlowWeights(_ExponentialWeights):
         self.start: State | None = None
         listed_size(problem)
 
-    def advice(self, state: State) -> Advice:
+    def advice(self, state: State) -> Predictions:
         self.start = state if self.start is None else self.start
         return flows(self.problem, self.start, self.round)
 

@@ -15,7 +15,7 @@ TRANSITION_BYTES = 250
 Transition = tuple[State, Loss, int]  # the prediction, the loss, and the next memory
 
 
-class Machine(ABC):
+class LearnerMachine(ABC):
     """Memory 0 is the fresh learner. A transition is worked out once, whatever stream needs it."""
 
     def __init__(self, problem: Problem, learner_class: LearnerClass) -> None:
@@ -44,7 +44,7 @@ class Machine(ABC):
         """The memory of `player`, which has just played that round."""
 
 
-class CopyingMachine(Machine):
+class CopyingMachine(LearnerMachine):
     """A memory is a snapshot, so streams that leave the learner alike share one."""
 
     def __init__(self, problem: Problem, learner_class: LearnerClass) -> None:
@@ -65,7 +65,7 @@ class CopyingMachine(Machine):
         return self.numbers[snapshot]
 
 
-class ReplayingMachine(Machine):
+class ReplayingMachine(LearnerMachine):
     """A memory is a whole stream, which a fresh learner plays again. Nothing ever merges."""
 
     def __init__(self, problem: Problem, learner_class: LearnerClass) -> None:

@@ -16,7 +16,7 @@ from shatterproof.play.learners import LearnerClass
 from shatterproof.play.learners.base import Task
 from shatterproof.play.learners.player import LearnerError, Loss, Player
 from shatterproof.play.record import Played
-from shatterproof.play.worst_cases.machines import CopyingMachine, Machine, ReplayingMachine
+from shatterproof.play.worst_cases.machines import CopyingMachine, LearnerMachine, ReplayingMachine
 from shatterproof.play.worst_cases.snapshots import Uncopyable
 from shatterproof.runtime.run import Stop
 from shatterproof_model.errors import InputError
@@ -49,16 +49,16 @@ class Prompt(NamedTuple):
     places: dict[Label, int]  # the number of the position after each reply
 
 
-class Step(NamedTuple):
+class Prefix(NamedTuple):
     """A stream, as its last round and the stream before."""
 
     total: Loss
     position: Position
-    before: "Step | None" = None
+    before: "Prefix | None" = None
     round: Played | None = None
 
-    def lineage(self) -> Iterator["Step"]:
-        step: Step | None = self
+    def lineage(self) -> Iterator["Prefix"]:
+        step: Prefix | None = self
         while step is not None:
             yield step
             step = step.before
@@ -89,14 +89,14 @@ class StreamSearch:
                 "in this game the play depends on the learner's coins, so no one stream is its "
                 "worst; simulate it against a certificate's adversary"
             )
-        self.worst, self.unbounded = Step(0, BEGINNING), False
+        self.worst, self.unbounded = Prefix(0, BEGINNING), False
 
     def run(self) -> None:
         try:
             self._explore(CopyingMachine(self.problem, self.learner_class))
             self._audit(self.worst)
         except (Uncopyable, Unrepeatable):  # a snapshot loses aliases, such as an array's views
-            self.worst, self.unbounded, self.positions = Step(0, BEGINNING), False, 0
+            self.worst, self.unbounded, self.positions = Prefix(0, BEGINNING), False, 0
             self._explore(ReplayingMachine(self.problem, self.learner_class))
             self._audit(self.worst)
 
@@ -114,10 +114,10 @@ class StreamSearch:
             game = [replace(played, answer=y) for played, y in zip(game, answers, strict=True)]
         return game, witness
 
-    def _explore(self, machine: Machine) -> None:
+    def _explore(self, machine: LearnerMachine) -> None:
         horizon = self.problem.horizon
         endless = horizon is None and self.enough == math.inf
-        frontier = [Step(0, (0, number, frozenset())) for number in self.openings]
+        frontier = [Prefix(0, (0, number, frozenset())) for number in self.openings]
         best: dict[Position, Loss] = {step.position: 0 for step in frontier}
         rounds = idle = 0
         while frontier and rounds != horizon:
@@ -140,8 +140,8 @@ class StreamSearch:
                 raise Stop("the learner's state does not repeat, so the search needs a horizon")
 
     def _improvements(
-        self, machine: Machine, before: Step, rounds: int, best: dict[Position, Loss]
-    ) -> Iterator[Step]:
+        self, machine: LearnerMachine, before: Prefix, rounds: int, best: dict[Position, Loss]
+    ) -> Iterator[Prefix]:
         """The continuations of a stream that reach a position at a higher cost than any so far."""
         memory, place, labelled = before.position
         self.problem.poll()
@@ -162,7 +162,7 @@ class StreamSearch:
                 better = total > best.get(position, -math.inf)
                 if better or not known:
                     played = Played(rounds + 1, state, move, answer, loss, picked=picked)
-                    step = Step(total, position, before, played)
+                    step = Prefix(total, position, before, played)
                     self._account(step, machine)
                     if better:
                         yield step
@@ -189,7 +189,7 @@ class StreamSearch:
             self.bytes += _size(position)
         return self.numbers[position, shown]
 
-    def _account(self, step: Step, machine: Machine) -> None:
+    def _account(self, step: Prefix, machine: LearnerMachine) -> None:
         self.problem.poll()
         self.positions += 1
         if self.positions < AUDIT_ALL or self.positions % AUDIT_EVERY == 0:
@@ -200,7 +200,7 @@ class StreamSearch:
         if self.bytes + other_bytes + self.positions * STEP_BYTES > MAX_BYTES:
             raise Stop("the search outgrew 1 GiB; give a shorter horizon or a smaller class")
 
-    def _audit(self, step: Step) -> None:
+    def _audit(self, step: Prefix) -> None:
         player = Player.start(self.problem, self.learner_class)
         for played in step.game():
             player.predict(played.state)
@@ -219,5 +219,5 @@ def _size(position: Any) -> int:
     return sys.getsizeof(position) + sum(map(_size, parts))
 
 
-def _returns(step: Step) -> bool:
+def _returns(step: Prefix) -> bool:
     return sum(earlier.position == step.position for earlier in step.lineage()) > 1
