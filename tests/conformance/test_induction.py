@@ -39,7 +39,7 @@ def proves_just(problem, value, compile):
     step = TINY if problem.is_fractional else 1
     assert judged(problem, compile, upper=value)
     assert value == 0 or "best reply" in judged(problem, compile, upper=value - step).reason
-    if problem.rules.randomized:
+    if not problem.rules.errors:
         assert judged(problem, compile, lower=value, upper=value)
         assert "best reply" in judged(problem, compile, lower=value + step).reason
 
@@ -168,7 +168,7 @@ def test_it_proves_nothing_of_a_game_that_it_does_not_play(options):
         assert judged(problem, False, **{side: bound}).reason.startswith("proof kind")
 
 
-@pytest.mark.parametrize("options", [{}, {"measure": "RM", "horizon": 2}])
+@pytest.mark.parametrize("options", [{"errors": 1}, {"measure": "RM", "horizon": 2}])
 def test_some_games_have_only_an_upper_bound(options):
     [problem] = get_problems("threshold:n=2", **options)
     assert judged(problem, False, upper=100)
@@ -176,25 +176,32 @@ def test_some_games_have_only_an_upper_bound(options):
 
 
 def forced(line):
-    """What the best learner pays against the lines, worked out from their odds alone."""
-    later = sum(line.odds(y) * forced(line.after(y)) for y in line.replies)
-    return later + (1 - max(map(line.odds, line.replies)) if line.replies else 0)
+    """What the best learner pays against the lines, from their replies and odds alone."""
+    if not (later := {y: forced(line.after(y)) for y in line.replies}):
+        return 0
+    costs = [{y: line.turn.outcome(m, y)[1] + later[y] for y in later} for m in line.turn.moves]
+    if line.lines.has_odds:
+        return min(sum(line.odds(y) * cost[y] for y in cost) for cost in costs)
+    return min(max(cost.values()) for cost in costs)
 
 
 def test_the_adversary_that_it_builds_forces_the_value():
-    games = [game for game in map(random_game, range(60)) if game[0].rules.randomized]
+    games = [game for game in map(random_game, range(60)) if not game[0].rules.errors]
     games += [solved("threshold:n=3", measure="M"), solved("threshold:n=3,degree=1", measure="RL")]
     games.append(solved("threshold:n=3", measure="M", start="1,0,1", resets=1, horizon=3))
+    games.append(solved("threshold:n=3", start="0,1,1", loss="hamming"))
+    games.append(solved("threshold:n=3,degree=1,weights=signed", measure="L", loss="hamming"))
     for problem, value in games:
         lines = Lines(Certificate.from_json(certificate(problem, lower=value)))
         assert forced(lines.root) == value
 
 
-def test_its_adversary_is_played_drawn_and_exported(tmp_path):
-    problem, value = solved("threshold:n=3", measure="M")
+@pytest.mark.parametrize("options", [{"measure": "M"}, {"measure": "L"}, {"loss": "hamming"}])
+def test_its_adversary_is_played_drawn_and_exported(tmp_path, options):
+    problem, value = solved("threshold:n=2", **options)
     raw = certificate(problem, lower=value, upper=value)
     assert shatterproof.simulate(raw, "minimax").mistakes == value
     assert "svg" in shatterproof.draw(raw).svg
-    assert "draws evenly" in " ".join(str(shatterproof.explain(raw)).split())
+    assert "The adversary is found" in " ".join(str(shatterproof.explain(raw)).split())
     shatterproof.write_streams(raw, tmp_path / "streams.jsonl")
     assert shatterproof.verify(tmp_path / "streams.jsonl").lower == value

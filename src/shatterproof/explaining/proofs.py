@@ -258,9 +258,8 @@ KINDS = {
     ),
     ("induction", "lower"): Kind(
         _saying(
-            "The adversary is the best one, found by backward induction over the positions of the "
-            "game. In each round it draws evenly among the answers that leave the learner most to "
-            "pay. Against it every learner pays at least {bound}."
+            "The adversary is found by backward induction over the positions of the game. Against "
+            "it every learner pays at least {bound}."
         ),
         "built that adversary itself, in exact arithmetic",
     ),

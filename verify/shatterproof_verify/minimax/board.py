@@ -15,7 +15,7 @@ from shatterproof_model.games.rules import hamming, zero_one
 from shatterproof_model.games.tables import MAX_CELLS, Table
 from shatterproof_model.games.tree import GameTree
 from shatterproof_model.spaces import Factor, VersionSpaces
-from shatterproof_model.terms import Label, Poll, State, Value, Vector, vector
+from shatterproof_model.terms import Label, Poll, State, Vector, vector
 from shatterproof_verify.flat import Machine, Words
 from shatterproof_verify.pruning import Pruning
 
@@ -150,11 +150,7 @@ class Tables:
 
     @cached_property
     def stake(self) -> int:
-        return max(1, self.whole(self.pruning.stake))
-
-    def whole(self, loss: Value) -> int:
-        """In units, rounded down."""
-        return math.floor(loss * self.unit)
+        return max(1, int(self.pruning.stake * self.unit))
 
     def board(self, machine: Machine, poll: Poll) -> Board:
         game, rules, nodes = self.game, self.rules, len(self.radices)
@@ -171,7 +167,7 @@ class Tables:
         moves = [] if rules.loss is zero_one else game.moves
         for move in moves:
             poll()
-            losses.extend([self.whole(rules.loss(move, answer)) for answer in game.answers])
+            losses.extend([int(rules.loss(move, y) * self.unit) for y in game.answers])
 
         # Alike nodes can be put back in any order, so an answer tells no twins apart.
         coordinates = self.cls.n if self._has_twins() else 0

@@ -42,7 +42,7 @@ ENOUGH, TOO_LITTLE = range(2)  # in a record: the least spare that passed, the m
 MAX_VOLUME_ROUNDS = 40  # 2^16 members times 2^40 ways fit in a word
 
 
-def keeps_within(board: Board, memory: Memory, stack: Words, budget: int) -> int:
+def settle(board: Board, memory: Memory, stack: Words, budget: int) -> int:
     """Go on from the top frame until the root is settled, or the work or the room runs out."""
     frame, stack[WORK] = stack[TOP], 0
     while stack[WORK] < budget and memory.stored[0] < memory.room and has_room(board, stack, frame):

@@ -7,8 +7,9 @@ at a point, or else a pick: of any point, or between a jump and staying at its p
 from shatterproof_verify.flat import Words, bit_length, helper, popcount
 from shatterproof_verify.minimax.board import Board
 
-# The array begins with its length, the top frame and the work done since the kernel was called.
-LENGTH, TOP, WORK, ROOT = range(4)
+# The array begins with its length, the top frame, the work done since the kernel was called, and
+# the root's worth as a fraction.
+LENGTH, TOP, WORK, ROOT_ABOVE, ROOT_BELOW, ROOT = range(6)
 
 # A frame. From POINT on, it is the key under which the position is remembered.
 (
@@ -144,7 +145,7 @@ def descend(board: Board, stack: Words, frame: int, spare: int) -> int:
     if stack[frame + PICKING]:
         _pick(board, stack, frame, child, reply)
     else:
-        _answer(board, stack, frame, child, _stand_in(board, reply, stack[frame + TIED]))
+        _answer(board, stack, frame, child, stand_in(board, reply, stack[frame + TIED]))
     stack[WORK] += board.nodes * board.span
     return child
 
@@ -163,7 +164,7 @@ def _pick(board: Board, stack: Words, frame: int, child: int, point: int) -> Non
 
 
 @helper
-def _stand_in(board: Board, answer: int, tied: int) -> int:
+def stand_in(board: Board, answer: int, tied: int) -> int:
     """The answer, with the entries of twins in falling order."""
     while board.answer_rises[answer] & tied:
         place = bit_length(board.answer_rises[answer] & tied) - 1

@@ -16,6 +16,8 @@ from shatterproof_verify.minimax.frames import (
     PICKING,
     REPLIES,
     ROOT,
+    ROOT_ABOVE,
+    ROOT_BELOW,
     ROW,
     SECOND,
     TOP,
@@ -34,29 +36,23 @@ ABOVE, BELOW = FIRST, SECOND  # in a row: the worth after that reply
 
 
 def weigh(board: Board, memory: Memory, stack: Words, budget: int) -> int:
-    """Go on until each of the root's replies has its worth, or the work or the room runs out."""
+    """Go on until the root has its worth, or the work or the room runs out."""
     frame, stack[WORK] = stack[TOP], 0
     while stack[WORK] < budget and memory.stored[0] < memory.room and has_room(board, stack, frame):
         stack[WORK] += 1
         above, below = 0, 1
         if stack[frame + CURSOR] == NEW:
             if _has_stakes(board, stack, frame):
-                kept = frame != ROOT and is_kept(board, stack, frame)
-                known = recall(memory, stack, frame) if kept else 0
+                known = recall(memory, stack, frame) if is_kept(board, stack, frame) else 0
                 if not known:
                     if stack[frame + PICKING]:
                         list_picks(board, stack, frame)
                     stack[frame + CURSOR] = 0
                     continue
                 above, below = memory.records[known], memory.records[known + 1]
-            elif frame == ROOT:
-                stack[frame + REPLIES] = 0
-                return SETTLED
         elif stack[frame + CURSOR] < stack[frame + REPLIES]:
             frame = descend(board, stack, frame, 0)
             continue
-        elif frame == ROOT:
-            return SETTLED
         else:
             above, below = _worth(board, stack, frame)
             if not below:
@@ -64,6 +60,9 @@ def weigh(board: Board, memory: Memory, stack: Words, budget: int) -> int:
             if is_kept(board, stack, frame):
                 known = record(memory, stack, frame)
                 memory.records[known], memory.records[known + 1] = above, below
+        if frame == ROOT:
+            stack[ROOT_ABOVE], stack[ROOT_BELOW] = above, below
+            return SETTLED
         frame = stack[frame + PARENT]
         reply = row(board, frame, stack[frame + CURSOR])
         stack[reply + ABOVE], stack[reply + BELOW] = above, below

@@ -1,5 +1,6 @@
 """Run the kernels a moment at a time, and give them more room when they need it."""
 
+import math
 from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from shatterproof_verify.shell.switch import on_best_machine
 MAX_WORDS = 1 << 28  # of the records, or of the stack: 2 GiB
 PYTHON_WORD = 5  # a number in a list takes as much room as this many words
 PYTHON_BUDGET, COMPILED_BUDGET = 1 << 10, 1 << 22  # of work between polls
-MAX_SPARE = 1 << 60
+MAX_SPARE = 1 << 60  # more than any game that is covered can cost
 FIRST_ROOM = 1 << 6
 
 
@@ -53,25 +54,16 @@ class Search:
             tied = board.point_ties[start]
             self.opening = self.opening._replace(point=start, picking=resets > 0, tied=tied)
 
-    def keeps_within(self, bound: Value) -> bool:
-        if (spare := min(self.tables.whole(bound), MAX_SPARE)) < 0:
-            return False
-        return self._run(deterministic.keeps_within, self.opening, spare) == deterministic.PASSES
-
-    def worths(self, place: Place) -> dict[int, Fraction]:
-        """After each reply at a pick, or else at the next fork."""
-        if self._run(randomized.weigh, place, 0) == randomized.TOO_FINE:
-            raise TooFine
-        stack, worths = self.stack, {}
-        for reply in range(stack[ROOT + frames.REPLIES]):
-            row = frames.row(self.board, ROOT, reply)
-            worth = Fraction(stack[row + randomized.ABOVE], stack[row + randomized.BELOW])
-            worths[stack[row + frames.LABEL]] = worth
-        return worths
+    def forces(self, place: Place, need: Value) -> bool:
+        """Whether the adversary can make every deterministic learner pay at least so much."""
+        spare = min(math.ceil(need * self.tables.unit) - 1, MAX_SPARE)
+        return spare < 0 or self._run(deterministic.settle, place, spare) == deterministic.FAILS
 
     def worth(self, place: Place) -> Fraction:
-        later = list(self.worths(place).values())
-        return max(later, default=Fraction()) if place.picking else randomized.round_worth(later)
+        """What the best randomized learner pays."""
+        if self._run(randomized.weigh, place, 0) == randomized.TOO_FINE:
+            raise TooFine
+        return Fraction(self.stack[frames.ROOT_ABOVE], self.stack[frames.ROOT_BELOW])
 
     def _run(self, kernel: Callable[..., int], place: Place, spare: int) -> int:
         board, stack, run = self.board, self.stack, self.machine.runnable(kernel)
@@ -115,13 +107,16 @@ class Search:
         return self.machine.zeros(length)
 
 
-def keeps_within(
-    tables: Tables, horizon: int | None, bound: Value, poll: Poll, effort: Effort
-) -> bool:
-    def work(machine: Machine, poll: Poll) -> bool:
-        return Search(tables, horizon, machine, poll).keeps_within(bound)
+def forced(
+    tables: Tables, horizon: int | None, need: Value, poll: Poll, effort: Effort
+) -> tuple[bool, Search]:
+    """Whether the value of a deterministic game is at least `need`, and the search that told."""
 
-    return on_best_machine(work, [deterministic.keeps_within, index_records], effort, poll)
+    def work(machine: Machine, poll: Poll) -> tuple[bool, Search]:
+        search = Search(tables, horizon, machine, poll)
+        return search.forces(search.opening, need), search
+
+    return on_best_machine(work, [deterministic.settle, index_records], effort, poll)
 
 
 def weighed(

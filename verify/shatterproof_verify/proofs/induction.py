@@ -1,5 +1,6 @@
 """The proof gives no help: the checker works out best play itself, from the last round back."""
 
+import math
 from fractions import Fraction
 
 from shatterproof_model.errors import TooLarge
@@ -28,22 +29,20 @@ def covers(problem: Problem, side: str, poll: Poll = lambda: None) -> bool:
 def _tables(problem: Problem, side: str, poll: Poll) -> Tables | None:
     """None for a regret, which needs none."""
     refusal = f"an induction proves no {side} bound on {problem.question}"
-    require(
-        problem.is_game and (side == "upper" or problem.rules.randomized), "proof kind", refusal
-    )
+    require(problem.is_game, "proof kind", refusal)
     if side == "upper" and problem.question in REGRETS:
         return None
     tables = Tables(problem.game(poll))
     reason = tables.obstacle()
     require(reason is None, "proof kind", f"{refusal}: {reason}")
+    # The search shows that an adversary exists, but not for how long it should wait.
+    require(side == "upper" or not problem.rules.errors, "proof kind", refusal)
     tables.limit_size()
     return tables
 
 
-def _value(problem: Problem, side: str, poll: Poll, effort: Effort) -> Fraction:
+def _value(problem: Problem, tables: Tables, poll: Poll, effort: Effort) -> Fraction:
     """Of a randomized game. It is kept with the claim, so that one search serves both sides."""
-    if not (tables := _tables(problem, side, poll)):
-        return least_regret(problem, poll)
     if "induced" not in vars(problem):
         vars(problem)["induced"], _ = search.weighed(tables, problem.horizon, poll, effort)
     return Fraction(vars(problem)["induced"])
@@ -51,17 +50,22 @@ def _value(problem: Problem, side: str, poll: Poll, effort: Effort) -> Fraction:
 
 def lower(problem: Problem, bound: Value, proof: Json, poll: Poll, effort: Effort) -> None:
     fields(proof, "an induction", "kind")
-    value = _value(problem, "lower", poll, effort)
-    require(value >= bound, "best reply", "a learner does better than the bound")
+    tables = _tables(problem, "lower", poll)
+    assert tables
+    if problem.rules.randomized:
+        holds = _value(problem, tables, poll, effort) >= bound
+    else:
+        holds, _ = search.forced(tables, problem.horizon, bound, poll, effort)
+    require(holds, "best reply", "a learner does better than the bound")
 
 
 def upper(problem: Problem, bound: Value, proof: Json, poll: Poll, effort: Effort) -> None:
     fields(proof, "an induction", "kind")
-    if problem.is_game and problem.rules.randomized:
-        holds = _value(problem, "upper", poll, effort) <= bound
+    if not (tables := _tables(problem, "upper", poll)):
+        exceeded = least_regret(problem, poll) > bound
+    elif problem.rules.randomized:
+        exceeded = _value(problem, tables, poll, effort) > bound
     else:
-        tables = _tables(problem, "upper", poll)
-        holds = tables is not None and search.keeps_within(
-            tables, problem.horizon, bound, poll, effort
-        )
-    require(holds, "best reply", "an adversary forces more than the bound")
+        next_total = Fraction(math.floor(bound * tables.unit) + 1, tables.unit)
+        exceeded, _ = search.forced(tables, problem.horizon, next_total, poll, effort)
+    require(not exceeded, "best reply", "an adversary forces more than the bound")

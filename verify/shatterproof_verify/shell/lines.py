@@ -13,7 +13,7 @@ from shatterproof_model.terms import Function, Json, Label, Poll, State, Value
 from shatterproof_verify.certificate import Certificate
 from shatterproof_verify.proofs.strategy import Strategy, Visit, label
 from shatterproof_verify.pruning import plain_adversary_serves
-from shatterproof_verify.shell.best_adversary import BestAdversary
+from shatterproof_verify.shell.adversaries import DrawingAdversary, ForcingAdversary
 
 STEP = re.compile(r"[0-9]|\([1-9][0-9]{1,8}\)")
 
@@ -29,7 +29,7 @@ class Lines:
     def __init__(self, certificate: Certificate, poll: Poll = lambda: None) -> None:
         self.problem, self.lower = certificate.problem, certificate.bounds["lower"]
         self.proof = certificate.proofs["lower"]
-        self.strategy = _adversary(self.problem, self.proof, poll)
+        self.strategy = _adversary(self.problem, self.lower, self.proof, poll)
         self.game = game = self.strategy.game
         # Under feedback a line depends on the learner's moves, so it has no probability of its own.
         self.has_odds = game.rules.randomized and not game.rules.feedback
@@ -61,9 +61,10 @@ class Lines:
         return line
 
 
-def _adversary(problem: Problem, proof: Json, poll: Poll) -> Strategy:
+def _adversary(problem: Problem, bound: Value, proof: Json, poll: Poll) -> Strategy:
     if proof["kind"] == "induction":
-        return BestAdversary(problem, poll)
+        kind = DrawingAdversary if problem.rules.randomized else ForcingAdversary
+        return kind(problem, bound, poll)
     if proof["kind"] != "strategy":
         start = next(iter(problem.game(poll).starts()))
         nodes: list[Json] = []
