@@ -211,7 +211,7 @@ def test_one_copy_per_node_of_a_users_classifier():
 def test_the_command_compares_learners_on_a_class_or_a_certificate(cli):
     rows = cli("simulate", "threshold:n=2", "--horizon", 2, "--worst-case", "--json").json
     assert {row["learner"]: row["mistakes"] for row in rows}["optimal"] == 2
-    assert len(rows) == 12
+    assert len(rows) == 13
     cli("solve", "threshold:n=2", "--horizon", 2, "-o", "c.json")
     assert cli("simulate", "c.json", "--worst-case", "--json").json == rows
     assert "the optimum" in cli("simulate", "disjunction:n=2", "--worst-case").out
