@@ -12,9 +12,10 @@ from typing import NamedTuple
 
 from shatterproof_model.classes.shapes import Weights
 from shatterproof_model.errors import TooLarge
-from shatterproof_model.problem import MAX_HORIZON, Problem
+from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Function, Json, Poll, Vector, vector
 from shatterproof_verify.rejection import Rejected, fields, items, require, whole
+from shatterproof_verify.templates import hold_to_claim
 
 MEASURES = {"evolution"}
 MAX_WORK = 1 << 38  # bits of packed columns to add up: about two minutes
@@ -72,10 +73,7 @@ def lower(problem: Problem, bound: int, proof: Json, poll: Poll) -> None:
     template = read_template(problem, proof)
     rounds = max(template.free, default=0)
     require(len(template.free) == bound, "branching factor", f"{bound} free entries are needed")
-    require(problem.start in (None, template.start), "start", "it is not the claim's start")
-    require(problem.horizon is None or rounds <= problem.horizon, "horizon", "a bit comes later")
-    if rounds > MAX_HORIZON:
-        raise TooLarge(f"a template may last at most {MAX_HORIZON} rounds")
+    hold_to_claim(problem, template.start, rounds)
     rows = _fullest_rows(template, poll)
     largest = max((sum(map(abs, row.values())) for row in rows.values()), default=0)
     used = 1 + max((max(i, *row) for i, row in rows.items()), default=0)
