@@ -13,6 +13,7 @@ _EXPORTS = {
     "shatterproof.commands.hunt": ["hunt", "hunt_each"],
     "shatterproof.commands.solve": ["solve", "solve_each"],
     "shatterproof.explaining": ["explain"],
+    "shatterproof.inputs.adversary": ["Adversary"],
     "shatterproof.inputs.names": ["get_class"],
     "shatterproof.inputs.plain": ["Classifiers", "Functions", "Network"],
     "shatterproof.inputs.python": ["family", "python_class"],

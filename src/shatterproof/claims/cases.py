@@ -155,6 +155,9 @@ class Case:
             return standing.reason
         if all(q.limits()[0] == q.limits()[1] for q in self.involved()):
             return "the two sides are too close, or too large, to compare exactly"
+        for measured in self.measures():
+            if tested := measured.bounds.tested:
+                return f"the adversary's {tested.forks} is {tested}"
         return next((q.obstacle for q in self.involved() if q.obstacle), None)
 
     def save(self, folder: PathLike, prefix: str) -> None:
@@ -216,7 +219,9 @@ def _describe(quantity: Quantity) -> dict[str, Json]:
     result, (lower, upper) = quantity.result, quantity.limits()
     spell = quantity.problem.spell if isinstance(quantity, Measured) else _spell_count
     verified = zip(("lower", "upper"), (lower, upper), quantity.limits("verified"), strict=True)
+    tested = quantity.bounds.tested if isinstance(quantity, Measured) else None
     return {
+        **({"tested": tested.forks, "tested_paths": tested.paths} if tested else {}),
         "lower": spell(lower),  # type: ignore[arg-type]
         "upper": spell(upper),  # type: ignore[arg-type]
         "certified": [side for side, a, b in verified if result and a is not None and a == b],

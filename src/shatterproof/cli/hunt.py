@@ -17,6 +17,8 @@ def command(
     name: options.Class,
     measure: Annotated[str | None, Option(metavar="M", help="As for solve.")] = None,
     horizon: options.Horizon = None,
+    start: options.Start = None,
+    adversary: options.Adversary = None,
     maximize: Annotated[
         str | None, Option(metavar="EXPRESSION", help='Over all:, the class with the most "L - C".')
     ] = None,
@@ -46,10 +48,13 @@ def command(
         "scheduler": scheduler,
         "checkpoint": checkpoint,
     }
+    single: dict[str, Any] = {"start": start, "adversary": adversary}
     shared |= game
     if maximize is not None:
         if measure is not None:
             raise InputError("--maximize names its own measures, so it takes no --measure")
+        for option in given_options(single):
+            raise InputError(f"--maximize takes no --{option}")
         from shatterproof.commands.maximize import maximize_each
 
         with showing_progress():
@@ -59,6 +64,7 @@ def command(
     job_count(survey.pop("jobs"))  # the most to use, and a hunt in one class uses one
     for option in given_options(survey):
         raise InputError(f"hunt takes --{option} only with --maximize")
+    shared |= single
     with showing_progress() as progress:
         cases = hunt_each(name, horizon=horizon, progress=progress, measure=measure, **shared)
         print_results(cases, is_range(name, horizon, measure, **game), as_json, format, plot)

@@ -28,6 +28,10 @@ Horizon = Annotated[
 Start = Annotated[
     str | None, Option("--start", metavar="STATE", help="First state, such as 1,0,1.")
 ]
+Adversary = Annotated[
+    str | None,
+    Option("--adversary", metavar="FILE.py:NAME", help="Your own construction of a lower bound."),
+]
 Timeout = Annotated[float | None, timeout("Then stop, with the bounds so far.")]
 Jobs = Annotated[int | None, Option("--jobs", metavar="N", help="Cores to use; all by default.")]
 Scheduler = Annotated[

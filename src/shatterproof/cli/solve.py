@@ -18,6 +18,7 @@ def command(
     ] = None,
     horizon: options.Horizon = None,
     start: options.Start = None,
+    adversary: options.Adversary = None,
     engine: Annotated[
         str, Option(metavar="E", help="auto, search, sat, smt, linear or minimax.")
     ] = "auto",
@@ -44,6 +45,7 @@ def command(
             measure=measure,
             horizon=horizon,
             start=start,
+            adversary=adversary,
             engine=engine,
             timeout=timeout,
             jobs=jobs,

@@ -17,6 +17,7 @@ from shatterproof.claims.deciding import DEFAULT_TIMEOUT, decide, select
 from shatterproof.claims.quantities import Measured
 from shatterproof.claims.subjects import Setting, first_measure
 from shatterproof.claims.verdicts import Check
+from shatterproof.inputs.adversary import AdversaryLike, Maker
 from shatterproof.inputs.every import sizes_of
 from shatterproof.inputs.names import (
     ClassLike,
@@ -28,7 +29,7 @@ from shatterproof.inputs.names import (
     parts_of,
 )
 from shatterproof.inputs.ranges import check_case_count
-from shatterproof.planner.reading import left_out
+from shatterproof.planner.reading import left_out, read_adversary
 from shatterproof.runtime.foreign import foreign_code
 from shatterproof.runtime.output import OutputPaths, PathLike, prepare_folder
 from shatterproof.runtime.run import GRACE_SECONDS, Interrupted, Progress, Run
@@ -49,6 +50,7 @@ def check(
     horizon: HorizonLike = None,
     where: str | Claim | None = None,
     start: Any = None,
+    adversary: AdversaryLike | None = None,
     timeout: float | None = None,
     jobs: int | None = None,
     output: PathLike | None = None,
@@ -69,7 +71,10 @@ def check(
     claim, condition = parse_claim(claim), None if where is None else parse_claim(where)
     setting = Setting(start, given_options(game))
     measure = first_measure([claim, condition], horizon, setting)
+    maker = read_adversary(run.deadline, adversary)
     if sizes := sizes_of(cls):
+        if maker:
+            raise InputError("an adversary is for one class or family, and not for all:")
         if is_range("", None, **setting.game):
             raise InputError("over all:, a game's option takes one value and not a range")
         goal = Goal(claim, condition, measure, horizon, setting)
@@ -101,6 +106,8 @@ def check(
             unmet = select(conditions, run, progress)
             met = [case for case in conditions if case.verdict == "holds"]
             cases = reader.read(met, partial(case_of, claim))
+        if maker and cases:
+            _hear(maker, cases, run, seed)
         decide(cases, run, progress)
     except KeyboardInterrupt:
         interrupted = True
@@ -119,6 +126,17 @@ def check(
                 quantity.save(path, replace(run, deadline=run.deadline + GRACE_SECONDS))
 
     return _concluded(result, save, output, interrupted)
+
+
+def _hear(maker: Maker, cases: Sequence[Case], run: Run, seed: int) -> None:
+    """Try the adversary on each measure of the claim whose game it plays."""
+    quantities = dict.fromkeys(q for case in cases for q in case.quantities.values())
+    plans = [quantity.plan for quantity in quantities if isinstance(quantity, Measured)]
+    for plan in plans:
+        plan.adversary, plan.seed = maker, seed
+    with run.until_stopped():
+        if not sum(plan.hear(run, optional=True) for plan in plans):
+            raise InputError("the adversary plays the game of no measure in the claim")
 
 
 class _Reader:

@@ -5,10 +5,11 @@ import functools
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from shatterproof.inputs.adversary import AdversaryLike
 from shatterproof.inputs.names import ClassLike, HorizonLike, MeasureLike, is_range
 from shatterproof.planner.certifying import certified_result, unstarted_result
 from shatterproof.planner.plan import Plan
-from shatterproof.planner.reading import gathered, problems_in_turn
+from shatterproof.planner.reading import gathered, problems_in_turn, read_adversary
 from shatterproof.report.results import Result, Results
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.output import OutputPaths, PathLike
@@ -24,6 +25,8 @@ def hunt_each(
     cls: ClassLike,
     *,
     horizon: HorizonLike = None,
+    start: Any = None,
+    adversary: AdversaryLike | None = None,
     timeout: float | None = None,
     budget: int | None = None,
     seed: int = 0,
@@ -35,9 +38,10 @@ def hunt_each(
     """Yield each case's result. The cases share the timeout evenly, and each gets the budget."""
     check_budget(budget)
     whole, paths = Run.within(timeout), OutputPaths(output, is_range(cls, horizon, measure, **game))
+    maker = read_adversary(whole.deadline, adversary)
     last: Bounds | None = None
-    for problem, later in problems_in_turn(whole.deadline, cls, measure, horizon, **game):
-        plan = Plan(Bounds(problem, progress), seed)
+    for problem, later in problems_in_turn(whole.deadline, cls, measure, horizon, start, **game):
+        plan = Plan(Bounds(problem, progress), seed, maker)
         if last and whole.is_over:
             yield unstarted_result(plan)
             continue

@@ -5,10 +5,11 @@ from concurrent.futures import Executor
 from functools import partial
 from typing import Any
 
+from shatterproof.inputs.adversary import AdversaryLike
 from shatterproof.inputs.names import ClassLike, HorizonLike, MeasureLike, is_range
 from shatterproof.planner.certifying import certified_result, unstarted_result
 from shatterproof.planner.plan import Plan
-from shatterproof.planner.reading import gathered, problems_in_turn
+from shatterproof.planner.reading import gathered, problems_in_turn, read_adversary
 from shatterproof.report.results import Result, Results
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.cluster import on_cluster
@@ -30,6 +31,7 @@ def solve_each(
     measure: MeasureLike = None,
     horizon: HorizonLike = None,
     start: Any = None,
+    adversary: AdversaryLike | None = None,
     engine: str = "auto",
     timeout: float | None = None,
     jobs: int | None = None,
@@ -51,12 +53,13 @@ def solve_each(
     run = Run.within(timeout, jobs, executor)
     run.proof_limit = proof_limit
     run.repeatable = timeout is None and output is not None
+    maker = read_adversary(run.deadline, adversary)
     problems = problems_in_turn(run.deadline, cls, measure, horizon, start, **game)
     ranged = is_range(cls, horizon, measure, **game)
     paths, checkpoints = OutputPaths(output, ranged), OutputPaths(checkpoint, ranged)
     with on_cluster(run, scheduler):
         for done, (problem, _) in enumerate(problems):
-            plan = Plan(Bounds(problem, progress))
+            plan = Plan(Bounds(problem, progress), adversary=maker)
             if done and run.is_over:
                 yield unstarted_result(plan)
                 continue

@@ -25,6 +25,7 @@ from shatterproof.inputs.stepping import (
     alike,
     reads_first_argument,
 )
+from shatterproof.inputs.witnesses import OfFunctions, OfNodes, Parameters
 from shatterproof_model.captions import as_json, text
 from shatterproof_model.classes.base import MAX_LISTED_STATES, FunctionClass
 from shatterproof_model.classes.table import MAX_CELLS
@@ -48,14 +49,17 @@ def Functions(
         own = [as_given[x[::-1]] for x in itertools.product(*values[::-1])]
     listed = _parameters(parameters, len(own), MAX_CELLS)
     rows = Step(step, _numbered(own), "a state").table(listed, own)
-    first = first_of_each(map(tuple, rows))
+    first, given = first_of_each(map(tuple, rows)), Parameters(listed, map(tuple, rows))
     rows, names = [rows[f] for f in first], names_of([listed[f] for f in first])
     members = [listed[f] for f in first]
     if values:
-        return _called_by(name, _on_vectors(values, rows, names), members)
+        cls = _on_vectors(values, rows, names)
+        cls.own_member = OfFunctions(given, rows if cls.factors else ())
+        return _called_by(name, cls, members)
     columns = names_of(own)
     table = {"states": columns, "names": names, "rows": [[columns[y] for y in r] for r in rows]}
     cls = captioned({"family": "table", **table}, states=dict(zip(columns, own, strict=True)))
+    cls.own_member = OfFunctions(given)
     return _called_by(name, cls, members)
 
 
@@ -79,6 +83,7 @@ def Classifiers(
     }
     answers = dict(zip(labels, numbers, strict=True))
     cls = captioned(table, states=dict(zip(columns, own, strict=True)), answers=answers)
+    cls.own_member = OfFunctions(Parameters(listed, map(tuple, rows)))
     return _called_by(name, cls, [listed[f] for f in first])
 
 
@@ -134,6 +139,8 @@ def Network(
     ]
     chosen = [[listed[r] for r in rows] for (_, listed), rows in zip(plans, kept, strict=True)]
     cls = captioned(description, values=_unless_numbers(own), rules=names)
+    pairs = zip(plans, nodes, strict=True)
+    cls.own_member = OfNodes([Parameters(ps, map(bytes, node.tables)) for (_, ps), node in pairs])
     return _called_by(name, cls, chosen, by_node=True)
 
 

@@ -20,6 +20,7 @@ from shatterproof_verify.certificate import Certificate
 from shatterproof_verify.files import MAX_BYTES
 from shatterproof_verify.flat import Effort
 from shatterproof_verify.proofs import check_side
+from shatterproof_verify.rejection import Rejected
 from shatterproof_verify.shell.console import is_out_of_memory
 
 
@@ -28,7 +29,8 @@ def certified_result(
 ) -> Result:
     """Call `work`, which improves the plan's bounds until it is done or something ends it.
 
-    Bad input and an engine's fault give no result. Any other exception carries it, as `result`.
+    Bad input, a wrong adversary and an engine's fault give no result.
+    Any other exception carries it, as `result`.
     """
     bounds, began, positions = plan.bounds, time.monotonic(), run.positions
     ending = _attempt(work, run, "the work")
@@ -74,7 +76,7 @@ def _attempt(work: Callable[[], None], run: Run, name: str) -> BaseException | N
     try:
         with run.until_stopped():
             work()
-    except (InputError, EngineFault):
+    except (InputError, EngineFault, Rejected):
         raise
     except (KeyboardInterrupt, Exception) as error:
         if not is_out_of_memory(error):
@@ -146,4 +148,5 @@ def _result(
         positions,
         certificate,
         path,
+        *bounds.tested or (),
     )

@@ -12,6 +12,7 @@ from dataclasses import replace
 from shatterproof.engines.evolution import lemmas
 from shatterproof.engines.games.shortcuts import is_harder_than_plain
 from shatterproof.engines.hunting import constructions, padding
+from shatterproof.inputs.adversary import Maker
 from shatterproof.planner import hunts
 from shatterproof.planner.judging import Judge
 from shatterproof.planner.methods import Method, choose, settle
@@ -31,8 +32,8 @@ HEAD_START, HUNT_PACE = 0.3, 0.8
 class Plan:
     """Each call improves `bounds`, and a later call goes on from there."""
 
-    def __init__(self, bounds: Bounds, seed: int = 0) -> None:
-        self.bounds, self.seed = bounds, seed
+    def __init__(self, bounds: Bounds, seed: int = 0, adversary: Maker | None = None) -> None:
+        self.bounds, self.seed, self.adversary = bounds, seed, adversary
         self.engine = "hunt"  # until an exact method is chosen
         self.huntable = bounds.problem.question == "evolution"  # until the hunt can find no more
         self._steps: Iterator[object] | None = None
@@ -46,6 +47,16 @@ class Plan:
         elif self._builds_on_plain and self.bounds.problem.cls.n > FEW_NODES:
             (plain := Plan(Bounds(self.bounds.problem.plain))).open()
             self._adopt(plain.bounds)
+
+    def hear(self, run: Run, optional: bool = False) -> bool:
+        """Judge the user's adversary, if any. If `optional`, it may be meant for another game."""
+        if self.adversary is None:
+            return False
+        from shatterproof.planner.adversary import hear
+
+        lemmas.solve(self.bounds)
+        with self._certifying(run):
+            return hear(self.adversary, self.bounds, run, self.seed, optional)
 
     @property
     def _builds_on_plain(self) -> bool:
@@ -89,7 +100,12 @@ class Plan:
         self.huntable = False
 
     def hunt_case(self, run: Run, budget: int | None, last: Bounds | None, deadline: float) -> None:
-        """Hunt on any question. `last` is the case before in a range that ends at `deadline`."""
+        """Hunt on any question. `last` is the case before in a range that ends at `deadline`.
+
+        A user's adversary takes the place of the search, unless there is a budget.
+        """
+        if self.hear(run) and budget is None:
+            return
         if self.bounds.problem.question != "evolution":
             with self._certifying(run):
                 self._hunt_game(run, budget)
@@ -139,11 +155,16 @@ class Plan:
 
         An engine that the user has named works alone.
         """
+        heard = self.hear(run)
+        if heard and self.bounds.exact:
+            return None
         if engine != "auto":
             return self.settle(run, engine)
         try:
             methods = self._choose(run, engine)
         except InputError as error:
+            if heard and not run.checkpoint:
+                return self.open()
             if not self.huntable or run.checkpoint:
                 raise
             if self.bounds.problem.horizon is None and run.deadline == math.inf:

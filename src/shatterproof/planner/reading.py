@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from shatterproof.inputs.adversary import AdversaryLike, Maker, load_maker
 from shatterproof.inputs.names import (
     ClassLike,
     HorizonLike,
@@ -39,6 +40,13 @@ def read_problems(
 def read_class(deadline: float, cls: ClassLike) -> FunctionClass:
     with foreign_code(deadline):
         return get_class(cls, labels=True)
+
+
+def read_adversary(deadline: float, adversary: AdversaryLike | None) -> Maker | None:
+    if adversary is None:
+        return None
+    with foreign_code(deadline, "the adversary was being read"):
+        return load_maker(adversary)
 
 
 def problems_in_turn(

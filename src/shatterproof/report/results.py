@@ -15,6 +15,7 @@ from shatterproof.report.tables import (
     one_line,
     shared_name,
 )
+from shatterproof.runtime.bounds import Tested
 from shatterproof.runtime.output import PathLike
 from shatterproof_model.errors import InputError
 from shatterproof_model.games import MEASURES, OPTIONS
@@ -40,6 +41,8 @@ class Result:
     positions: int
     certificate: Json = field(repr=False)
     path: Path | None = None
+    tested: int | None = None  # what an adversary with no proof claims
+    tested_paths: int = 0
 
     @property
     def exact(self) -> bool:
@@ -63,6 +66,10 @@ class Result:
     def _cell(self) -> Cell:
         """A star marks a value of which the checker has not accepted a side."""
         return Between(self.lower, self.upper, "" if self._is_verified else "*")
+
+    @property
+    def testing(self) -> str:
+        return f"{self.tested}, {Tested(self.tested, self.tested_paths)}" if self.tested else ""
 
     def backing(self, side: str) -> str:
         """How a side is known, in words."""
@@ -88,6 +95,7 @@ class Result:
             "upper": self.problem.spell(self.upper),
             "exact": self.exact,
             "certified": self.certified,
+            **({"tested": self.tested, "tested_paths": self.tested_paths} if self.tested else {}),
             "engine": self.engine,
             "methods": self.methods,
             "seconds": round(self.seconds, 3),
@@ -102,6 +110,8 @@ class Result:
         ]
         if self.upper is not None:
             lines.append(f"  upper bound  {self.upper}, {self.backing('upper')}")
+        if self.tested:
+            lines.append(f"  adversary    {self.testing}")
         if self.nodes is not None:
             lines.append(f"  nodes        {', '.join(self.nodes)}")
         if self.problem.cls.reading:
@@ -203,6 +213,8 @@ class Results(list[Result]):
         columns: dict[str, list[Cell]] = {}
         columns["lower bound"] = [r.backing("lower") for r in self]
         columns["upper bound"] = ["none" if r.upper is None else r.backing("upper") for r in self]
+        if any(r.tested for r in self):
+            columns["adversary"] = [r.testing for r in self]
         columns["engine"] = [r.engine for r in self]
         columns["seconds"] = [r.seconds for r in self]
         if any(r.path for r in self):
@@ -230,6 +242,8 @@ class Results(list[Result]):
             "seconds": [round(r.seconds, 3) for r in self],
             "certificate": [str(r.path or "") for r in self],
         }
+        if any(r.tested for r in self):
+            columns["tested"] = [r.tested for r in self]
         if self[0].nodes is not None:
             columns["nodes"] = [", ".join(r.nodes or ()) for r in self]
         return Table(columns)

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Value
@@ -11,6 +12,16 @@ NO_MISTAKES = {"kind": "zero"}
 
 class EngineFault(RuntimeError):
     """An engine contradicted itself or the checker. This is a bug, and no number is reported."""
+
+
+class Tested(NamedTuple):
+    """A user's adversary that has passed its tests. It proves nothing."""
+
+    forks: int
+    paths: int
+
+    def __str__(self) -> str:
+        return f"tested on {self.paths} paths, not certified"
 
 
 class Bounds:
@@ -28,6 +39,7 @@ class Bounds:
         self.method = "lemma"  # the one that is reporting now
         self.methods = {"lower": self.method}  # the first to reach each side
         self.accepted: dict[str, Value] = {}  # by the checker
+        self.tested: Tested | None = None
         self.judge: Callable[[str, Value, Json], None] | None = None  # sees each proof first
 
     @property

@@ -32,6 +32,7 @@ class FunctionClass(ABC):
     file: str | None = None
     side_file: str | None = None  # a second file that it was read from
     builder: Callable[..., "FunctionClass"] | None = None  # makes a user's class from other keys
+    own_member: Callable[..., Function] | None = None  # of the class, and its user's parameter
     reading: str | None = None  # what the file was taken to hold, in words
     captions = Captions()  # a user's names for the class and its parts
 

@@ -1,4 +1,4 @@
-"""A tree for a game in which the adversary picks points, resets or errs, with a witness at each leaf.
+"""A tree with a witness at each leaf, for an adversary that picks points, resets or errs.
 
 A node holds a run of rounds, each a point and its answer. Two children continue it. They must begin
 with the same point and different answers, so each fork costs one mistake. A leaf's witness must

@@ -95,7 +95,7 @@ def _of_network(
     gates: Gates, cls: FunctionClass, cases: Cases, state: list[int], poll: Poll
 ) -> Parts:
     width = len(state) // cls.n
-    digits, outputs, cells = chunks(state, width), [], 0
+    digits, outputs, cells = chunks(state, width), list[int](), 0
     for node, factor in enumerate(cls.factors or ()):
         ways = cases.get(node, [])
         known = all(0 < rule < len(factor.rules) for rule, _ in ways)

@@ -80,7 +80,9 @@ class OpenValues:
     ) -> list[int]:
         """`known` has the inputs by wire, and grows. An "and" stops at its first false input."""
         for wanted in literals:
-            pending: list[tuple[int, list[int]]] = [] if wanted >> 1 in known else [(wanted >> 1, [])]
+            pending: list[tuple[int, list[int]]] = (
+                [] if wanted >> 1 in known else [(wanted >> 1, [])]
+            )
             while pending:
                 wire, values = pending[-1]
                 kind, reads = gates[wire]
