@@ -5,6 +5,7 @@ import math
 from concurrent.futures import Executor, ProcessPoolExecutor
 from fractions import Fraction
 from multiprocessing import get_context
+from pathlib import Path
 
 import pytest
 
@@ -141,6 +142,19 @@ def test_a_checkpoint_resumes_and_refuses_another_claim(tmp_path, monkeypatch):
     assert (str(resumed), resumed.verdict) == (str(whole), "holds")
     with pytest.raises(shatterproof.InputError, match="not a checkpoint"):
         check("M <= C", name, checkpoint=path)
+
+
+def test_a_released_checkpoint_serves_just_the_quantities_that_it_holds(tmp_path, monkeypatch):
+    """It was written for `RL <= L` with one error, when that option left RL alone."""
+    path, name = tmp_path / "journal", "all:states=2,size=1..3"
+    released = (Path(__file__).parents[1] / "data/format-1-listing.checkpoint").read_bytes()
+    path.write_bytes(released)
+    with pytest.raises(shatterproof.InputError, match="not a checkpoint"):
+        check("RL <= L", name, errors=1, checkpoint=path)
+    fresh = check("RL <= L[errors=1]", name)
+    monkeypatch.delattr(tallies, "tally")
+    assert str(check("RL <= L[errors=1]", name, checkpoint=path)) == str(fresh)
+    assert path.read_bytes() == released
 
 
 def test_other_processes_give_the_same_and_a_lost_executor_proves_nothing(monkeypatch):

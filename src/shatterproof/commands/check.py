@@ -7,9 +7,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
+from shatterproof.claims.all_classes.checkpoints import resources
 from shatterproof.claims.all_classes.goal import Goal
 from shatterproof.claims.all_classes.survey import SHRINKING_SECONDS, Survey
-from shatterproof.claims.all_classes.tallies import resources
 from shatterproof.claims.all_classes.verdicts import Census
 from shatterproof.claims.cases import Case, Shared
 from shatterproof.claims.claim import Claim, parse_claim
@@ -79,7 +79,7 @@ def check(
             raise InputError("over all:, a game's option takes one value and not a range")
         goal = Goal(claim, condition, measure, horizon, setting)
         patience = SHRINKING_SECONDS if timeout is None else timeout
-        with resources(goal, run, scheduler, checkpoint) as journal:
+        with resources(goal, sizes, run, scheduler, checkpoint) as journal:
             return _check_all(Survey(goal, sizes, run, journal, seed), patience, output)
     if executor or scheduler or checkpoint:
         raise InputError("check takes a cluster or a checkpoint only over all:")

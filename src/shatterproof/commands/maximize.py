@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from concurrent.futures import Executor
 from typing import Any
 
+from shatterproof.claims.all_classes.checkpoints import resources
 from shatterproof.claims.all_classes.goal import Goal
 from shatterproof.claims.all_classes.maxima import Maximum
 from shatterproof.claims.all_classes.survey import Survey
-from shatterproof.claims.all_classes.tallies import await_kernels, resources
+from shatterproof.claims.all_classes.tallies import await_kernels
 from shatterproof.claims.claim import parse_claim
 from shatterproof.claims.deciding import DEFAULT_TIMEOUT
 from shatterproof.claims.subjects import Setting, first_measure
@@ -51,7 +52,7 @@ def maximize_each(
     run = Run.within(limit, jobs, executor)
     prepare_folder(output)
     gap = None  # the first size that was not listed whole
-    with resources(goal, run, scheduler, checkpoint) as journal:
+    with resources(goal, sizes, run, scheduler, checkpoint) as journal:
         for done, size in enumerate(sizes):
             share = run.part(run.seconds_left / (len(sizes) - done))
             survey = Survey(goal, [size], share, journal, seed)

@@ -1,6 +1,5 @@
 """The tallies of a range's batches, in order, from threads, a cluster or a checkpoint."""
 
-import contextlib
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -9,26 +8,13 @@ from shatterproof.claims.all_classes.goal import Goal
 from shatterproof.engines.all_classes.listing import BATCH_CELLS, ClassBatch, batches
 from shatterproof.engines.all_classes.sizes import MAX_LISTED_POINTS, Size, as_rows
 from shatterproof.planner.vectors import Tally, tally
-from shatterproof.runtime.cluster import on_cluster, stopping_on_failure, tasks_in_flight
+from shatterproof.runtime.cluster import stopping_on_failure, tasks_in_flight
 from shatterproof.runtime.journal import Journal
-from shatterproof.runtime.output import PathLike, writable
 from shatterproof.runtime.run import POLL_SECONDS, Run
 from shatterproof_model.errors import InputError
 from shatterproof_model.spelling import read_value
 
-FORMAT = 1  # of a checkpoint
 PLANNED_BATCH = 1 << 11  # candidates, if each class goes through the planner
-
-
-@contextlib.contextmanager
-def resources(
-    goal: Goal, run: Run, scheduler: str | None, checkpoint: PathLike | None
-) -> Iterator[Journal]:
-    """Give the run its cluster, and open its checkpoint."""
-    path = None if checkpoint is None else writable(checkpoint)
-    heading = {"census": FORMAT, **goal.to_json()}
-    with on_cluster(run, scheduler), contextlib.closing(Journal(path, heading)) as journal:
-        yield journal
 
 
 def tallies(
