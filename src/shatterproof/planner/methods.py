@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from shatterproof.engines.dimensions import ds, evolution_dimension, littlestone, natarajan
 from shatterproof.engines.evolution import lemmas, linear, sat, search, sifting, smt
-from shatterproof.engines.games import deterministic, randomized, regret
+from shatterproof.engines.games import regret, solving
 from shatterproof.engines.limits import coding_obstacle, listing_obstacle
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
@@ -90,8 +90,17 @@ def _solve_scale(bounds: Bounds, run: Run) -> None:
     evolution_dimension.solve(bounds, run, _settle_inner)
 
 
-DETERMINISTIC = Method("minimax", "minimax", deterministic.obstacle, deterministic.solve, None)
-RANDOMIZED = Method("minimax", "minimax", randomized.obstacle, randomized.solve, None)
+def _solve_game(bounds: Bounds, run: Run) -> None:
+    solving.solve(bounds, run, _induction_covers)
+
+
+def _induction_covers(problem: Problem, side: str) -> bool:
+    from shatterproof_verify.proofs.induction import covers
+
+    return covers(problem, side)
+
+
+MINIMAX = Method("minimax", "minimax", solving.obstacle, _solve_game, None)
 METHODS = [
     Method("chain", "linear", linear.obstacle, linear.solve, resumable=True),
     Method("recursion", "search", search.tiny_obstacle, search.solve_interpreted),
@@ -111,10 +120,8 @@ METHODS = [
     Method("pseudo-cube search", "search", listing_obstacle, ds.solve, "ds"),
     Method("mixture search", "search", listing_obstacle, natarajan.solve, "natarajan"),
     Method("mixture search", "search", listing_obstacle, natarajan.solve, "vc"),
-    Method("induction", "search", randomized.obstacle, regret.solve, "markov-regret"),
-    Method("induction", "search", randomized.obstacle, regret.solve, "flow-regret"),
-    DETERMINISTIC,
-    RANDOMIZED,
+    Method("induction", "search", solving.obstacle, regret.solve, "markov-regret"),
+    Method("induction", "search", solving.obstacle, regret.solve, "flow-regret"),
 ]
 
 
@@ -126,8 +133,7 @@ def choose(problem: Problem, engine: str = "auto", resumable: bool = False) -> l
     if problem.is_game and (engine == "minimax" or not methods):
         # Where the plain solver is all there is, it is that question's search.
         group = "minimax" if engine == "minimax" else "search"
-        plain = RANDOMIZED if problem.rules.randomized else DETERMINISTIC
-        methods = [plain._replace(engine=group)]
+        methods = [MINIMAX._replace(engine=group)]
     if engine != "auto":
         methods = [method for method in methods if method.engine == engine and method.final]
         if not methods:

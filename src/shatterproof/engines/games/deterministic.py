@@ -18,7 +18,6 @@ from shatterproof.runtime.run import Run
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.games.rounds import Choose, Pick, Round
 from shatterproof_model.games.tree import Position
-from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Label, Value
 
 MANY_PAIRS, MAX_PAIRS = 1 << 12, 1 << 20
@@ -177,10 +176,6 @@ class DeterministicSolver(positions.Positions[Spot]):
         links = {y: self.advised(after[y], spot.left) for y, _ in self._replies(spot.turn, move)}
         rows = {move: None} | {y: link for y, link in links.items() if link}
         return [(y, int(y == move), link) for y, link in rows.items()]
-
-
-def obstacle(problem: Problem) -> str | None:
-    return positions.obstacle(problem, randomized=False)
 
 
 def solve(bounds: Bounds, run: Run) -> None:

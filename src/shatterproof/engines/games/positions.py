@@ -15,9 +15,7 @@ MASKS_PER_REGRET = 4  # a regret's position keeps more than a version space
 N = TypeVar("N")
 
 
-def obstacle(problem: Problem, randomized: bool) -> str | None:
-    if problem.rules.randomized != randomized:
-        return "it plays another kind of learner"
+def obstacle(problem: Problem) -> str | None:
     try:
         game = problem.game()
         game.cls.states(), game.opening(next(iter(game.starts())))

@@ -17,7 +17,6 @@ from shatterproof.runtime.run import Run
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.games.rounds import Pick, Round
 from shatterproof_model.games.tree import Position
-from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Label, Value
 
 WARM_UP_HORIZONS = (1, 2)  # cheap lower bounds, in case the time runs out
@@ -198,10 +197,6 @@ class RandomizedSolver(positions.Positions[Node]):
         odds = self.play(node).moves
         links = {y: child for y, child in node.after.items() if child is not END}
         return [(y, odds.get(y, 0), links.get(y)) for y in links | odds]
-
-
-def obstacle(problem: Problem) -> str | None:
-    return positions.obstacle(problem, randomized=True)
 
 
 def solve(bounds: Bounds, run: Run) -> None:

@@ -79,7 +79,7 @@ class Shortcuts:
             rounds = min(rounds, self.size(position) - 1)
         elif isinstance(spaces, Lies) and not self.rules.hides_states:
             at_least = tuple(map(int.bit_count, spaces.levels(position.alive)))
-            rounds = min(rounds, _volume_bound(at_least))
+            rounds = volume_bound(at_least, rounds)
         else:
             rounds = min(rounds, self.size(position).bit_length() - 1)
         return rounds * self.stake if self.stake else 0
@@ -128,11 +128,10 @@ class Shortcuts:
 
 
 @lru_cache(1 << 16)
-def _volume_bound(at_least: tuple[int, ...]) -> int:
+def volume_bound(at_least: tuple[int, ...], rounds: float) -> int:
     """Berlekamp's bound on the mistakes, given how many members may err k more times or more."""
-    binomials = [1] + [0] * (len(at_least) - 1)  # the ways to pick k of q rounds
-    for q in itertools.count():
-        if sum(map(operator.mul, at_least, binomials)) < 1 << q:
-            break
-        binomials = [1, *map(operator.add, binomials, binomials[1:])]
+    binomials, q = [1], 0  # the ways to pick k of q rounds
+    while q <= rounds and sum(map(operator.mul, at_least, binomials)) >> q:
+        binomials = [1, *map(operator.add, binomials, [*binomials[1:], 0])][: len(at_least)]
+        q += 1
     return q - 1

@@ -8,10 +8,14 @@ from typing import Any, TypeVar
 
 from shatterproof.engines.games.shortcuts import Shortcuts
 from shatterproof.runtime.bounds import Bounds
+from shatterproof_model.games.tree import GameTree, Position
+from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Label, Poll, Value
 
 N = TypeVar("N")
 Rows = list[tuple[Label, Value, N | None]]  # a strategy's node: labels, probabilities and links
+Covers = Callable[[Problem, str], bool]  # whether INDUCTION proves that side of the problem
+INDUCTION = {"kind": "induction"}
 
 
 @dataclass(eq=False, slots=True)
@@ -68,6 +72,30 @@ def strategy_proof(
         numbers.setdefault(place, alike[node])
     links = [[start, numbers[place]] for start, place in starts.items()]
     return {"kind": "strategy", "starts": links, "nodes": nodes}
+
+
+def longest_play(game: GameTree, attack: Json) -> int:
+    """The most rounds that an adversary's strategy takes, the forced ones included."""
+    shortcuts, [[start, first]] = Shortcuts(game), attack["starts"]
+    steps: dict[tuple[int, Position], tuple[bool, list[tuple[int, Position]]]] = {}
+    rounds: dict[tuple[int, Position], int] = {}
+
+    def next_places(place: tuple[int, Position]) -> list[tuple[int, Position]]:
+        game.poll()
+        node, turn = place[0], game.round(place[1])
+        if shortcuts.is_forced(turn):
+            later = [(node, position) for position in turn.after.values()]
+        else:
+            rows = attack["nodes"][node]
+            later = [(link, turn.after[y]) for y, _, link in rows if link is not None]
+        steps[place] = turn.timed, later
+        return later
+
+    opening = first, game.opening(start)
+    for place in post_order([opening], next_places):
+        timed, later = steps.pop(place)
+        rounds[place] = timed + max((rounds.get(then, 0) for then in later), default=0)
+    return rounds[opening]
 
 
 def cut_unguided(bounds: Bounds, shortcuts: Shortcuts) -> None:

@@ -22,7 +22,7 @@ class _Solver:
         self.randomized = RandomizedSolver(self.game)
         self.deterministic = DeterministicSolver(self.game)
         self.round = functools.lru_cache(1 << 12)(self.game.round)
-        if reason := obstacle(problem, self.coins):
+        if reason := obstacle(problem):
             raise InputError(reason)
 
     def value(self, position: Position, left: int | None) -> Value:

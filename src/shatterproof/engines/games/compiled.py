@@ -1,0 +1,137 @@
+"""A game solved by the kernels, from its tables to its proofs."""
+
+import contextlib
+import itertools
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cache, partial
+
+from shatterproof.engines.games.attacks import Attacker, TooManyLines
+from shatterproof.engines.games.kernels.layout import ANY, ENDLESS, NONE
+from shatterproof.engines.games.searcher import Answer, Question, Searcher
+from shatterproof.engines.games.strategies import INDUCTION, Attack, Covers, strategy_proof
+from shatterproof.engines.games.tabulating import Tables
+from shatterproof.runtime.bounds import Bounds
+from shatterproof.runtime.compiling import prepare
+from shatterproof.runtime.run import Run
+from shatterproof_model.terms import Label, Value
+
+MANY_DRAWS, MANY_LINES = 2_000, 10_000  # positions of an adversary: past these, it is left unsaid
+LEAST_PATIENCE, LINES_PER_POLL = 20, 8
+
+
+class _Impatient(Exception):
+    pass
+
+
+class CompiledGame:
+    """Making one starts the compiler, if the kernel is not on disk. Raises TooLarge."""
+
+    def __init__(self, bounds: Bounds, run: Run, covers: Covers) -> None:
+        self.covers = cache(partial(covers, bounds.problem))
+        self.bounds, self.run, self.game = bounds, run, bounds.problem.game(run.poll)
+        self.tables = Tables(self.game, bounds.problem.horizon)
+        self.searcher = Searcher(self.tables.board, self.tables.everything, run.poll)
+        self.attacker = Attacker(self.tables, self.searcher)
+        self.ready = prepare(self.searcher.sample_call)
+        self.unproved: tuple[Label, Question] | None = None  # the best attack that is not written
+        self.writes_attacks = True
+
+    @property
+    def size(self) -> int:
+        """About how many positions a search with no symmetry would meet."""
+        return self.searcher.positions * len(self.tables.board.point_images.T)
+
+    def solve(self) -> None:
+        self.run.wait(self.ready)
+        try:
+            self._value_starts() if self.game.rules.randomized else self._climb()
+            self.bounds.cut_upper(self.bounds.lower, INDUCTION if self.covers("upper") else None)
+        finally:
+            self.run.positions += self.searcher.positions
+
+    def _openings(self) -> Iterator[tuple[Label, Question]]:
+        """One start from each orbit."""
+        game, tables, horizon = self.game, self.tables, self.bounds.problem.horizon
+        left = ENDLESS if horizon is None else horizon
+        opening = Question(ANY, game.rules.resets, left, 0, NONE, NONE, tables.ceiling)
+        if not game.rules.on_trajectory:
+            yield None, opening
+            return
+        least_images = tables.board.point_images.min(axis=1).tolist()
+        for point, start in enumerate(tables.points):
+            if least_images[point] == point if game.start is None else start == game.start:
+                yield start, opening._replace(point=point)
+
+    def _number(self, units: Value) -> Value:
+        value = units * self.tables.unit
+        return Fraction(value) if self.bounds.problem.is_fractional else int(value)
+
+    def _raise_lower(self, start: Label, question: Question) -> None:
+        """With the adversary's strategy, unless that is large and the checker needs none."""
+        randomized, proof = self.game.rules.randomized, None
+        limit = (MANY_DRAWS if randomized else MANY_LINES) if self.covers("lower") else math.inf
+        value: Value = question.need
+        if self.writes_attacks:
+            with contextlib.suppress(TooManyLines):
+                found, attack = self.attacker.line(question, limit)
+                value = found if randomized else value
+                proof = strategy_proof({start: attack}, Attack.rows, self.run.poll)
+        if proof is None:
+            self.writes_attacks, proof = False, INDUCTION
+            value = self.attacker.value(question) if randomized else value
+        self.bounds.raise_lower(self._number(value), proof)
+
+    def _climb(self) -> None:
+        """Ask for more until it cannot be forced. Finely graded losses are bisected."""
+        bounds, unit = self.bounds, self.tables.unit
+        forced, stride = int(bounds.lower / unit), 1 + self.tables.board.stake // 16
+        for start, opening in self._openings():
+            most = opening.most if bounds.upper is None else min(opening.most, bounds.upper // unit)
+            while forced < most:
+                question = opening._replace(need=forced + min(stride, (most - forced + 1) // 2))
+                if self._ask_patiently(question).least >= question.need:
+                    forced, self.unproved = question.need, (start, question)
+                else:
+                    most = question.need - 1
+        self._prove()
+
+    def _ask_patiently(self, question: Question) -> Answer:
+        """An attack is written out only before a search that takes longer than writing it."""
+        polls, patience = itertools.count(), 2 * len(self.attacker.lines) // LINES_PER_POLL
+
+        def poll() -> None:
+            self.run.poll()
+            if self.unproved and next(polls) > patience + LEAST_PATIENCE:
+                raise _Impatient
+
+        self.searcher.poll = poll
+        try:
+            with contextlib.suppress(_Impatient):
+                return self.searcher.ask(0, question)
+        finally:
+            self.searcher.poll = self.run.poll
+        self._prove()
+        return self.searcher.ask(0, question)
+
+    def _prove(self) -> None:
+        if self.unproved:
+            self._raise_lower(*self.unproved)
+            self.unproved = None
+
+    def _value_starts(self) -> None:
+        """The hardest start is valued exactly, and so is any that rounding leaves in doubt."""
+        bounds, unit = self.bounds, self.tables.unit
+        floor, hopes = int(bounds.lower / unit), []
+        for start, opening in self._openings():
+            self.run.poll()
+            least, most, *_ = self._ask_patiently(opening._replace(need=max(floor, 1)))
+            hopes.append((start, opening._replace(need=max(least, 1), most=most)))
+            if least > floor:
+                floor, self.unproved = least, hopes[-1]
+        self._prove()
+        for start, question in hopes:
+            in_doubt = question.most * unit > bounds.lower
+            if in_doubt and self.attacker.value(question) * unit > bounds.lower:
+                self._raise_lower(start, question)

@@ -1,0 +1,1 @@
+"""The compiled search of games. It reads only the flat tables of `layout.py`."""

@@ -1,0 +1,118 @@
+"""The positions met so far, each under its own key and under that of its canonical form.
+
+The canonical form is the image under the symmetry that gives the examples so far the least sum of
+random marks. Any image has the same value, so a tie costs time and never truth. Keys are whole.
+"""
+
+from shatterproof.engines.games.kernels.layout import (
+    ANY,
+    COST,
+    ENTRIES,
+    INDEXED,
+    KEY,
+    LEAST,
+    MOST,
+    NONE,
+    SCATTER,
+    Array,
+    Board,
+    Memory,
+    Record,
+    Stack,
+)
+from shatterproof.engines.games.kernels.splitting import narrow
+from shatterproof.runtime.compiling import inline, peek, poke
+
+LOW_HALF = (1 << 32) - 1
+
+
+@inline
+def choose_image(board: Board, stack: Stack, depth: int) -> None:
+    """Add the last example to the marks, and set `frame.image`."""
+    frame, marks = stack.frames[depth], stack.marks[depth]
+    count, before = len(marks), stack.marks[max(depth - 1, 0)]
+    point_marks, label_marks = board.point_marks[frame.shown], board.label_marks[frame.label]
+    here, lowest = board.point_marks[frame.point], 1 << 62
+    has_example, has_point = frame.label != NONE, frame.point != ANY
+    for g in range(count):
+        mark = peek(before, g) + peek(point_marks, g) * peek(label_marks, g) * has_example
+        poke(marks, g, mark)
+        lowest = min(lowest, ((mark + peek(here, g) * has_point) & LOW_HALF) << 24 | g)
+    frame.image = lowest & ((1 << 24) - 1)
+
+
+@inline
+def write_key(board: Board, stack: Stack, depth: int, image: int, key: Array) -> None:
+    """The state of play, then the space. That of an image is cut out by the renamed examples."""
+    frame, space = stack.frames[depth], key[1:]
+    source = stack.spaces[0 if image else depth]
+    for w in range(len(space)):
+        poke(space, w, peek(source, w))
+    for earlier in range(1, depth + 1 if image else 0):
+        step = stack.frames[earlier]
+        if step.label != NONE:
+            shown = board.point_images[step.shown, image]
+            narrow(board, space, shown, board.label_images[step.label, image], space)
+    for end in range(1, len(space) if board.sorts else 0):
+        for w in range(end, 0, -1):
+            one, other = peek(space, w - 1), peek(space, w)
+            poke(space, w - 1, min(one, other))
+            poke(space, w, max(one, other))
+    point = ANY if frame.point == ANY else board.point_images[frame.point, image]
+    key[0] = point << 40 | frame.resets << 20 | frame.left
+
+
+@inline
+def _hash(key: Array) -> int:
+    code = 0
+    for w in range(len(key)):
+        code = (code ^ peek(key, w)) * SCATTER
+        code ^= (code >> 32) & LOW_HALF
+    return code * SCATTER
+
+
+@inline
+def find(memory: Memory, key: Array) -> int:
+    """The number of the key's entry, or NONE."""
+    code = _hash(key)
+    last = len(memory.slots) - 1
+    for step in range(len(memory.slots)):
+        held = peek(memory.slots, ((code >> 32) + step) & last)
+        if not held:
+            break
+        if held >> 32 == code >> 32:
+            number, differences = (held & LOW_HALF) - 1, 0
+            entry = memory.entries[number]
+            for w in range(len(key)):
+                differences |= peek(entry, KEY + w) ^ peek(key, w)
+            if not differences:
+                return number  # type: ignore[no-any-return]
+    return NONE
+
+
+@inline
+def index_new_entries(memory: Memory, counters: Array) -> None:
+    for number in range(counters[INDEXED], counters[ENTRIES]):
+        code = _hash(memory.entries[number, KEY:])
+        last = len(memory.slots) - 1
+        slot = (code >> 32) & last
+        while memory.slots[slot]:
+            slot = (slot + 1) & last
+        memory.slots[slot] = code & ~LOW_HALF | number + 1
+    counters[INDEXED] = counters[ENTRIES]
+
+
+@inline
+def remember(memory: Memory, counters: Array, key: Array, frame: Record, cost: int) -> None:
+    number = find(memory, key)
+    if number != NONE:
+        entry = memory.entries[number]
+        entry[LEAST], entry[MOST] = max(entry[LEAST], frame.least), min(entry[MOST], frame.most)
+        entry[COST] += cost
+        return
+    entry = memory.entries[counters[ENTRIES]]
+    entry[LEAST], entry[MOST], entry[COST] = frame.least, frame.most, cost
+    for w in range(len(key)):
+        poke(entry, KEY + w, peek(key, w))
+    counters[ENTRIES] += 1
+    index_new_entries(memory, counters)

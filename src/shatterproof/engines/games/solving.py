@@ -1,0 +1,157 @@
+"""The value of any game. Python starts, and the kernels take over a game that is not small."""
+
+import contextlib
+import itertools
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from shatterproof.engines.games import deterministic, positions, randomized
+from shatterproof.engines.games.shortcuts import Shortcuts
+from shatterproof.engines.games.strategies import INDUCTION, Covers, longest_play
+from shatterproof.runtime.bounds import Bounds
+from shatterproof.runtime.run import Run
+from shatterproof_model.errors import TooLarge
+from shatterproof_model.games.rules import zero_one
+from shatterproof_model.games.tree import GameTree
+from shatterproof_model.kernel_cache import has_room_for_kernels
+from shatterproof_model.problem import Problem
+from shatterproof_model.terms import Value
+
+if TYPE_CHECKING:
+    from shatterproof.engines.games.compiled import CompiledGame
+
+# Python alone may make about so many replies, which takes less time than loading the kernels.
+SMALL_GAME, REPLIES_PER_POLL = 40_000, 8
+MANY_LISTED = 1 << 13  # with more functions, Python's first round is not small
+
+obstacle = positions.obstacle
+
+
+class _Relieved(Exception):
+    pass
+
+
+def solve(bounds: Bounds, run: Run, covers: Covers) -> None:
+    """`covers` says on which sides of a problem the checker can do without a strategy."""
+    if _may_be_idle(bounds.problem):
+        _solve_without_horizon(bounds, run, covers)
+    if not bounds.exact:
+        _solve(bounds, run, covers)
+
+
+def _may_be_idle(problem: Problem) -> bool:
+    """Whether the horizon is too long to bound anything by itself, in a game that ends."""
+    rules = problem.rules
+    is_limit = rules.randomized and (rules.errors or rules.proper or rules.feedback)
+    if problem.horizon is None or rules.regret or rules.gaps or is_limit:
+        return False
+    game = problem.game()
+    shortcuts, first = Shortcuts(game), game.opening(next(iter(game.starts())))
+    is_loose = shortcuts.ceiling(first, problem.horizon) < shortcuts.stake * problem.horizon
+    is_long = shortcuts.size(first) * len(game.points) < problem.horizon
+    return not shortcuts.costly and (is_loose or is_long)
+
+
+def _solve_without_horizon(bounds: Bounds, run: Run, covers: Covers) -> None:
+    """Its upper bound holds at any horizon, and its adversary if that is done in time."""
+    problem = bounds.problem
+    game = problem.game(run.poll)
+    adopted: Value = 0
+
+    def adopt(endless: Bounds) -> None:
+        nonlocal adopted
+        if endless.upper is not None:
+            bounds.cut_upper(endless.upper)
+        if "upper" in endless.proved:
+            within = {"kind": "no-horizon", "within": endless.proofs["upper"]}
+            bounds.cut_upper(endless.proved["upper"], within)
+        if (value := endless.proved["lower"]) > max(adopted, bounds.proved["lower"]):
+            adopted, attack = value, endless.proofs["lower"]
+            if longest_play(game, attack) <= (problem.horizon or 0):
+                bounds.raise_lower(value, attack)
+
+    def explicit_attacks(asked: Problem, side: str) -> bool:
+        return side == "upper" and covers(asked, side)
+
+    with contextlib.suppress(TooLarge):
+        _solve(Bounds(replace(problem, horizon=None), adopt), run, explicit_attacks)
+
+
+def kernels_play(game: GameTree) -> bool:
+    """The learner must hear each answer, at a state that it sees and does not pick."""
+    rules = game.rules
+    if rules.hides_states or rules.feedback or rules.regret or rules.picker == "learner":
+        return False
+    if rules.randomized and (rules.proper or rules.loss is not zero_one or rules.moves):
+        return False
+    if rules.proper and any(rules.loss(answer, answer) for answer in game.answers):
+        return False
+    return not (Shortcuts(game).costly or (rules.errors and game.cls.order > 1))
+
+
+def _solve(bounds: Bounds, run: Run, covers: Covers) -> None:
+    game = bounds.problem.game(run.poll)
+    in_python = randomized.solve if game.rules.randomized else deterministic.solve
+    compiled = None
+    if has_room_for_kernels() and kernels_play(game):
+        compiled = _stand_in(bounds, run, in_python, covers)
+    else:
+        in_python(bounds, run)
+    if compiled is None:
+        return
+    try:
+        compiled.solve()
+    except TooLarge:  # Python has its own limits
+        in_python(bounds, run)
+    else:
+        if bounds.proved.get("upper") != bounds.upper and compiled.size <= run.proof_limit:
+            _write_learner(bounds, run, in_python)
+
+
+def _write_learner(bounds: Bounds, run: Run, in_python: Callable[[Bounds, Run], None]) -> None:
+    again = Bounds(bounds.problem)
+    again.raise_lower(bounds.lower, bounds.proofs["lower"])
+    with contextlib.suppress(TooLarge):
+        in_python(again, run)
+        bounds.raise_lower(again.lower)  # so that a disagreement shows
+        if "upper" in again.proved:
+            bounds.cut_upper(again.proved["upper"], again.proofs["upper"])
+
+
+def _stand_in(
+    bounds: Bounds, run: Run, in_python: Callable[[Bounds, Run], None], covers: Covers
+) -> "CompiledGame | None":
+    """Search in Python until the game proves large and the kernels are ready. None if it ends."""
+    game, polls = bounds.problem.game(), itertools.count()
+    replies = len(game.answers) + len(game.points) * game.rules.proper
+    small = SMALL_GAME // (REPLIES_PER_POLL + replies)
+    if type(everything := game.spaces.everything) is int and everything >> MANY_LISTED:
+        small = 0
+    compiled: CompiledGame | None = None
+
+    def poll() -> None:
+        nonlocal compiled
+        run.poll()
+        if next(polls) == small:
+            from shatterproof.engines.games.compiled import CompiledGame  # loads numba
+
+            with contextlib.suppress(TooLarge):
+                compiled = CompiledGame(bounds, run, covers)
+        if compiled and (compiled.ready.done() or run.repeatable):
+            raise _Relieved
+
+    standing_in = replace(run, meanwhile=poll, positions=0)
+    try:
+        in_python(bounds, standing_in)
+    except _Relieved:
+        return compiled
+    except TooLarge:
+        if compiled is None:
+            raise
+        return compiled
+    finally:
+        run.positions += standing_in.positions
+    if compiled and bounds.exact and covers(bounds.problem, "upper"):
+        bounds.cut_upper(bounds.lower, INDUCTION)
+    return None

@@ -1,0 +1,155 @@
+"""The compiled search of games, against the definitions and against the solvers in Python."""
+
+import json
+import random
+from fractions import Fraction
+
+import pytest
+from records import answers_of, record_value
+
+import shatterproof
+from enumeration import table
+from shatterproof import Game, get_class
+from shatterproof.engines.games import compiled, deterministic, randomized, searcher, tabulating
+from shatterproof.engines.games.compiled import CompiledGame
+from shatterproof.engines.games.solving import kernels_play
+from shatterproof.inputs.names import get_problems
+from shatterproof.runtime.bounds import Bounds
+from shatterproof.runtime.run import Run
+from shatterproof_model.games.rules import hamming
+from shatterproof_verify.certificate import Certificate
+from shatterproof_verify.checker import check
+
+NETWORKS = ["threshold:n=2", "threshold:n=2,symmetric=true", "gf:n=2", "voter:n=2,q=3"]
+
+
+def by_kernels(problem):
+    """The value, once the checker has accepted the adversary that was written out for it."""
+    assert kernels_play(problem.game())
+    bounds = Bounds(problem)
+    CompiledGame(bounds, Run(), covers=lambda problem, side: False).solve()
+    assert bounds.exact
+    raw = Certificate(problem, {"lower": bounds.lower}, {"lower": bounds.proofs["lower"]}).to_json()
+    verdict = check(json.loads(json.dumps(raw)))
+    assert verdict, verdict.reason
+    return bounds.lower
+
+
+def by_python(problem):
+    bounds = Bounds(problem)
+    (randomized if problem.rules.randomized else deterministic).solve(bounds, Run(proof_limit=0))
+    assert bounds.exact
+    return bounds.lower
+
+
+def random_game(seed):
+    draw = random.Random(seed)
+    coins, chained = draw.random() < 0.4, draw.random() < 0.6
+    if draw.random() < 0.3:
+        cls = get_class(draw.choice(NETWORKS if chained else [*NETWORKS, "disjunction:n=3,k=2"]))
+    else:
+        size = draw.randint(2, 4)
+        shared = draw.choices(range(size), k=size)  # so that the rules often agree
+        rows = range(draw.randint(2, 5))
+        cls = table([[draw.choice([y, draw.randrange(size)]) for y in shared] for _ in rows])
+    record = {"coins": coins, "picker": "trajectory" if chained else "adversary"}
+    options = {"measure": [["L", "RL"], ["C", "M"]][chained][coins]}
+    if chained and draw.random() < 0.4:
+        record["resets"] = options["resets"] = draw.randint(1, 2)
+    if draw.random() < 0.5:
+        record["errors"] = options["errors"] = 1 if cls.n else draw.randint(1, 2)
+    if not (coins or chained) and draw.random() < 0.4:
+        record["proper"] = options["proper"] = True
+    if not coins and cls.n and cls.dynamical and draw.random() < 0.4:
+        record["loss"], options["loss"] = hamming, "hamming"
+    elif not coins and "proper" not in record and draw.random() < 0.5:
+        _, answers = answers_of(cls, record["picker"])
+        moves = list(range(draw.randint(2, 4)))
+        losses = {(m, y): draw.choice([0, 1, 7, Fraction(1, 3)]) for m in moves for y in answers}
+        losses |= {(draw.choice(moves), y): 0 for y in answers}
+        record |= {"moves": moves, "loss": lambda move, y: losses[move, y]}
+        options["game"] = Game(moves, record["loss"])
+    [problem] = get_problems(cls, horizon=draw.choice([None, None, None, 1, 2, 3, 4]), **options)
+    return problem, record
+
+
+@pytest.mark.parametrize(
+    "seeds", [range(80), pytest.param(range(80, 1500), marks=pytest.mark.slow)], ids=["few", "many"]
+)
+def test_random_games_have_the_value_of_the_definition(seeds):
+    for seed in seeds:
+        problem, record = random_game(seed)
+        value = by_kernels(problem)
+        assert value == by_python(problem), seed
+        if problem.horizon:
+            defined = record_value(problem.cls, problem.horizon, **record)
+            assert value == pytest.approx(defined, abs=1e-7), seed
+
+
+SYMMETRIC = [
+    ("threshold:n=3", {"measure": "M"}),
+    ("threshold:n=3", {"measure": "M", "start": "1,0,1", "resets": 1, "horizon": 3}),
+    ("threshold:n=3", {"start": "0,1,1", "loss": "hamming"}),
+    ("threshold:n=3", {"resets": 1}),
+    ("threshold:n=3", {"measure": "L"}),
+    ("threshold:n=3,degree=1", {"errors": 1}),
+    ("threshold:n=3,degree=1", {"measure": "RL"}),
+    ("threshold:n=3,degree=1,weights=signed", {"measure": "L", "loss": "hamming"}),
+    ("threshold:n=2", {"measure": "M", "errors": 1}),
+    ("threshold:n=1,order=3", {"resets": 1}),
+    ("gf:n=3,rank=1", {"measure": "M"}),
+    ("gf:n=2,q=3", {"loss": "hamming"}),
+    ("gf:n=2,q=3", {"errors": 1}),
+    ("gf:n=2,q=4", {"measure": "M"}),
+    ("disjunction:n=4,k=2", {"measure": "RL"}),
+    ("disjunction:n=4,k=2", {"proper": True}),
+    ("python:examples/gallery.py:juntas,n=3,k=1", {"measure": "M"}),
+]
+
+
+@pytest.mark.parametrize(("name", "options"), SYMMETRIC)
+def test_symmetry_rounding_and_forgetting_change_no_value(monkeypatch, name, options):
+    [problem] = get_problems(name, **options)
+    value = by_python(problem)
+    assert by_kernels(problem) == value
+    monkeypatch.setattr(searcher, "MEMORY_BYTES", 1 << 11)
+    monkeypatch.setattr(tabulating, "_common_denominator", lambda radices: 2 * 10_007)
+    assert by_kernels(problem) == value
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "value"),
+    [
+        ("threshold:n=4", {"resets": 1}, 6),
+        ("threshold:n=3", {"errors": 2}, 7),
+        ("threshold:n=5", {"loss": "hamming"}, 10),
+        ("threshold:n=5", {"measure": "M"}, Fraction(299, 72)),
+        ("disjunction:n=6,k=2", {"measure": "RL"}, Fraction(35, 16)),
+    ],
+)
+def test_known_values(name, options, value):
+    [problem] = get_problems(name, **options)
+    assert by_kernels(problem) == value
+
+
+def test_a_large_adversary_is_left_to_the_checker(monkeypatch):
+    monkeypatch.setattr(compiled, "MANY_DRAWS", 5)
+    [problem] = get_problems("threshold:n=4", measure="M")
+    bounds = Bounds(problem)
+    CompiledGame(bounds, Run(), covers=lambda problem, side: True).solve()
+    assert bounds.lower == by_kernels(problem)
+    assert bounds.proofs["lower"] == bounds.proofs["upper"] == {"kind": "induction"}
+
+
+@pytest.mark.parametrize("options", [{"resets": 1}, {"measure": "M"}, {"observe": "0"}])
+def test_a_horizon_that_cannot_matter_costs_nothing(options):
+    endless = shatterproof.solve("threshold:n=2", **options)
+    result = shatterproof.solve("threshold:n=2", horizon=10**6, **options)
+    assert (result.value, result.certified) == (endless.value, ["lower", "upper"])
+    assert result.positions == endless.positions
+
+
+def test_a_long_horizon_may_still_cut_an_adversary_short():
+    rows = [[*range(1, 20), last] for last in (18, 19)]
+    values = [shatterproof.solve(rows, measure="M", start="0", horizon=t).value for t in (19, 20)]
+    assert values == [0, Fraction(1, 2)]
