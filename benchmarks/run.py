@@ -76,10 +76,13 @@ def measure_baseline(case: Case) -> Measurement:
     if program.endswith(".py"):
         command = [sys.executable, source, *arguments]
         return measure(command, case.baseline_expect, limit=SOLVER_BASELINE_SECONDS)
-    tabled = program == "network_search.cpp"
-    size = f"-DWORDS={write_rules(arguments[0])}" if tabled else f"-DNODES={arguments[0]}"
+    size, line = f"-DNODES={arguments[0]}", "exec ./baseline"
+    if writer := {"network_search.cpp": write_rules, "game_search.cpp": write_game}.get(program):
+        with ProcessPoolExecutor(1) as apart:
+            size = f"-DWORDS={apart.submit(writer, *arguments).result()}"
+        line += f" {shlex.join(arguments[1:])} < rules.txt"
     subprocess.run(["g++", "-O3", "-march=native", size, source, "-o", "baseline"], check=True)
-    return measure(["sh", "-c", "exec ./baseline" + " < rules.txt" * tabled], case.baseline_expect)
+    return measure(["sh", "-c", line], case.baseline_expect)
 
 
 def write_rules(name: str) -> int:
@@ -91,6 +94,32 @@ def write_rules(name: str) -> int:
         lines += ["".join(str(factor.step(rule, x)) for x in states) for rule in factor.rules]
     Path("rules.txt").write_text("\n".join(lines) + "\n")
     return max(len(factor.rules) + 63 for factor in cls.factors) // 64
+
+
+def write_game(name: str, game: str, count: str = "") -> int:
+    """The same for `game_search.cpp`: each node's distinct rules, or else the functions."""
+    cls = get_class(name)
+    states = list(cls.states())
+    if cls.linear and cls.linear.rank == cls.n and game != "errors":
+        rows = [tuple(cls.linear.ring.dot(row, x) for x in states) for row in states]
+        nodes = [(cls.base, rows)] * cls.n
+    elif cls.factors and game != "errors":
+        nodes = [
+            (node.values, [tuple(node.step(rule, x) for x in states) for rule in node.rules])
+            for node in cls.factors
+        ]
+    else:
+        number = {y: place for place, y in enumerate(states if cls.dynamical else cls.labels)}
+        members = cls.spaces.members(cls.spaces.everything)
+        nodes = [(len(number), [tuple(number[cls.apply(f, x)] for x in states) for f in members])]
+    interchangeable = cls.dynamical and cls.interchangeable_nodes and cls.base == 2
+    lines, bits = [f"{len(states)} {len(nodes)} {int(interchangeable)}"], 0
+    for values, rules in nodes:
+        distinct = dict.fromkeys(rules)
+        lines += [f"{values} {len(distinct)}", *(" ".join(map(str, rule)) for rule in distinct)]
+        bits += len(distinct)
+    Path("rules.txt").write_text("\n".join(lines) + "\n")
+    return (bits + 63) // 64
 
 
 def ratio_without_start_up(theirs: Measurement, ours: Measurement) -> float:

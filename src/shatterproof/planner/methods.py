@@ -91,13 +91,12 @@ def _solve_scale(bounds: Bounds, run: Run) -> None:
 
 
 def _solve_game(bounds: Bounds, run: Run) -> None:
-    solving.solve(bounds, run, _induction_covers)
+    def induction_covers(problem: Problem, side: str) -> bool:
+        from shatterproof_verify.proofs.induction import covers
 
+        return covers(problem, side, run.poll)
 
-def _induction_covers(problem: Problem, side: str) -> bool:
-    from shatterproof_verify.proofs.induction import covers
-
-    return covers(problem, side)
+    solving.solve(bounds, run, induction_covers)
 
 
 MINIMAX = Method("minimax", "minimax", solving.obstacle, _solve_game, None)

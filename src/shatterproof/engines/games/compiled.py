@@ -47,7 +47,8 @@ class CompiledGame:
         self.run.wait(self.ready)
         try:
             self._value_starts() if self.game.rules.randomized else self._climb()
-            self.bounds.cut_upper(self.bounds.lower, INDUCTION if self.covers("upper") else None)
+            is_checked = self.run.proof_limit and self.covers("upper")
+            self.bounds.cut_upper(self.bounds.lower, INDUCTION if is_checked else None)
         finally:
             self.run.positions += self.searcher.positions
 
@@ -79,7 +80,7 @@ class CompiledGame:
                 value = found if randomized else value
                 proof = strategy_proof({start: attack}, Attack.rows, self.run.poll)
         if proof is None:
-            self.writes_attacks, proof = False, INDUCTION
+            self.writes_attacks, proof = False, INDUCTION if self.run.proof_limit else None
             value = self.attacker.value(question) if randomized else value
         self.bounds.raise_lower(self._number(value), proof)
 

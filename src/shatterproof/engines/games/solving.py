@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 # Python alone may make about so many replies, which takes less time than loading the kernels.
 SMALL_GAME, REPLIES_PER_POLL = 40_000, 8
+POLLS_PER_POINT = 8  # and it may follow each trajectory, which takes less time than tabulating
 MANY_LISTED = 1 << 13  # with more functions, Python's first round is not small
 
 obstacle = positions.obstacle
@@ -125,7 +126,7 @@ def _stand_in(
     """Search in Python until the game proves large and the kernels are ready. None if it ends."""
     game, polls = bounds.problem.game(), itertools.count()
     replies = len(game.answers) + len(game.points) * game.rules.proper
-    small = SMALL_GAME // (REPLIES_PER_POLL + replies)
+    small = max(SMALL_GAME // (REPLIES_PER_POLL + replies), POLLS_PER_POINT * len(game.points))
     if type(everything := game.spaces.everything) is int and everything >> MANY_LISTED:
         small = 0
     compiled: CompiledGame | None = None
@@ -152,6 +153,6 @@ def _stand_in(
         return compiled
     finally:
         run.positions += standing_in.positions
-    if compiled and bounds.exact and covers(bounds.problem, "upper"):
+    if compiled and bounds.exact and run.proof_limit and covers(bounds.problem, "upper"):
         bounds.cut_upper(bounds.lower, INDUCTION)
     return None
