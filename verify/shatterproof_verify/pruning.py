@@ -1,6 +1,6 @@
 """What the checker may skip in a game. It works each rule's conditions out from the game's data.
 
-docs/reference/measures.md proves the rules.
+docs/proofs/checker.md proves the rules.
 """
 
 import math

@@ -1,4 +1,4 @@
-"""Upper bounds from named lemmas. docs/reference/proofs.md proves each."""
+"""Upper bounds from named lemmas. docs/proofs/checker.md proves each."""
 
 from collections import Counter
 from collections.abc import Callable

@@ -4,7 +4,7 @@ Each free entry is 0 or its weight, as one bit says. Over all choices of the bit
 on, off or open. If an open node reads only free entries that are already shown, then by induction
 each state depends on shown bits alone. The round that shows a bit gives one node a different value
 for each choice of it, whatever came before. So every path forks k times.
-See docs/reference/proofs.md.
+See docs/proofs/checker.md.
 """
 
 from dataclasses import dataclass

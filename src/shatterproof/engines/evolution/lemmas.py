@@ -1,4 +1,4 @@
-"""Upper bounds on Evolution complexity that need no search. See docs/reference/proofs.md."""
+"""Upper bounds on Evolution complexity that need no search. See docs/proofs/checker.md."""
 
 import contextlib
 import functools
