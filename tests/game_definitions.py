@@ -14,7 +14,9 @@ def worst_of(costs):
     return max(Fraction(sum(ranked[:m]) + m - 1, m) for m in range(1, len(ranked) + 1))
 
 
-def trajectory_value(cls, rounds, observe=None, loss=None, resets=0, errors=0, coins=False):
+def trajectory_value(
+    cls, rounds, observe=None, loss=None, resets=0, errors=0, coins=False, start=None
+):
     """A world is a function, its errors so far and the true state."""
     states = list(cls.states())
     maps = [dict(zip(states, row, strict=True)) for row in rows_of(cls)]
@@ -44,7 +46,9 @@ def trajectory_value(cls, rounds, observe=None, loss=None, resets=0, errors=0, c
             return worst_of(later.values())
         return min(max(cost(g, y) + later[y] for y in later) for g in set(map(see, states)))
 
-    return max(before(w, resets, rounds) for w in jump([(f, 0, 0) for f in range(len(maps))]))
+    starts = states if start is None else [start]
+    openings = by_view((f, 0, x) for f in range(len(maps)) for x in starts)
+    return max(before(worlds, resets, rounds) for worlds in openings.values())
 
 
 def online_value(rows, errors=0, bandit=False, proper=False, coins=False):

@@ -1,12 +1,32 @@
 """The lemmas on symmetric networks, in-degree 1, and the linear maps under other rules."""
 
+import itertools
+
 import pytest
 
 import shatterproof
+from game_definitions import trajectory_value
 from shatterproof.engines.evolution import lemmas
 from shatterproof.explaining.proofs import told
+from shatterproof_model.problem import Problem
+from shatterproof_verify.proofs.lemma import LEMMAS, upper
+from shatterproof_verify.rejection import Rejected
 
-SMALL = ["gf:n=1", "gf:n=2", "gf:n=1,q=3", "gf:n=2,q=3", "gf:n=3,rank=1", "gf:n=2,rank=0"]
+SMALL = [
+    *(f"gf:n=1,q={q}" for q in (2, 3, 4)),
+    *(f"gf:n=2,q={q},rank={rank}" for q in (2, 3) for rank in (0, 1, 2)),
+    *("gf:n=3,rank=1", "gf:n=1,order=3", "gf:n=1,order=2,q=3", "threshold:n=1,order=3,degree=1"),
+    *(f"threshold:n=3,degree=1,weights={weights}" for weights in ("binary", "signed")),
+    *(f"threshold:n={n},symmetric=true" for n in (1, 2, 3)),
+    *(
+        pytest.param(name, marks=pytest.mark.slow)
+        for name in ("gf:n=3,rank=2", "gf:n=3", "threshold:n=4,symmetric=true")
+    ),
+]
+CHANGES = [
+    *({}, {"loss": "hamming"}, {"observe": [0]}, {"errors": 1}, {"errors": 2}, {"resets": 1}),
+    *({"errors": 1, "loss": "hamming"}, {"errors": 1, "resets": 1}, {"observe": [0], "resets": 1}),
+]
 GAMES = {
     "span-hamming": {"loss": "hamming"},
     "recurrence": {"observe": [1]},
@@ -25,11 +45,19 @@ PUBLISHED = [
 ]
 
 
-def verdict(name, cls, upper, **claim):
+def gives(name, problem, bound):
+    try:
+        upper(problem, bound, {"kind": "lemma", "name": name}, lambda: None)
+    except Rejected:
+        return False
+    return True
+
+
+def verdict(name, cls, bound, **claim):
     plain = {"class": cls, "measure": "evolution", "horizon": None, "start": None, "lower": None}
     proofs = {"upper": {"kind": "lemma", "name": name}}
     return shatterproof.verify(
-        {"format": 1, "claim": plain | {"upper": upper} | claim, "proofs": proofs}
+        {"format": 1, "claim": plain | {"upper": bound} | claim, "proofs": proofs}
     )
 
 
@@ -72,21 +100,19 @@ def test_none_serves_another_class(name, cls):
     assert "does not apply" in verdict(name, cls, 1000, **GAMES.get(name, {})).reason
 
 
-@pytest.mark.parametrize("cls", SMALL)
-@pytest.mark.parametrize("game", [{"loss": "hamming"}, {"observe": [0]}, {"errors": 1}])
-def test_no_search_beats_a_lemma_on_linear_maps(cls, game):
-    result = shatterproof.solve(cls, engine="minimax", **game)
-    [(name, bound)] = lemmas.ceilings(result.problem)
-    assert verdict(name, result.problem.cls.description, bound, **game)
-    assert not verdict(name, result.problem.cls.description, result.value - 1, **game)
-
-
-@pytest.mark.parametrize("n", [1, 2, 3])
-def test_the_plain_lemmas_against_a_search(n):
-    copying = shatterproof.solve(f"threshold:n={n},degree=1,weights=signed", engine="minimax")
-    mutual = shatterproof.solve(f"threshold:n={n},symmetric=true", engine="minimax")
-    assert copying.value == n
-    assert n - 1 <= mutual.value <= 2 * n
+@pytest.mark.parametrize("name", SMALL)
+def test_no_lemma_gives_less_than_plain_enumeration(name):
+    cls, tried = shatterproof.get_class(name), 0
+    states = list(cls.states())
+    starts, horizons = [None, states[0], states[1], states[-1]], [None, 2]
+    for game, start, horizon in itertools.product(CHANGES, starts, horizons):
+        claim = {"class": cls.description, "measure": "evolution", "horizon": horizon}
+        problem = Problem.from_json(claim | {"start": start} | game)
+        if applying := [lemma for lemma in LEMMAS if gives(lemma, problem, 99)]:
+            value = trajectory_value(cls, horizon or 7, start=start, **game)
+            assert not any(gives(lemma, problem, value - 1) for lemma in applying), problem
+            tried += len(applying)
+    assert tried >= 8
 
 
 def test_a_hunt_certifies_them():
