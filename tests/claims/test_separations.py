@@ -8,11 +8,13 @@ import pytest
 
 from shatterproof import check
 
-PAGE = (Path(__file__).parents[2] / "docs" / "separations.md").read_text()
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE = (DOCS / "separations.md").read_text() + (DOCS / "proofs" / "measures.md").read_text()
 ROWS = [[cell.strip(" *`") for cell in line.split("|")[1:-1]] for line in PAGE.splitlines()]
 MEASURES = next(row[1:] for row in ROWS if row[:2] == ["", "C"])
 PAIRS = {row[0]: row[1:] for row in ROWS if row and row[0] in MEASURES}
-CLASSES = {row[0]: row[1:] for row in ROWS if row and re.fullmatch("[a-z]", row[0])}
+WORDS = dict(re.findall(r"\*\*([a-z])\*\* `([\d+]+)`", PAGE))
+VALUES = {row[0]: row[1:] for row in ROWS if len(row) == 1 + len(MEASURES)}
 
 
 def named(words):
@@ -26,12 +28,12 @@ def test_each_cell(a, b):
         assert census.verdict == "holds"
     else:
         found = census.counterexample
-        assert (found.cls.name, found.smallest) == (named(CLASSES[cell][0]), True)
+        assert (found.cls.name, found.smallest) == (named(WORDS[cell]), True)
 
 
-@pytest.mark.parametrize("letter", CLASSES)
+@pytest.mark.parametrize("letter", WORDS)
 def test_each_class_has_certified_values(letter):
-    words, *values = CLASSES[letter]
+    words, values = WORDS[letter], VALUES[letter]
     claim = " and ".join(map("{} == {}".format, MEASURES, values))
     verdict = check(claim, named(words))
     assert (verdict.verdict, verdict.certified) == ("holds", True)
@@ -46,8 +48,8 @@ def test_each_class_has_certified_values(letter):
         ("00+01", 1, "RM == RF == 1/2 and C == L == SD == DS == N == G == 1"),
         ("00+01+10", 1, "RM == RF == 1/2 and RL == 3/4"),
         ("000+002+021+101", 3, "G == 2 and C == L == SD == DS == N == 1"),
-        (CLASSES["c"][0], 3, "G == 1"),
-        (CLASSES["h"][0], 3, "G == 1"),
+        (WORDS["c"], 3, "G == 1"),
+        (WORDS["h"], 3, "G == 1"),
         ("000+001+100+101", None, "C == 2 and E(1) == 1"),
         ("1230+0230+1030+1200+1231", None, "C == L == 1 and M == 15/16"),
         ("120+020+220+100+110+121+122", None, "C == L == 1 and M == 26/27"),
@@ -63,8 +65,8 @@ def test_the_other_classes(words, horizon, claim):
     ("claim", "words"),
     [
         *((f"G <= {other}", "000+002+021+101") for other in ("C", "L", "SD", "DS", "N")),
-        *((f"{other} <= G", CLASSES["c"][0]) for other in ("L", "SD", "DS", "N")),
-        ("RL <= G", CLASSES["h"][0]),
+        *((f"{other} <= G", WORDS["c"]) for other in ("L", "SD", "DS", "N")),
+        ("RL <= G", WORDS["h"]),
         ("L <= C + 1", None),
     ],
 )

@@ -1,7 +1,11 @@
 """`simulate`: a certificate's adversary against a learner.
 
 At a fork the adversary takes the child that the learner is less likely to predict. That costs a
-deterministic learner one mistake, and a randomized one at least half a mistake in expectation.
+deterministic learner one mistake, and a randomized one at least half a mistake in expectation. In
+any other game it gives the reply whose loss, added to what the strategy forces later, is greatest.
+
+To find out whether a learner is random, the stream is replayed on fresh copies. If it is, and has
+no distribution, the votes of other copies choose the stream.
 """
 
 import math
