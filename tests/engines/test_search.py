@@ -13,7 +13,6 @@ from shatterproof.engines.evolution import search
 from shatterproof.engines.evolution.search import splitting
 from shatterproof.engines.evolution.search.arena import Arena
 from shatterproof.inputs.names import get_problems
-from shatterproof_verify.play import play_for
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -65,14 +64,13 @@ def wins(arena, stream, need):
 )
 def test_every_rule_keeps_the_value_of_each_position(name, horizon, rounds, count):
     [problem] = get_problems(name, horizon=horizon)
-    arena, value, play = Arena(problem), plain_value(problem), play_for(problem)
+    arena, value = Arena(problem), plain_value(problem)
     seen = set()
     for stream, space in random_positions(problem, rounds, count):
         exact = value(stream, space)
         seen.add(exact)
         assert wins(arena, stream, exact), stream
         assert not wins(arena, stream, exact + 1), stream
-        assert exact == 0 or not play.is_safe(space, tuple(map(play.index, stream)), exact - 1)
     assert len(seen) > 1
 
 

@@ -38,8 +38,17 @@ def proof_of(name, side):
     return json.loads(solved(name))["proofs"][side]
 
 
+def on_both_machines(certificate):
+    """Only a learner's kernel is compiled here. The games' forgeries have their own tests."""
+    verdict = verify(certificate, compile=False)
+    if '"learner"' in json.dumps(certificate):
+        compiled = verify(certificate, compile=True)
+        assert (compiled.verified, compiled.reason) == (verdict.verified, verdict.reason)
+    return verdict
+
+
 def broken_rule(certificate):
-    verdict = verify(certificate)
+    verdict = on_both_machines(certificate)
     assert not verdict
     assert (verdict.lower, verdict.upper) == (None, None)
     return verdict.reason.partition(":")[0]
@@ -58,7 +67,7 @@ def shared_forgeries():
 @pytest.mark.parametrize("case", list(shared_forgeries()))
 def test_each_shared_forgery_breaks_its_rule_and_its_honest_twin_none(case):
     if case["breaks"] is None:
-        assert verify(case["certificate"])
+        assert on_both_machines(case["certificate"])
     else:
         assert broken_rule(case["certificate"]) == case["breaks"]
 

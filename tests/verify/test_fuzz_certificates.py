@@ -149,7 +149,7 @@ def mutant(rng, donors):
     return certificate
 
 
-def fuzz(seed, count, pictures=True):
+def fuzz(seed, count, pictures=True, compile=False):
     """Return how many of the accepted mutants were judged."""
     rng, donors, judged = random.Random(seed), list(map(json.loads, originals())), 0
     for _ in range(count):
@@ -159,7 +159,7 @@ def fuzz(seed, count, pictures=True):
             if time.process_time() > deadline:
                 raise TooLong
 
-        watch = Watch()
+        watch = Watch(compile=compile)
         watch.poll = poll
         with capped(certificate), contextlib.suppress(TooLong):
             if verdict := check(certificate, watch=watch):
@@ -184,6 +184,13 @@ def test_the_originals_are_true_and_hold_every_kind_of_proof():
 def test_no_mutant_is_accepted_with_a_false_claim(seed):
     count = 10_000 if seed else 2500
     assert fuzz(seed, count) > count / 20
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(11, 14))
+def test_nor_by_compiled_code(seed):
+    assert all(check(json.loads(text), watch=Watch(compile=True)) for text in originals())
+    assert fuzz(seed, 10_000, pictures=False, compile=True) > 500
 
 
 def test_the_fuzzer_catches_a_lax_checker(monkeypatch):

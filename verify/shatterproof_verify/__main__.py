@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from pathlib import Path
 from typing import Any
 
 from shatterproof_model.errors import InputError
@@ -27,11 +28,13 @@ def command() -> int:
     option("--timeout", action=Once, type=float, metavar="SECONDS", help="then stop, and exit 3")
     option("--jobs", action=Once, type=int, metavar="N", help="cores to use; all by default")
     option("--no-compile", action="store_true", help="check in Python alone, without numba")
+    option("--checkpoint", action=Once, type=Path, metavar="FILE", help="to resume a long check")
     option("--json", action="store_true", help="print one JSON object per file")
     given = parser.parse_args()
     try:
         compile = False if given.no_compile else None
         watch = Watch(deadline_after(given.timeout), job_count(given.jobs), compile=compile)
+        watch.checkpoint = given.checkpoint
         return report(given.files, given.only, given.json, watch)
     except InputError as error:
         parser.error(str(error))

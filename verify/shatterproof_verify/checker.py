@@ -22,6 +22,7 @@ from shatterproof_verify.flat import Effort
 from shatterproof_verify.labels import contradicted, summary, wear
 from shatterproof_verify.proofs import check_side
 from shatterproof_verify.rejection import Rejected, require
+from shatterproof_verify.shell.checkpoint import read_checkpoint
 from shatterproof_verify.shell.stream_files import Record, find_records
 from shatterproof_verify.shell.streams import Tally, check_streams
 
@@ -40,6 +41,7 @@ class Verdict:
     timed_out: bool = False  # then the file is neither verified nor rejected
     labels: Captions = field(default_factory=Captions)  # not vouched for
     compiled: bool = False  # whether numba's code did some of the checking
+    resumed: bool = False  # whether a checkpoint vouched for some of it
 
     def __bool__(self) -> bool:
         return self.verified
@@ -55,6 +57,7 @@ class Verdict:
             "upper": self.problem.spell(self.upper),
             "proofs": self.proofs,
             **({"compiled": True} if self.compiled else {}),
+            **({"resumed": True} if self.resumed else {}),
             **self._about(self.problem.cls),
             **({} if self.streams is None else self.streams.to_json()),
         }
@@ -64,6 +67,7 @@ class Verdict:
             return printable(f"{'UNDECIDED' if self.timed_out else 'REJECTED'}: {self.reason}")
         kinds = ", ".join(f"{side} by {kind}" for side, kind in self.proofs.items())
         kinds += "; compiled by numba" if self.compiled else ""
+        kinds += "; resumed from a checkpoint" if self.resumed else ""
         head = printable(f"verified: {statement(self.problem, self.lower, self.upper)} ({kinds})")
         lines = [head if self.streams is None else f"{head}, with {self.streams}"]
         if self.problem.cls.is_data:
@@ -97,6 +101,8 @@ class Watch:
     about: FunctionClass | None = None  # the class that the file must be about
     confirm: Callable[[Certificate], None] = lambda certificate: None  # that it is about some game
     compile: bool | None = None  # as in Effort
+    checkpoint: Path | None = None
+    effort: Effort = field(default_factory=Effort)  # of the check that is under way
 
     def poll(self) -> None:
         if time.monotonic() > self.deadline:
@@ -132,7 +138,8 @@ def judge(work: Callable[[Watch], Verdict], watch: Watch) -> Verdict:
     except Rejected as rejection:
         return Verdict(False, reason=str(rejection))
     except Stop:
-        return Verdict(False, reason=f"time ran out while {watch.doing}", timed_out=True)
+        reason = f"time ran out while {watch.doing}{watch.effort.progress}"
+        return Verdict(False, reason=reason, timed_out=True)
 
 
 def sides_to_check(certificate: Certificate, only: str | None, watch: Watch) -> dict[str, Value]:
@@ -155,7 +162,8 @@ def _check_sides(raw: Json, only: str | None, watch: Watch) -> Verdict:
     watch.doing = "reading the claim"
     certificate = Certificate.from_json(raw)
     problem, bounds, kinds = certificate.problem, sides_to_check(certificate, only, watch), {}
-    effort = Effort(watch.jobs, watch.compile)
+    read_checkpoint(watch.checkpoint)  # so that a wrong file is not blamed on the proof
+    effort = watch.effort = Effort(watch.jobs, watch.compile, watch.checkpoint)
     for side, bound in bounds.items():
         watch.doing = f"checking the {side} bound"
         proof = certificate.proofs[side]
@@ -166,7 +174,8 @@ def _check_sides(raw: Json, only: str | None, watch: Watch) -> Verdict:
         values = watch.about.captions.values if watch.about else ()
         wear(problem.cls, replace(labels, values=values))
     lower, upper = bounds.get("lower"), bounds.get("upper")
-    return Verdict(True, problem, lower, upper, kinds, labels=labels, compiled=effort.was_compiled)
+    verdict = Verdict(True, problem, lower, upper, kinds, labels=labels)
+    return replace(verdict, compiled=effort.was_compiled, resumed=effort.was_resumed)
 
 
 def _check_streams(records: Iterator[Record], only: str | None, watch: Watch) -> Verdict:

@@ -6,8 +6,10 @@ allocates nothing, raises nothing and does not recurse. A kernel returns after a
 that the check can be stopped.
 """
 
+import time
 from collections.abc import Callable, Iterable, MutableSequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, TypeVar
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -65,4 +67,36 @@ class Effort:
 
     jobs: int = 1
     compile: bool | None = None  # None: if numba is installed and the check is long
+    checkpoint: Path | None = None
     was_compiled: bool = False
+    was_resumed: bool = False
+    may_restart: bool = False  # it runs in Python, and compiled code will take over if it lasts
+    began: float = field(default_factory=time.monotonic)
+    share: float = 0.0  # of the work since then
+
+    def begin(self) -> None:
+        self.began, self.share = time.monotonic(), 0.0
+
+    def report(self, share: float) -> None:
+        """Roughly what share of the check is done."""
+        self.share = share
+
+    @property
+    def expected_seconds(self) -> float | None:
+        """In all, at the pace so far."""
+        known = self.share > 0 and not self.may_restart
+        return (time.monotonic() - self.began) / self.share if known else None
+
+    @property
+    def progress(self) -> str:
+        """Words to follow what is being checked."""
+        if (expected := self.expected_seconds) is None:
+            return ""
+        return f": {self.share:.0%} done, about {duration(expected * (1 - self.share))} to go"
+
+
+def duration(seconds: float) -> str:
+    for unit, length in (("days", 86400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 1.5 * length:
+            return f"{seconds / length:.0f} {unit}"
+    return f"{seconds:.0f} s"

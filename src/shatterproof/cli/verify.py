@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -24,6 +25,9 @@ def command(
     no_compile: Annotated[
         bool, typer.Option("--no-compile", help="Check in Python alone, without numba.")
     ] = False,
+    checkpoint: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save a long check here, and resume it.")
+    ] = None,
     as_json: options.AsJson = False,
     **game: Any,
 ) -> None:
@@ -34,4 +38,5 @@ def command(
     confirm = game_confirmer(about, game, deadline)
     watch = Watch(deadline, job_count(jobs), about=about, confirm=confirm)
     watch.compile = False if no_compile else None
+    watch.checkpoint = checkpoint
     raise typer.Exit(report(files, only, as_json, watch, checker))

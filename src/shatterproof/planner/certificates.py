@@ -68,19 +68,21 @@ def verify(
     timeout: float | None = None,
     jobs: int | None = None,
     compile: bool | None = None,
+    checkpoint: PathLike | None = None,
     **game: Unpack[GameOptions],
 ) -> checker.Verdict:
     """Check a certificate. The verdict is true only if the whole claim, or side `only`, holds.
 
     With `cls`, the certificate must also be about that class, and likewise with each option of a
-    game, such as `game` or `loss`. With `compile=False`, numba takes no part in the check.
+    game, such as `game` or `loss`. With `compile=False`, numba takes no part in the check. A long
+    check of a learner is saved in the file `checkpoint`, and resumes from it.
     """
     deadline = deadline_after(timeout)
     about = None if cls is None else read_class(deadline, cls)
     watch = checker.Watch(
         deadline, job_count(jobs), about=about, confirm=game_confirmer(about, game, deadline)
     )
-    watch.compile = compile
+    watch.compile, watch.checkpoint = compile, None if checkpoint is None else Path(checkpoint)
     if isinstance(certificate, str | os.PathLike):
         return checker.check_file(certificate, only, watch)
     return checker.check(certificate_data(certificate), only, watch)

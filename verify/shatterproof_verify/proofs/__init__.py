@@ -34,7 +34,8 @@ def check_side(
         problem = problem.plain if plain_adversary_serves(problem.rules) else problem
     applies = hasattr(module, side) and problem.question in (module.MEASURES or [problem.question])
     require(applies, "proof kind", f"a {kind} proves no {side} bound on {problem.question}")
-    more = [effort or Effort()] if getattr(module, "USES_EFFORT", False) else []
+    (effort := effort or Effort()).begin()
+    more = [effort] if getattr(module, "USES_EFFORT", False) else []
     try:
         getattr(module, side)(problem, bound, proof, poll, *more)
     except TooLarge:

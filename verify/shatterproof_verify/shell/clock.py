@@ -11,8 +11,11 @@ LOG_SECONDS = 30.0  # between repeats of a line, when standard error is not a te
 
 
 @contextlib.contextmanager
-def showing(status: Callable[[], str]) -> Iterator[None]:
-    """If the block takes more than a moment, a thread shows its status and the time spent."""
+def showing(status: Callable[[], str], detail: Callable[[], str] = str) -> Iterator[None]:
+    """If the block takes more than a moment, a thread shows its status and the time spent.
+
+    The `detail` follows the status, and may change without adding a line to a log.
+    """
     finished, began, terminal = threading.Event(), time.monotonic(), sys.stderr.isatty()
 
     def show() -> None:
@@ -20,7 +23,7 @@ def showing(status: Callable[[], str]) -> Iterator[None]:
         while not finished.wait(0.5 if shown else QUIET_SECONDS):
             text, now = status(), time.monotonic()
             if text and (terminal or text != shown or now - shown_at > LOG_SECONDS):
-                line = f"[{now - began:.0f} s] {text}"
+                line = f"[{now - began:.0f} s] {text}{detail()}"
                 sys.stderr.write(f"\033[K{line}\r" if terminal else f"{line}\n")
                 sys.stderr.flush()
                 shown, shown_at = text, now

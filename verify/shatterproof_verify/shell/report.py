@@ -28,7 +28,7 @@ def report(
 
 def _report(checker: Checker, file: str, only: str | None, as_json: bool, watch: Watch) -> int:
     try:
-        with showing(lambda: f"{printable(file)}: {watch.doing}"):
+        with showing(lambda: f"{printable(file)}: {watch.doing}", lambda: watch.effort.progress):
             verdict = checker(file, only, watch)
         code = 0 if verdict else 3 if verdict.timed_out else 1
     except (InputError, MemoryError) as error:

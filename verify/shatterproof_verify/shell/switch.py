@@ -45,12 +45,16 @@ def on_best_machine(
                 raise _Ready
 
     if not effort.compile:
+        effort.may_restart = True
         try:
             return work(Machine(), poll_or_switch)
         except _Ready:
             pass
+        finally:
+            effort.may_restart = False
     from shatterproof_verify.shell.compiled import Compiled
 
+    effort.begin()
     outcome = work(Compiled(effort.jobs), poll)
     effort.was_compiled = True
     return outcome
