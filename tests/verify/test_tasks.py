@@ -18,6 +18,12 @@ ROOT = Path(__file__).parents[2]
 SIX = ROOT / "certificates/threshold-n6.json.gz"
 
 
+@pytest.fixture(autouse=True)
+def _small_checks_have_tasks(monkeypatch):
+    monkeypatch.setattr("shatterproof_verify.proofs.learner.GLANCE", 4)
+    monkeypatch.setattr("shatterproof_verify.proofs.learner.OPENINGS", 64)
+
+
 def finish(tasks, do, threads=1, checkpoint=None, about="this"):
     machine, effort = Machine(), Effort(checkpoint=checkpoint)
     machine.threads = threads
