@@ -115,6 +115,11 @@ def test_no_lemma_gives_less_than_plain_enumeration(name):
     assert tried >= 8
 
 
+def test_check_decides_by_them_where_no_search_can():
+    verdict = shatterproof.check("C[errors=1] <= n + 1 + log2(n + 1)", "gf:n=30")
+    assert (verdict.verdict, verdict.certified) == ("holds", True)
+
+
 def test_a_hunt_certifies_them():
     result = shatterproof.hunt("threshold:n=60,symmetric=true", budget=0)
     assert (result.upper, result.certified) == (120, ["lower", "upper"])

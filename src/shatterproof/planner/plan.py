@@ -21,6 +21,7 @@ from shatterproof.runtime.run import POLL_SECONDS, Run, Stop
 from shatterproof_model.errors import InputError
 
 DEFAULT_BUDGET = 400  # steps of a hunt
+SEARCHED_NODES = 3  # up to here another game's own proof is quick, and needs no lemma on trust
 FEW_NODES = 6  # past this, a harder game seldom gets as far as the plain game's constructions
 POLLS_PER_STEP = 250  # where an exact method stands in for a hunt
 DEFAULT_REACH = 100  # past this many mistakes, a short search does not improve on a construction
@@ -41,8 +42,9 @@ class Plan:
 
     def open(self) -> None:
         """The bounds that need no search."""
-        if self.huntable:
+        if self.huntable or self.bounds.problem.cls.n > SEARCHED_NODES:
             lemmas.solve(self.bounds)
+        if self.huntable:
             constructions.opening(self.bounds)
         elif self._builds_on_plain and self.bounds.problem.cls.n > FEW_NODES:
             (plain := Plan(Bounds(self.bounds.problem.plain))).open()
