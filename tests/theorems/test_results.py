@@ -1,6 +1,7 @@
 """The formulas and the small values of docs/results.md, against a search."""
 
 import re
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,7 @@ from shatterproof import check, solve
 from shatterproof.engines.evolution import lemmas
 
 PAGE = (Path(__file__).parents[2] / "docs" / "results.md").read_text(encoding="utf-8")
-ROWS = re.findall(r"^\| `([\w:=]+)` \| (?:`--(\w+) (\w+)` )?\| ([\d, ]+) \|$", PAGE, re.MULTILINE)
+ROWS = re.findall(r"^\| `([\w:=]+)(?: --(\w+) (\w+))?` \| ([\d/, ]+) \|$", PAGE, re.MULTILINE)
 
 
 def slow(*values):
@@ -54,13 +55,13 @@ def test_the_formulas(claim, classes):
 
 
 def test_every_row_is_read():
-    assert len(ROWS) == 10
+    assert len(ROWS) == 13
 
 
 @pytest.mark.parametrize("most", [2, slow(None)])
 @pytest.mark.parametrize(("family", "option", "setting", "values"), ROWS)
-def test_the_small_values(family, option, setting, values, most):
+def test_the_small_values(family, option, setting, values, most, tmp_path):
     for n, value in enumerate(values.split(", ")[:most], 1):
         name = f"{family}{',' if ':' in family else ':'}n={n}"
-        result = solve(name, **{option: setting} if option else {})
-        assert (result.value, result.certified) == (int(value), ["lower", "upper"])
+        result = solve(name, output=tmp_path / f"{n}.json", **{option: setting} if option else {})
+        assert (result.value, result.certified) == (Fraction(value), ["lower", "upper"])
