@@ -90,6 +90,7 @@ class KernelCache:
     def load_overload(self, signature: Signature, context: Any) -> Any:
         """None makes numba compile in this process."""
         from numba.core.compiler import CompileResult
+        from numba.core.runtime import rtsys
 
         data = self.read(signature, context)
         if data is None and not _is_compiler:
@@ -97,7 +98,7 @@ class KernelCache:
             data = self.read(signature, context)
         if data is None:
             return None
-        context.refresh()
+        rtsys.initialize(context)  # numba's own cache loads the whole compiler, for 0.3 s
         return CompileResult._rebuild(context, *pickle.loads(data))
 
     def save_overload(self, signature: Signature, compiled: Any) -> None:
