@@ -3,6 +3,7 @@
 import contextlib
 import copy
 import functools
+import itertools
 import random
 from pathlib import Path
 
@@ -98,6 +99,21 @@ def test_small_classes_from_every_start_in_arrays_that_must_grow(cls, horizon):
 def test_other_kinds_of_class(name):
     [problem] = get_problems(name)
     assert_tight(problem, [[x] for x in problem.cls.states()])
+
+
+def test_twins_with_three_values_stand_for_their_mirror_images_and_may_not_be_parted():
+    cls = shatterproof.Network(
+        [range(3)] * 3,
+        lambda i: itertools.product((0, 1), repeat=3),
+        lambda i, chosen, x: (1 + sum(itertools.compress(x, chosen))) % 3,
+    )
+    problem = Problem(cls)
+    assert cls.interchangeable_nodes
+    assert_tight(problem, [[x] for x in cls.states()])
+    start, parting = cls.index((1, 1, 0)), cls.index((2, 1, 1))
+    simulation = learner.Simulation(problem, 0, NO_ADVICE | {"advice": [[0, start, parting]]}, int)
+    with pytest.raises(Rejected, match="prediction"):
+        simulation.walkers(Machine())(int).finish(Opening(0, 2, (start,)))
 
 
 def forgeries(genuine, rng):

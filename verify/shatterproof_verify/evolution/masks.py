@@ -10,7 +10,7 @@ five fields below. Its rules are pairs (place, word), for just the words that ar
 
 from typing import NamedTuple
 
-from shatterproof_verify.evolution.rules import NONE, Line, held_off
+from shatterproof_verify.evolution.rules import NONE, Line
 from shatterproof_verify.flat import Words, bit_length, helper, popcount
 
 PAIRS, END, COUNT, WORTH, NEXT, PART_SIZE = range(6)  # WORTH: the digit times its stride
@@ -144,11 +144,14 @@ def is_answer(planes: Planes, parts: Parts, t: int, y: int) -> bool:
 @helper
 def next_answer(planes: Planes, parts: Parts, line: Line, t: int) -> bool:
     """Count upward over the factors' parts, the last one fastest. Return False after the end."""
-    i, waiting = planes.factors, held_off(line.twins[t], line.stream[t + 1])
+    pool, i, chosen = parts.pool, planes.factors, (t + 1) * planes.factors
     while i:
         i -= 1
-        following = parts.pool[parts.chosen[(t + 1) * planes.factors + i] + NEXT]
-        if following != NONE and waiting & planes.strides[i] == 0:
+        following = pool[parts.chosen[chosen + i] + NEXT]
+        if following != NONE and line.twins[t] >> i & 1:  # rule 6: no greater than the twin before
+            most = pool[parts.chosen[chosen + i - 1] + WORTH] * planes.radices[i - 1]
+            following = following if pool[following + WORTH] <= most else NONE
+        if following != NONE:
             choose(planes, parts, line, t, i, following)
             return True
         choose(planes, parts, line, t, i, parts.first[t * planes.factors + i])

@@ -71,8 +71,16 @@ def is_contained(line: Line, t: int, nodes: int) -> bool:
 
 
 @helper
-def parted_twins(twins: int, state: int) -> int:
-    return twins & (state ^ (state << 1))
+def parted_twins(twins: int, state: int, base: int) -> int:
+    """Those that differ in the state, whose digits in this base are the nodes' values."""
+    if base == 2:
+        return twins & (state ^ (state << 1))
+    differing, node = 0, 2
+    while node <= twins:
+        before, state = state % base, state // base
+        differing |= node if state % base != before else 0
+        node <<= 1
+    return twins & differing
 
 
 @helper

@@ -16,6 +16,7 @@ ROUND, STEPS = range(2)  # where it stands, and the positions that it may still 
 
 class Game(NamedTuple):
     horizon: int
+    base: int  # the values of a node, if there can be twins
     monotone_nodes: int  # 0 unless the rule on containment applies
     ceilings: Pairs  # (start, run): the mistakes that the run allows
     advice: Pairs  # (row, answer): the row that follows
@@ -66,7 +67,7 @@ def predicts_legally(game: Game, board: Board, t: int) -> bool:
         elif not masks.is_answer(board.planes, board.parts, t, y):
             return False
     # A prediction that parts twins has a mirror image, which would go unplayed.
-    return rules.parted_twins(line.twins[t], line.prediction[t]) == 0
+    return rules.parted_twins(line.twins[t], line.prediction[t], game.base) == 0
 
 
 @helper
@@ -97,7 +98,7 @@ def hear(game: Game, line: Line, t: int) -> None:
     """The answer of round t is given."""
     y, row = line.stream[t + 1], line.advice[t]
     line.spare[t + 1] = line.spare[t] - (y != line.prediction[t])
-    line.twins[t + 1] = line.twins[t] ^ rules.parted_twins(line.twins[t], y)
+    line.twins[t + 1] = line.twins[t] ^ rules.parted_twins(line.twins[t], y, game.base)
     line.advice[t + 1] = advice_after(game, row, y) if row != NONE and line.forks[t] else row
 
 

@@ -10,7 +10,6 @@ from shatterproof_verify.evolution import walk
 from shatterproof_verify.evolution.layout import Layout
 from shatterproof_verify.evolution.masks import PART_SIZE, Parts, Planes
 from shatterproof_verify.evolution.rules import NONE, Line, parted_twins
-from shatterproof_verify.evolution.starts import has_bit_factors
 from shatterproof_verify.evolution.thresholds import (
     EACH,
     MAX_NODES,
@@ -55,7 +54,7 @@ class Walker:
         self.planes = (
             layout.new_planes() if layout else Planes(0, none, none, none, 1, 0, none, none)
         )
-        alike = cls.interchangeable_nodes and (not layout or has_bit_factors(cls))
+        alike = cls.interchangeable_nodes and (not layout or cls.factors is not None)
         self.neighbours = (1 << cls.n) - 2 if alike else 0
         rules = sum(map(int.bit_length, layout.everything)) if layout else 0
         steps = COMPILED_STEPS if machine.word_bits else PYTHON_STEPS
@@ -87,7 +86,7 @@ class Walker:
         (run, budget, states), line, place = opening, self.board.line, self.place
         task = Task(run, self.machine.words(states), len(states) - 1, branching)
         line.stream[0], line.spare[0], place[ROUND], status = states[0], budget, 0, walk.PAUSED
-        line.twins[0] = self.neighbours ^ parted_twins(self.neighbours, states[0])
+        line.twins[0] = self.neighbours ^ parted_twins(self.neighbours, states[0], self.game.base)
         line.advice[0] = walk.advice_after(self.game, 0, states[0])
         while left > 0:
             self.poll()

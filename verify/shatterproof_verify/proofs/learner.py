@@ -59,6 +59,7 @@ class Simulation:
         layout = None if has_short_form(cls) else Layout(cls, machine)
         game = Game(
             LARGE if horizon is None else min(horizon, LARGE),
+            cls.base or 2,
             cls.n if cls.monotone and (not layout or has_bit_factors(cls)) else 0,
             _pairs(self.ceilings, machine),
             _pairs(self.advice, machine),
