@@ -27,6 +27,7 @@ MAX_PARAMETERS, MAX_NODES, MAX_INPUTS, MAX_CUTS = 10, 64, 6, 12
 MAX_OPEN_NODES = 6  # whose values the walk must remember
 MAX_MARKED_STARTS = 1 << 24
 CHUNK = 6  # nodes to a look-up
+RENAMED_AT_ONCE = 11
 
 Stage = tuple[int, int]  # the values that later nodes read, and the set of cuts so far
 
@@ -40,7 +41,9 @@ def inputs_of(circuit: Circuit) -> list[int]:
 
 def still_read(inputs: Sequence[int], j: int) -> int:
     """The nodes up to j that some node reads together with a later one."""
-    return functools.reduce(int.__or__, (m for m in inputs if m >> j + 1), 0) & (2 << j) - 1
+    up_to_j = (2 << j) - 1
+    reaching_past = (reads for reads in inputs if reads > up_to_j)
+    return functools.reduce(int.__or__, reaching_past, 0) & up_to_j
 
 
 def obstacle(problem: Problem) -> str | None:
@@ -83,7 +86,8 @@ class LocalSpaces(VersionSpaces):
 
         @functools.lru_cache(1 << 16)
         def packed(x: int) -> int:
-            return sum(1 << self.cut_at[i][x & self.inputs[i]] * self.n + i for i in nodes)
+            cuts = ((i, self.cut_at[i][x & self.inputs[i]]) for i in nodes)
+            return sum(1 << (cut * self.n + i) for i, cut in cuts)
 
         return functools.reduce(int.__or__, (self.inputs[i] for i in nodes)), packed
 
@@ -134,7 +138,9 @@ class LocalSpaces(VersionSpaces):
         live = mask_of(space & cut not in (0, space) for cut in self.cuts)
         best, most = 0, space.bit_count().bit_length() - 1
         for made in sorted({m & live for _, m in self.walk[-1]}, key=int.bit_count):
-            best = best if best == most else max(best, self.forks(space, made))
+            if best == most:
+                break
+            best = max(best, self.forks(space, made))
         return best
 
     def starts(self, need: int) -> Iterator[int]:
@@ -150,14 +156,16 @@ class LocalSpaces(VersionSpaces):
 
 
 def _renaming(symmetry: Vector) -> Callable[[int], int]:
+    """It looks up where the nodes go, RENAMED_AT_ONCE at a time."""
     flips, tables = mask_of(entry & 1 for entry in symmetry), []
-    for low in range(0, len(symmetry), 11):
+    for low in range(0, len(symmetry), RENAMED_AT_ONCE):
         table = [0]
-        for j in range(low, min(len(symmetry), low + 11)):
+        for j in range(low, min(len(symmetry), low + RENAMED_AT_ONCE)):
             target = mask_of(entry >> 1 == j for entry in symmetry)
             table += [y | target for y in table]
         tables.append((low, table))
-    return lambda x: flips ^ sum([table[x >> low & 2047] for low, table in tables])
+    field = (1 << RENAMED_AT_ONCE) - 1
+    return lambda x: flips ^ sum([table[x >> low & field] for low, table in tables])
 
 
 def one_of_each_orbit(starts: Iterable[int], symmetries: Sequence[Vector]) -> Iterator[int]:
