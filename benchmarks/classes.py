@@ -1,7 +1,7 @@
 """Users' classes for the benchmark, beside those of the gallery."""
 
 import random
-from itertools import permutations, product
+from itertools import compress, permutations, product
 
 from shatterproof import Functions, Network, family
 
@@ -26,6 +26,13 @@ def exactly_one(n):
 @family
 def most(n):
     return on_subsets(n, lambda on, size: 2 * on > size)
+
+
+@family
+def levels(n):
+    """Each node is off, low or high: it counts its chosen inputs' levels, up to 2."""
+    subsets = list(product((0, 1), repeat=n))
+    return Network([(0, 1, 2)] * n, lambda i: subsets, lambda i, s, x: min(2, sum(compress(x, s))))
 
 
 @family

@@ -40,6 +40,7 @@ def streams(problem, rounds):
 CLASSES = {
     "at least": (lambda: on_subsets(5, lambda on, _, t: on >= t, range(6)), 1),
     "and, or": (lambda: on_subsets(6, lambda on, size, t: on > (size - 1) * t, (0, 1)), 2),
+    "majority": (lambda: on_subsets(7, lambda on, size, _: 2 * on > size), 5),
     "exactly one": (lambda: on_subsets(5, lambda on, *_: on == 1), 0),
     "signed": (lambda: get_class("threshold:n=4,weights=signed"), 1),
     "ten nodes": (lambda: get_class("threshold:n=10,degree=1"), 3),

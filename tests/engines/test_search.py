@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 import shatterproof
 from enumeration import evolution_complexity, tables, wirings
-from positions import outcome, random_positions, sieving  # noqa: F401
+from positions import outcome, random_positions, sieving, value_of  # noqa: F401
 from shatterproof.engines.evolution import search
+from shatterproof.engines.evolution.midgame import Midgame, MidgameSearch
 from shatterproof.engines.evolution.search import splitting
 from shatterproof.engines.evolution.search.arena import Arena
 from shatterproof.inputs.names import get_problems
@@ -112,6 +113,15 @@ def test_every_start_agrees_with_enumeration(name):
     cls = shatterproof.get_class(name)
     for start in cls.states():
         assert_solved(cls, start=start)
+
+
+def test_a_game_in_progress_may_begin_at_a_start_that_symmetry_leaves_out():
+    [problem] = get_problems("automaton:n=6")
+    game, spaces = MidgameSearch(problem, lambda: None), problem.cls.spaces
+    assert len(game.arena.starts) < problem.cls.state_count
+    for x in problem.cls.states():
+        exact = value_of(spaces, spaces.everything, x, None)
+        assert game.value(Midgame(spaces.everything, x, None), (x,)) == exact
 
 
 def test_a_long_chain_of_small_forks_is_searched_once():

@@ -158,7 +158,8 @@ from shatterproof.engines.evolution.search import lanes
 pick = numba.njit(lambda data, at: lanes.store(at, 0, lanes.pick(data, 3, lanes.load(at, 0))))
 rng = np.random.default_rng(0)
 for _ in range(100):
-    data, at = rng.integers(1 << 16, size=35, dtype="u2"), rng.integers(32, size=32, dtype="u2")
+    data = rng.integers(1 << 16, size=3 + lanes.WIDTH, dtype="u2")
+    at = rng.integers(lanes.WIDTH, size=lanes.WIDTH, dtype="u2")
     expected = data[3 + at]
     pick(data, at)
     assert (at == expected).all()

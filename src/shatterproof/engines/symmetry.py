@@ -56,8 +56,3 @@ def _has_lesser_image(cls: FunctionClass, state: State) -> bool:
         if (sorted(image) if cls.interchangeable_nodes else image[::-1]) < list(x[::-1]):
             return True
     return False
-
-
-def swapped(stream: Iterable[int], pair: int) -> list[int]:
-    """Numbered states, with the two nodes whose bits are in `pair` swapped."""
-    return [x ^ pair if (x & pair).bit_count() == 1 else x for x in stream]

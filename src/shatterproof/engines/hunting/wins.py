@@ -19,7 +19,7 @@ from shatterproof.engines.evolution.search.stand_in import StandIn
 from shatterproof.engines.evolution.trees import relabelled
 from shatterproof.engines.forks import ForkSearch
 from shatterproof.engines.hunting.padding import padded
-from shatterproof.engines.symmetry import bit_factors, swapped, uses_twins
+from shatterproof.engines.symmetry import bit_factors, uses_twins
 from shatterproof.runtime.background import Background
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
@@ -166,7 +166,7 @@ class WinSearch:
             if streams := (yield from self._win(_after(subgame, y, subgame.need - 1))):
                 fork.wins.insert(0, ((y, pair), streams))
                 if pair and not fork.forks:
-                    fork.wins.append(((y, pair), [swapped(stream, pair) for stream in streams]))
+                    fork.wins.append(((y, pair), self.arena.mirrored(streams, pair)))
         if fork.forks:
             return [stream for _, streams in fork.wins for stream in streams]
         hard = fork.prediction

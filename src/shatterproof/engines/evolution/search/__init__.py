@@ -1,6 +1,7 @@
 """The `search` engine: the game recursion, asked for one more mistake at a time."""
 
 import contextlib
+import math
 from collections.abc import Callable
 
 from shatterproof.engines.evolution.search.interpreted import Recursion
@@ -11,6 +12,7 @@ from shatterproof.engines.symmetry import bit_factors, starts, uses_twins
 from shatterproof.runtime.background import require_room_for_kernels
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
+from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Poll, vector
 
@@ -22,6 +24,7 @@ MAX_TABLE_CELLS = 1 << 28
 MAX_TABLE_STATES = 1 << 20
 MAX_NETWORK_NODES = 30
 MAX_FIRING_BITS = 1 << 32
+MAX_GIVING_WORDS = 1 << 24
 
 Decide = Callable[[int], tuple[bool, Json]]  # can this many be forced? With a proof, or None
 
@@ -35,8 +38,19 @@ def compiled_obstacle(problem: Problem) -> str | None:
         firing = patterns * max(64, *(len(factor.rules) for factor in factors))
         fits = len(factors) <= MAX_NETWORK_NODES and firing <= MAX_FIRING_BITS
     else:
-        fits = _cells(problem) <= MAX_TABLE_CELLS and _states(problem) <= MAX_TABLE_STATES
+        small = fits_by_nodes(problem.cls) or _cells(problem) <= MAX_TABLE_CELLS
+        fits = small and _states(problem) <= MAX_TABLE_STATES
     return None if fits else "it is too large to lay out"
+
+
+def fits_by_nodes(cls: FunctionClass) -> bool:
+    """Whether there are several independent nodes, and room to table which rules give what."""
+    factors = cls.factors or ()
+    if len(factors) < 2:
+        return False
+    patterns = sum(math.prod(factors[j].values for j in f.inputs) for f in set(factors))
+    words = math.ceil(max(len(factor.rules) for factor in factors) / 64)
+    return patterns * max(factor.values for factor in factors) * words <= MAX_GIVING_WORDS
 
 
 def tiny_obstacle(problem: Problem) -> str | None:

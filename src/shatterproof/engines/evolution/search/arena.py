@@ -22,6 +22,7 @@ from shatterproof.engines.evolution.search.play import (
     STREAMS_END,
     Play,
     new_play,
+    swapped,
 )
 from shatterproof.engines.evolution.trees import tree_from_streams
 from shatterproof.engines.symmetry import starts
@@ -74,7 +75,8 @@ class Arena:
             yield block[0], block[-1]
 
     def starts_of(self, subgame: Subgame) -> list[int]:
-        if isinstance(self.starts, range):
+        """A single start is played even if symmetry leaves it out of the whole game."""
+        if subgame.first == subgame.last or isinstance(self.starts, range):
             return list(range(subgame.first, subgame.last + 1))
         return [x for x in self.starts if subgame.first <= x <= subgame.last]
 
@@ -111,6 +113,10 @@ class Arena:
             raise TooLarge(f"a state has more than {MAX_SPLIT_ANSWERS} successors")
         return list(zip(states[:count].tolist(), mirrors[:count].tolist(), strict=True))
 
+    def mirrored(self, streams: Records, pair: int) -> Records:
+        base = self.problem.cls.base or 0
+        return [[swapped(x, pair, base) for x in stream] for stream in streams]
+
     def tree(self, streams: Records) -> Json:
         board, play = self._set_up(Subgame(0, 0, (), 0))
         flat = np.array([number for stream in streams for number in (len(stream), *stream)])
@@ -126,7 +132,8 @@ class Arena:
         scratch = self.scratch
         if not hasattr(scratch, "board"):
             horizon = NO_LIMIT if self.problem.horizon is None else self.problem.horizon
-            scratch.play = new_play(self.layout.rounds)._replace(horizon=horizon)
+            base = self.problem.cls.base or 0
+            scratch.play = new_play(self.layout.rounds)._replace(horizon=horizon, base=base)
             scratch.board = self.layout.new_board()
         scratch.play.counts[:] = 0
         scratch.play.stream[: 1 + len(subgame.answers)] = subgame.first, *subgame.answers

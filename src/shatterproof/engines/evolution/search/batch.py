@@ -2,7 +2,7 @@
 
 A position is a list of 16-bit *fields*: the six below, the allowed columns of each row, and then
 the states x_0, ..., x_t. A *batch* holds one vector per field.
-docs/reference/search.md proves each rule.
+docs/proofs/search.md proves each rule.
 """
 
 from typing import NamedTuple

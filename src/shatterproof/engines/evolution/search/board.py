@@ -7,9 +7,21 @@ from numba import types
 from numba.extending import overload_method
 
 from shatterproof.engines.evolution.search.play import Numbers, Play
-from shatterproof.runtime.compiling import INLINE
+from shatterproof.runtime.compiling import INLINE, inline, leading_zeros
 
 NONE = -1
+
+
+@inline
+def floor_log2(count: int) -> int:
+    """And 0 for 0."""
+    return int(63 - leading_zeros(count | 1))
+
+
+@inline
+def parted_by(x: int) -> int:
+    """Bit i says that bits i and i - 1 of x differ, so that those nodes are twins no more."""
+    return x ^ (x << 1)
 
 
 class Board(Protocol):
@@ -42,7 +54,8 @@ class Board(Protocol):
         """Set round t + 1, and play.stream[t + 1]."""
 
     def mirror(self, t: int, answer: int) -> int:
-        """The bits of two nodes whose swap gives an equivalent answer, or 0."""
+        """Two neighbouring nodes whose swap gives an equivalent answer, as `swapped` takes them,
+        or 0."""
 
     def witness(self, play: Play, t: int, out: Numbers) -> None:
         """Write the indices that pick one function of round t."""

@@ -1,7 +1,6 @@
 """The compiled search of one problem, from its parts to the proofs."""
 
 from shatterproof.engines.evolution.search.arena import NO_LIMIT, Arena
-from shatterproof.engines.evolution.search.checkpoint import Checkpoint
 from shatterproof.engines.evolution.search.outcomes import (
     Outcome,
     checking_cost,
@@ -10,7 +9,7 @@ from shatterproof.engines.evolution.search.outcomes import (
 )
 from shatterproof.engines.evolution.search.splitting import Splitter
 from shatterproof.engines.evolution.search.start_bounds import StartBounds
-from shatterproof.engines.evolution.search.workers import Workers
+from shatterproof.engines.evolution.search.workers import Checkpoint, Workers
 from shatterproof.engines.evolution.trees import MAX_TREE_ENTRIES
 from shatterproof.runtime.run import Run
 from shatterproof_model.problem import Problem

@@ -57,7 +57,8 @@ class Recursion:
                 del self.advice[mark:]
                 return {"states": run, "children": [subtree for _, subtree in fork.wins]}
             state, space = fork.prediction or favourite
-            forks += (state,) * (len(options) > 1)
+            if len(options) > 1:
+                forks += (state,)
             if fork.wins and self.index:
                 self.advice.append(list(map(self.index, forks)))
             if state in seen:

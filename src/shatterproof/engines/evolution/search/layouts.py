@@ -8,9 +8,15 @@ from typing import Any, Protocol, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from shatterproof.engines.evolution.search import network_prefilter, threshold_prefilter
+from shatterproof.engines.evolution.search import (
+    fits_by_nodes,
+    network_prefilter,
+    nodes,
+    octets,
+    threshold_prefilter,
+)
 from shatterproof.engines.evolution.search.board import Board
-from shatterproof.engines.evolution.search.octets import LANES, aligned
+from shatterproof.engines.evolution.search.octets import LANES
 from shatterproof.engines.evolution.search.play import Numbers
 from shatterproof.engines.evolution.search.rows import BLOCK, FACTS, RowBoard
 from shatterproof.engines.evolution.search.tables import TableBoard
@@ -41,8 +47,12 @@ class Layout(Protocol):
 
 
 def layout_of(problem: Problem, poll: Poll) -> Layout:
-    factors = bit_factors(problem.cls)
-    return RowLayout(problem, factors, poll) if factors else TableLayout(problem, poll)
+    cls = problem.cls
+    if factors := bit_factors(cls):
+        return RowLayout(problem, factors, poll)
+    if cls.factors and fits_by_nodes(cls):
+        return NodeLayout(cls, cls.factors, poll)
+    return TableLayout(problem, poll)
 
 
 def _zeros(*shape: int) -> Numbers:
@@ -56,6 +66,26 @@ def _bit_sets(flags: NDArray[np.bool_], words: int) -> Numbers:
     return packed.view("<i8")
 
 
+def _all_rules(factors: Sequence[Factor], words: int) -> Numbers:
+    counts = np.array([len(factor.rules) for factor in factors])
+    return _bit_sets(np.arange(64 * words) < counts[:, None], words)
+
+
+def _giving(
+    factor: Factor, radices: Sequence[int], values: Sequence[int], words: int, poll: Poll
+) -> Numbers:
+    """[pattern, value, word]: the rules that give it. A pattern's first input counts least."""
+    masks, state, inputs = bytearray(), [0] * len(radices), factor.inputs[::-1]
+    for pattern in itertools.product(*(range(radices[j]) for j in inputs)):
+        poll()
+        for j, entry in zip(inputs, pattern, strict=True):
+            state[j] = entry
+        parts = factor.split(tuple(state))
+        for value in values:
+            masks += (parts[value] if value < factor.values else 0).to_bytes(8 * words, "little")
+    return np.frombuffer(masks, "<i8").reshape(-1, len(values), words)
+
+
 class RowLayout:
     def __init__(self, problem: Problem, factors: Sequence[Factor], poll: Poll) -> None:
         cls, self.rows = problem.cls, [factor.rules for factor in factors]
@@ -64,12 +94,11 @@ class RowLayout:
         self.monotone, self.interchangeable = cls.monotone, cls.interchangeable_nodes
         words = 1 + BLOCK * math.ceil((max(map(len, self.rows)) - 64) / (64 * BLOCK))
         self.rounds = min((1 << n) + 1, MAX_BOARD_WORDS // (2 * n * words))
-        counts = np.array([len(rows) for rows in self.rows])
-        self.everything = _bit_sets(np.arange(64 * words) < counts[:, None], words)
+        self.everything = _all_rules(factors, words)
 
         symmetric = self.interchangeable or cls.symmetries  # then only some starts are played
         bounded = problem.start is None and not symmetric and n <= MAX_BOUNDED_NODES
-        self.ceilings = np.full(bounded << n, NO_CEILING)
+        self.ceilings = np.full(1 << n if bounded else 0, NO_CEILING)
 
         self.patterns = _zeros((n + 7) // 8, 256, n)
         firing: list[Numbers] = []
@@ -81,7 +110,9 @@ class RowLayout:
                 firing += tabulate(factor, words, poll)
             self.patterns[0, :, node] = offsets[factor]
             for place, j in enumerate(factor.inputs):
-                self.patterns[j // 8, :, node] += (np.arange(256) >> j % 8 & 1) << place
+                byte, bit = divmod(j, 8)
+                is_on = np.arange(256) >> bit & 1
+                self.patterns[byte, :, node] += is_on << place
         self.patterns *= words
         self.firing = np.concatenate(firing)
         self.is_disjunctive = n <= threshold_prefilter.MAX_NODES and self._is_all_disjunctions(
@@ -97,7 +128,7 @@ class RowLayout:
             return False
         states = np.arange(1 << self.n)
         tables = np.unpackbits(self._firing_of(0).view(np.uint8), axis=1, bitorder="little")
-        disjunctions = (states & states[:, None] > 0).astype(np.uint8)
+        disjunctions = ((states & states[:, None]) > 0).astype(np.uint8)
         return set(map(bytes, tables.T[: len(states)])) == set(map(bytes, disjunctions))
 
     def _firing_of(self, node: int) -> Numbers:
@@ -111,22 +142,18 @@ class RowLayout:
         shape = 1 << self.n, math.ceil(self.n / LANES), words, LANES
         if (
             self.n > network_prefilter.MAX_NODES
+            or words > network_prefilter.MAX_WORDS
             or math.prod(shape) > network_prefilter.MAX_FIRING_WORDS
         ):
             return None
-        firing = aligned(math.prod(shape)).reshape(shape)
+        firing = octets.words.aligned(math.prod(shape)).reshape(shape)
         for node in range(self.n):
             firing[:, node // LANES, :, node % LANES] = self._firing_of(node)[:, :words]
         return firing
 
     def _firing(self, factor: Factor, words: int, poll: Poll) -> list[Numbers]:
         """For each pattern of the inputs, the rules that turn the node on."""
-        masks = bytearray()
-        for pattern in range(1 << len(factor.inputs)):
-            poll()
-            x = sum((pattern >> place & 1) << j for place, j in enumerate(factor.inputs))
-            masks += factor.split(self.state(x))[1].to_bytes(8 * words, "little")
-        return [np.frombuffer(masks, "<i8").reshape(-1, words)]
+        return [_giving(factor, [2] * self.n, [1], words, poll).reshape(-1, words)]
 
     @staticmethod
     def _weighted_firing(factor: Factor, words: int, poll: Poll) -> list[Numbers]:
@@ -171,6 +198,61 @@ class RowLayout:
 
     def function(self, witness: list[int]) -> Function:
         return self.spaces.witness([1 << row for row in witness])
+
+
+class NodeLayout:
+    ceilings = _zeros(0)
+
+    def __init__(self, cls: FunctionClass, factors: Sequence[Factor], poll: Poll) -> None:
+        self.spaces, self.interchangeable = cls.spaces, cls.interchangeable_nodes
+        radices = [factor.values for factor in factors]
+        self.witness_size = n = len(factors)
+        words = math.ceil(max(len(factor.rules) for factor in factors) / 64)
+        self.everything = _all_rules(factors, words)
+        self.places = np.cumprod([1, *radices[:-1]])
+        states = np.arange(math.prod(radices), dtype=np.uint32)
+        digits = [states // int(place) % q for place, q in zip(self.places, radices, strict=True)]
+        self.digits = np.stack(digits, axis=1)
+        self.rounds = min(len(states) + 1, MAX_BOARD_WORDS // (n * max(radices) * words))
+
+        self.patterns = np.zeros_like(self.digits)
+        tables: list[Numbers] = []
+        offsets: dict[Factor, int] = {}
+        for node, factor in enumerate(factors):
+            if factor not in offsets:
+                offsets[factor] = sum(map(len, tables))
+                tables.append(_giving(factor, radices, range(max(radices)), words, poll))
+            patterns, stride = np.full_like(states, offsets[factor]), 1
+            for j in factor.inputs:
+                patterns += digits[j] * np.uint32(stride)
+                stride *= radices[j]
+            self.patterns[:, node] = patterns
+        self.giving = np.concatenate(tables)
+
+    def new_board(self) -> Board:
+        n, (_, base, words) = len(self.places), self.giving.shape
+        return nodes.NodeBoard(
+            n,
+            base,
+            words,
+            self.everything,
+            self.giving,
+            self.patterns,
+            self.digits,
+            self.places,
+            parts=_zeros(self.rounds + 1, n, base, words),
+            halvings=_zeros(self.rounds + 1, n, base),
+            following=_zeros(self.rounds + 1, n, base),
+            facts=_zeros(self.rounds + 1, nodes.FACTS),
+            seen_at=_zeros(len(self.digits)),
+            interchangeable=self.interchangeable,
+        )
+
+    def state(self, index: int) -> State:
+        return tuple(self.digits[index].tolist())
+
+    def function(self, witness: list[int]) -> Function:
+        return self.spaces.witness([1 << rule for rule in witness])
 
 
 class TableLayout:

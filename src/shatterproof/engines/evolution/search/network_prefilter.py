@@ -1,10 +1,8 @@
 """A fast proof that the adversary cannot win from a position of any small network of bits.
 
-Like the one for thresholds, it plays the learner that always predicts the favourite.
-Each node has a lane
-of a vector, so that one instruction divides the rules of eight nodes. Positions of one round are
-taken in batches, so that the processor can overlap them. Each has a *frame*, which stays until all
-that follows it is done.
+It plays the learner that always predicts the favourite. Each node has a lane of a vector, so that
+one instruction divides the rules of eight nodes. Positions of one round are taken in batches, so
+that the processor can overlap them. Each has a *frame*, which stays until all that follows is done.
 
 The stack keeps the answers in the order of the exact recursion. So where the learner errs too
 often, the first such line of play is left as a *trail*, and the recursion skips all before it.
@@ -13,29 +11,32 @@ often, the first such line of play is left as a *trail*, and the recursion skips
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from shatterproof.engines.evolution.search import lanes as h
+from shatterproof.engines.evolution.search import histories
 from shatterproof.engines.evolution.search import octets as v
-from shatterproof.engines.evolution.search.board import NONE
-from shatterproof.engines.evolution.search.lanes import Lanes, Words
+from shatterproof.engines.evolution.search.board import NONE, parted_by
+from shatterproof.engines.evolution.search.lanes import Words
 from shatterproof.engines.evolution.search.octets import LANES
 from shatterproof.engines.evolution.search.play import POSITIONS, WORK, Numbers, Play
 from shatterproof.runtime.compiling import inline, is_raised, peek, poke, popcount
 
 MAX_NODES = 16
 MAX_FIRING_WORDS = 1 << 23
+MAX_WORDS = 1 << 18  # so that `halvings` is exact
 ROUNDS = 128
 BATCH_WORDS = 1 << 10  # so that the frames of a line of play stay in the cache
 STACK = 1 << 20
-FAR = 1 << 14  # more mistakes than any game has
 
-# A frame's history: the last 32 states; and for each, the zeros and the ones in all that followed.
-PAST, ZEROS, ONES, HISTORY = (h.WIDTH * slot for slot in range(4))
-# A frame's facts. HALVINGS are those that the favourite leaves, and at a COSTLY node the other
-# value leaves fewer. An ENTRY is parent frame << 48 | need << 32 | twins << 16 | state.
-ENTRY, CAN_BE_ON, CAN_BE_OFF, MOSTLY_OFF, HALVINGS, COSTLY = range(6)
-FACTS = 8
+# An *entry* is a position in one word: a state, and three more fields that begin at these bits.
+TWINS, NEED, PARENT = 16, 32, 48
 FIELD = 0xFFFF
+
+# A frame's facts. HALVINGS are those that the favourite leaves. COSTS has three sets of nodes, 16
+# bits apart: those at which the other value leaves at least 1, 2 and 3 fewer.
+ENTRY, CAN_BE_ON, CAN_BE_OFF, MOSTLY_OFF, HALVINGS, COSTS = range(6)
+FACTS = 8
+THRICE = 1 | 1 << 16 | 1 << 32  # times a set of nodes, it gives a copy beside each of those three
 
 
 class NetworkPrefilter(NamedTuple):
@@ -45,7 +46,8 @@ class NetworkPrefilter(NamedTuple):
     words: int
     size: int  # of a version space: [eight nodes, word, node]
     monotone: bool
-    history: Words  # [frame, HISTORY]
+    histories: Words  # one per frame
+    sizes: NDArray[np.int32]  # [frame, eight nodes, bit, node]: the number of rules in each half
     firing: Numbers  # [state, size]: the rules that are on
     halves: Numbers  # [frame, 2 * size]: each vector of its version space, as off and on
     facts: Numbers  # [frame, FACTS]
@@ -58,88 +60,96 @@ class NetworkPrefilter(NamedTuple):
 
 def new_network_prefilter(n: int, firing: Numbers | None, monotone: bool) -> NetworkPrefilter:
     """`firing` is [state, eight nodes, word, node]."""
-    if firing is None:
-        return NetworkPrefilter(n, 0, 0, 0, 0, monotone, h.aligned(1), *np.zeros((8, 1), np.int64))
-    size, rounds = firing[0].size, ROUNDS + 2
+    rounds, shape = (ROUNDS, firing.shape) if firing is not None else (0, (1, 1, 1, LANES))
+    _, octets, words, _ = shape
+    size = octets * words * LANES
     batch = max(BATCH_WORDS // size, 4)
-    frames, shape = rounds * batch, (batch, firing.shape[2], size, monotone)
-    arrays = map(v.aligned, (2 * size * frames, FACTS * frames, STACK, rounds, rounds, rounds, 1))
-    return NetworkPrefilter(n, ROUNDS, *shape, h.aligned(HISTORY * frames), firing.ravel(), *arrays)
+    frames, zeros = (rounds + 2) * batch, v.words.aligned
+    return NetworkPrefilter(
+        n,
+        rounds,
+        batch,
+        words,
+        size,
+        monotone,
+        histories.aligned(histories.SIZE * frames),
+        v.counts.aligned(2 * octets * LANES * frames),
+        zeros(1) if firing is None else firing.ravel(),
+        halves=zeros(2 * size * frames),
+        facts=zeros(FACTS * frames),
+        stack=zeros(STACK),
+        bottoms=zeros(rounds + 2),
+        stream=zeros(rounds + 2),
+        need=zeros(rounds + 2),
+        trail=zeros(1),
+    )
 
 
 @inline
-def _remember(prefilter: NetworkPrefilter, parent: int, frame: int, lane: Lanes, x: int) -> None:
-    history, old, new = prefilter.history, parent * HISTORY, frame * HISTORY
-    h.store(history, new + PAST, h.without(h.load(history, old + PAST), lane) | h.splat(x) & lane)
-    if prefilter.monotone:
-        zeros = h.load(history, old + ZEROS) + h.splat(prefilter.n - popcount(x))
-        ones = h.load(history, old + ONES) + h.splat(popcount(x))
-        h.store(history, new + ZEROS, h.without(zeros, lane))
-        h.store(history, new + ONES, h.without(ones, lane))
-
-
-@inline
-def _lane(t: int) -> Lanes:
-    return h.is_zero(h.lane_numbers() ^ h.splat(t % h.WIDTH))
+def _entry(parent: int, need: int, twins: int, state: int) -> int:
+    return parent << PARENT | need << NEED | twins << TWINS | state
 
 
 @inline
 def _divide(
-    prefilter: NetworkPrefilter, parent: int, frame: int, x: int, size: int, words: int
+    prefilter: NetworkPrefilter, parent: int, frame: int, x: int, octets: int, words: int
 ) -> None:
-    firing, halves, facts = prefilter.firing, prefilter.halves, frame * FACTS
-    can_be_on = can_be_off = mostly_off = halvings = costly = node = at = 0
-    while at < size:
-        on = off = v.splat(0)
+    firing, halves, sizes = prefilter.firing, prefilter.halves, prefilter.sizes
+    size, at = octets * words * LANES, 0
+    for octet in range(octets):
+        node, ones = octet * LANES, v.splat(0)
         for _ in range(words):
             old, new = 2 * (parent * size + at), 2 * (frame * size + at)
             alive = v.choose(x >> node, v.load(halves, old + LANES), v.load(halves, old))
             fired = alive & v.load(firing, x * size + at)
             v.store(halves, new, alive ^ fired)
             v.store(halves, new + LANES, fired)
-            on, off, at = on + v.ones(fired), off + v.ones(alive ^ fired), at + LANES
-        fewer, one = v.below(on, off), v.splat(1)
-        can_be_on |= v.below(v.splat(0), on) << node
-        can_be_off |= v.below(v.splat(0), off) << node
-        mostly_off |= fewer << node
-        larger = v.leading_zeros(v.choose(fewer, off, on) | one)
-        costly |= v.below(larger, v.leading_zeros(v.choose(fewer, on, off) | one)) << node
-        halvings += 63 * LANES - v.total(larger)
-        node += LANES
+            ones, at = ones + v.ones(fired), at + LANES
+        old, new = 2 * (parent * octets + octet) * LANES, 2 * (frame * octets + octet) * LANES
+        was_on, was_off = v.load_counts(sizes, old + LANES), v.load_counts(sizes, old)
+        on = v.as_counts(ones)
+        off = v.choose_counts(x >> node, was_on, was_off) - on
+        v.store_counts(sizes, new, off)
+        v.store_counts(sizes, new + LANES, on)
+
+
+@inline
+def _find_facts(prefilter: NetworkPrefilter, frame: int, octets: int) -> None:
+    sizes, zero = prefilter.sizes, v.splat_count(0)
+    can_be_on = can_be_off = mostly_off = halvings = costs = 0
+    for octet in range(octets):
+        node, at = octet * LANES, 2 * (frame * octets + octet) * LANES
+        off, on = v.load_counts(sizes, at), v.load_counts(sizes, at + LANES)
+        can_be_on |= v.below(zero, on) << node
+        can_be_off |= v.below(zero, off) << node
+        mostly_off |= v.below(on, off) << node
+        if_on, if_off = v.halvings(on), v.halvings(off)
+        most = v.greater(if_on, if_off)
+        halvings += v.total(most)
+        cost = (most - if_on) + (most - if_off)
+        for least in range(3):
+            costs |= v.below(v.splat_count(least), cost) << (16 * least + node)
+    facts = frame * FACTS
     poke(prefilter.facts, facts + CAN_BE_ON, can_be_on)
     poke(prefilter.facts, facts + CAN_BE_OFF, can_be_off)
     poke(prefilter.facts, facts + MOSTLY_OFF, mostly_off)
     poke(prefilter.facts, facts + HALVINGS, halvings)
-    poke(prefilter.facts, facts + COSTLY, costly)
+    poke(prefilter.facts, facts + COSTS, costs)
 
 
 @inline
 def _take(
-    prefilter: NetworkPrefilter, t: int, height: int, count: int, size: int, words: int
+    prefilter: NetworkPrefilter, t: int, height: int, count: int, octets: int, words: int
 ) -> None:
     """Give the entries from `height` on the frames of round t."""
-    lane, first = _lane(t), (t + 1) * prefilter.batch
+    first, n, monotone = (t + 1) * prefilter.batch, prefilter.n, prefilter.monotone
     for place in range(count):
-        entry = peek(prefilter.stack, height + place)
-        poke(prefilter.facts, (first + place) * FACTS + ENTRY, entry)
-        _remember(prefilter, entry >> 48, first + place, lane, entry & FIELD)
-        _divide(prefilter, entry >> 48, first + place, entry & FIELD, size, words)
-
-
-@inline
-def _goes_on(
-    prefilter: NetworkPrefilter, frame: int, past: Lanes, y: int, need: int, monotone: bool
-) -> bool:
-    """Whether y is no repeat, and leaves room for `need` mistakes by the rule on containment."""
-    state = h.splat(y)
-    over = h.is_zero(past ^ state)
-    if monotone:
-        history, at, ones = prefilter.history, frame * HISTORY, popcount(y)
-        few_zeros = h.below(h.load(history, at + ZEROS), h.splat(need - prefilter.n + ones))
-        few_ones = h.below(h.load(history, at + ONES), h.splat(need - ones))
-        over = over | h.is_zero(h.without(past, state)) & few_zeros
-        over = over | h.is_zero(h.without(state, past)) & few_ones
-    return bool(h.bits(over) == 0)
+        entry, frame = peek(prefilter.stack, height + place), first + place
+        poke(prefilter.facts, frame * FACTS + ENTRY, entry)
+        histories.extend(prefilter.histories, entry >> PARENT, frame, t, entry & FIELD, n, monotone)
+        _divide(prefilter, entry >> PARENT, frame, entry & FIELD, octets, words)
+    for frame in range(first, first + count):
+        _find_facts(prefilter, frame, octets)
 
 
 @inline
@@ -155,50 +165,57 @@ def _previous(y: int, open_: int, twins: int) -> int:
 
 
 @inline
-def _answer(
-    prefilter: NetworkPrefilter,
-    ceilings: Numbers,
-    t: int,
-    count: int,
-    height: int,
-    left: int,
-    monotone: bool,
-) -> int:
-    """Stack the answers to the frames of round t, and return the new height."""
+def _stack_answers(prefilter: NetworkPrefilter, t: int, count: int, height: int) -> int:
+    """Stack the answers to round t's frames that leave enough halvings. Return the new height."""
     stack, facts, first = prefilter.stack, prefilter.facts, (t + 1) * prefilter.batch
     for frame in range(first, first + count):
         entry, y = peek(facts, frame * FACTS + ENTRY), peek(facts, frame * FACTS + CAN_BE_ON)
-        need, open_ = entry >> 32 & FIELD, y & peek(facts, frame * FACTS + CAN_BE_OFF)
-        if ((need == 1) & (open_ != 0)) | (t == prefilter.rounds) | (height >= STACK - FIELD - 2):
+        need, open_ = entry >> NEED & FIELD, y & peek(facts, frame * FACTS + CAN_BE_OFF)
+        is_full = (t == prefilter.rounds) | (height >= STACK - FIELD - 2)
+        if ((need == 1) & (open_ != 0)) | is_full:
             _leave_trail(prefilter, t, frame)
             height = 0  # all that is on the stack comes later
             continue
-        favourite = y & ~peek(facts, frame * FACTS + MOSTLY_OFF)
+        favourite, sure = y & ~peek(facts, frame * FACTS + MOSTLY_OFF), y & ~open_
         spare = peek(facts, frame * FACTS + HALVINGS) - need
-        past, twins = h.load(prefilter.history, frame * HISTORY + PAST), entry >> 16 & FIELD
-        twins &= ~(entry ^ entry << 1)
-        child = frame << 48 | need << 32 | twins << 16
-        poke(stack, height, child | favourite)
-        alive = (spare >= 0) & (left >= need) & _is_below(need, ceilings, favourite)
-        height += alive & _goes_on(prefilter, frame, past, favourite, need, monotone)
-        if (open_ == 0) | (left < need - 1) | (spare < -1):
-            continue
-        child, need, twins, sure = child - (1 << 32), need - 1, twins & open_, y ^ open_
-        costly = peek(facts, frame * FACTS + COSTLY)
+        twins = (entry >> TWINS & FIELD) & ~parted_by(entry & FIELD)
+        poke(stack, height, _entry(frame, need, twins, favourite))
+        height += spare >= 0
+        costs = peek(facts, frame * FACTS + COSTS)
         while True:
-            poke(stack, height, child | y)
-            alive = (y != favourite) & (popcount((y ^ favourite) & costly) <= spare + 1)
-            alive &= _is_below(need, ceilings, y)
-            height += alive & _goes_on(prefilter, frame, past, y, need, monotone)
+            poke(stack, height, _entry(frame, need - 1, twins, y))
+            cost = popcount((y ^ favourite) * THRICE & costs)
+            height += (y != favourite) & (cost <= spare + 1)
             if y == sure:
                 break
-            y = _previous(y, open_, twins) if twins else sure | (y ^ sure) - 1 & open_
+            if twins & open_:
+                y = _previous(y, open_, twins & open_)
+            else:
+                y = sure | (((y & open_) - 1) & open_)  # count down in the open nodes
     return height
 
 
 @inline
-def _is_below(need: int, ceilings: Numbers, y: int) -> bool:
-    return bool(len(ceilings) == 0 or peek(ceilings, y) >= need)
+def _sift(
+    prefilter: NetworkPrefilter, ceilings: Numbers, bottom: int, height: int, rounds: int
+) -> int:
+    """Drop the entries from `bottom` on that another rule settles. Return the new height.
+
+    It takes two passes, so that no test waits to learn where the entry before it will go.
+    """
+    stack, n, monotone = prefilter.stack, prefilter.n, prefilter.monotone
+    for at in range(bottom, height):
+        entry = peek(stack, at)
+        y, need = entry & FIELD, entry >> NEED & FIELD
+        alive = histories.goes_on(prefilter.histories, entry >> PARENT, y, need, n, monotone)
+        alive &= need <= (min(peek(ceilings, y), rounds) if len(ceilings) else rounds)
+        poke(stack, at, entry * alive)
+    kept = bottom
+    for at in range(bottom, height):
+        entry = peek(stack, at)
+        poke(stack, kept, entry)
+        kept += entry != 0
+    return kept
 
 
 @inline
@@ -206,36 +223,35 @@ def _leave_trail(prefilter: NetworkPrefilter, t: int, frame: int) -> None:
     prefilter.trail[0], prefilter.bottoms[t + 1] = t, 0
     entry = prefilter.facts[frame * FACTS + ENTRY]
     while entry:
-        prefilter.stream[t], prefilter.need[t], prefilter.bottoms[t] = (
-            entry & FIELD,
-            entry >> 32 & FIELD,
-            0,
-        )
-        entry, t = prefilter.facts[(entry >> 48) * FACTS + ENTRY], t - 1
+        prefilter.stream[t], prefilter.need[t] = entry & FIELD, entry >> NEED & FIELD
+        prefilter.bottoms[t] = 0
+        entry, t = prefilter.facts[(entry >> PARENT) * FACTS + ENTRY], t - 1
+
+
+@inline
+def _octets(prefilter: NetworkPrefilter) -> int:
+    return (prefilter.n + LANES - 1) // LANES
 
 
 @inline
 def _set_up(prefilter: NetworkPrefilter, play: Play, parts: Numbers, root: int, twins: int) -> None:
     """Give the root a parent frame, with no entry. `parts` is the board's [t, node, bit, word]."""
-    frame, x = root * prefilter.batch, play.stream[root]
-    h.store(prefilter.history, frame * HISTORY + PAST, h.splat(play.stream[0]))
-    h.store(prefilter.history, frame * HISTORY + ZEROS, h.splat(FAR))
-    h.store(prefilter.history, frame * HISTORY + ONES, h.splat(FAR))
+    frame, x, n, words = root * prefilter.batch, play.stream[root], prefilter.n, prefilter.words
+    histories.begin(prefilter.histories, frame, play.stream[0])
     for t in range(root):
-        _remember(prefilter, frame, frame, _lane(t), play.stream[t])
-        prefilter.stream[t], prefilter.need[t] = (
-            play.stream[t],
-            0,
-        )  # the trail says nothing of these rounds
-    for i in range(prefilter.n):
-        for w in range(prefilter.words):
-            at = (
-                2 * (frame * prefilter.size + (i // LANES * prefilter.words + w) * LANES)
-                + i % LANES
-            )
-            prefilter.halves[at + LANES * (x >> i & 1)] = parts[root, i, x >> i & 1, w]
+        past = play.stream[t]
+        histories.extend(prefilter.histories, frame, frame, t, past, n, prefilter.monotone)
+        prefilter.stream[t], prefilter.need[t] = past, 0  # the trail says nothing of these rounds
+    for i in range(n):
+        octet, size = frame * _octets(prefilter) + i // LANES, 0
+        lane = (x >> i & 1) * LANES + i % LANES
+        for w in range(words):
+            rules = parts[root, i, x >> i & 1, w]
+            prefilter.halves[2 * (octet * words + w) * LANES + lane] = rules
+            size += popcount(rules)
+        prefilter.sizes[2 * octet * LANES + lane] = size
     prefilter.facts[frame * FACTS + ENTRY], prefilter.bottoms[root], prefilter.trail[0] = 0, 0, NONE
-    prefilter.stack[0] = frame << 48 | play.need[root] << 32 | twins << 16 | x
+    prefilter.stack[0] = _entry(frame, play.need[root], twins, x)
 
 
 @inline
@@ -271,17 +287,15 @@ def passes_network(
         height -= count
         # Each call is compiled apart, so the usual cases pay for nothing that they do not use.
         if prefilter.size == LANES:
-            _take(prefilter, t, height, count, LANES, 1)
+            _take(prefilter, t, height, count, 1, 1)
         elif prefilter.n <= LANES and prefilter.words == 2:
-            _take(prefilter, t, height, count, 2 * LANES, 2)
+            _take(prefilter, t, height, count, 1, 2)
         else:
-            _take(prefilter, t, height, count, prefilter.size, prefilter.words)
+            _take(prefilter, t, height, count, _octets(prefilter), prefilter.words)
         poke(prefilter.bottoms, t + 1, height)
-        left = play.horizon - t - 1
-        if prefilter.monotone or len(ceilings):
-            height = _answer(prefilter, ceilings, t, count, height, left, prefilter.monotone)
-        else:
-            height = _answer(prefilter, ceilings[:0], t, count, height, left, False)
+        height = _stack_answers(prefilter, t, count, height)
+        bottom = peek(prefilter.bottoms, t + 1)
+        height = _sift(prefilter, ceilings, bottom, height, play.horizon - t - 1)
         counts[POSITIONS] += count
         counts[WORK] += count * (1 + prefilter.size // (2 * LANES))
         t += 1

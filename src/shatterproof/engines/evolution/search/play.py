@@ -28,6 +28,7 @@ class Play(NamedTuple):
     stop: NDArray[np.uint8]
     horizon: int
     budget: int
+    base: int  # how many values a node has, if nodes can be swapped
 
 
 def new_play(rounds: int) -> Play:
@@ -35,4 +36,12 @@ def new_play(rounds: int) -> Play:
         return np.zeros(size, np.int64)  # the system maps only the pages that get used
 
     arrays = [zeros(size) for size in [rounds + 1] * 8 + [FIRST_CAPACITY] * 2 + [4]]
-    return Play._make([*arrays, np.zeros(1, np.uint8), 0, 0])
+    return Play._make([*arrays, np.zeros(1, np.uint8), 0, 0, 0])
+
+
+def swapped(x: int, pair: int, base: int) -> int:
+    """State x with two neighbouring nodes swapped. `pair` is the state with a 1 at just those."""
+    low_place = pair // (base + 1)
+    high_place = low_place * base
+    low, high = x // low_place % base, x // high_place % base
+    return x + (high - low) * low_place + (low - high) * high_place

@@ -14,12 +14,15 @@ from shatterproof.engines.evolution.search.play import (
     WORK,
     Numbers,
     Play,
+    swapped,
 )
-from shatterproof.runtime.compiling import inline, is_raised, kernel, popcount
+from shatterproof.runtime.compiling import inline, is_raised, kernel
 
 LOST, WON, UNFINISHED, TOO_LONG = range(4)
 OTHERS, FAVOURITE, DECIDING = range(3)  # phases of a round: whose result it awaits
 POSITION_WORK = 8  # in positions of the prefilter
+
+_swapped = inline(swapped)
 
 
 @inline
@@ -50,8 +53,8 @@ def _mirror_streams(play: Play, begin: int, pair: int) -> None:
         value = play.streams[i]
         if i == length_at:
             length_at += value + 1
-        elif popcount(value & pair) == 1:
-            value ^= pair
+        else:
+            value = _swapped(value, pair, play.base)
         play.streams[i + end - begin] = value
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from numba.extending import overload
 
-from shatterproof.engines.evolution.search.board import NONE
+from shatterproof.engines.evolution.search.board import NONE, floor_log2, parted_by
 from shatterproof.engines.evolution.search.network_prefilter import (
     NetworkPrefilter,
     passes_network,
@@ -19,7 +19,6 @@ from shatterproof.engines.evolution.search.threshold_prefilter import (
 from shatterproof.runtime.compiling import (
     INLINE,
     inline,
-    leading_zeros,
     peek,
     poke,
     popcount,
@@ -62,11 +61,6 @@ def _filter_by_kind(prefilter: Any, *arguments: object) -> object:
 
 
 @inline
-def _halvings(count: int) -> int:
-    return int(63 - leading_zeros(count | 1))
-
-
-@inline
 def _divide(board: "RowBoard", whole: int, halves: int, firing: int, w: int) -> int:
     """Divide one word of a node's rows into those that are off and on, and count the latter."""
     alive = peek(board.parts, whole * board.words + w)
@@ -102,10 +96,11 @@ class RowBoard(NamedTuple):
                 poke(self.parts, part * self.words + w, rows)
                 size += popcount(rows)
             poke(self.sizes, part, size)
-            total += _halvings(size)
+            total += floor_log2(size)
         poke(self.facts, HALVINGS, total)
         poke(self.facts, TRAILED, False)
-        poke(self.facts, TWINS, ((1 << self.n) - 2) & ~(x ^ x << 1) if self.interchangeable else 0)
+        neighbours = (1 << self.n) - 2 if self.interchangeable else 0
+        poke(self.facts, TWINS, neighbours & ~parted_by(x))
 
     def hopeless(self, play: Play, t: int) -> bool:
         x, need = peek(play.stream, t), peek(play.need, t)
@@ -115,14 +110,14 @@ class RowBoard(NamedTuple):
         if not self.monotone and x < len(self.seen_at):
             s = peek(self.seen_at, x)
             return bool(over | ((s < t) & (peek(play.stream, s) == x)))
-        cells = ones = 0
+        zeros = ones = 0
         while t and not over:
-            cells, ones, t = cells + self.n, ones + popcount(peek(play.stream, t)), t - 1
+            ones += popcount(peek(play.stream, t))
+            zeros += self.n - popcount(peek(play.stream, t))
+            t -= 1
             past = peek(play.stream, t)
-            grows, shrinks = (
-                (past & ~x == 0) & (cells - ones < need),
-                (x & ~past == 0) & (ones < need),
-            )
+            grows = ((past & ~x) == 0) & (zeros < need)
+            shrinks = ((x & ~past) == 0) & (ones < need)
             over = (past == x) | (self.monotone & (grows | shrinks))
         return bool(over)
 
@@ -173,8 +168,10 @@ class RowBoard(NamedTuple):
                 # Count upward in the open nodes. Twins turn on in order, lowest first.
                 zeros = open_ & ~y
                 lowest = zeros & -zeros
-                first_twin = 1 << 63 - leading_zeros(~twins & (2 * lowest - 1))
-                y = (y | lowest) & ~(open_ & (first_twin - 1))
+                heads_of_runs = ~twins & (2 * lowest - 1)  # up to that node
+                head_of_its_run = 1 << floor_log2(heads_of_runs)
+                open_below = open_ & (head_of_its_run - 1)
+                y = (y | lowest) & ~open_below
             if y != self.favourite(t):
                 return int(y)
         return NONE
@@ -185,14 +182,14 @@ class RowBoard(NamedTuple):
     def take(self, play: Play, t: int, answer: int) -> None:
         total = 0
         for i in range(self.n):
-            total += _halvings(peek(self.sizes, 2 * ((t + 1) * self.n + i) + (answer >> i & 1)))
+            total += floor_log2(peek(self.sizes, 2 * ((t + 1) * self.n + i) + (answer >> i & 1)))
         poke(play.stream, t + 1, answer)
         poke(self.facts, (t + 1) * FACTS + HALVINGS, total)
-        twins = peek(self.facts, t * FACTS + TWINS) & ~(answer ^ answer << 1)
+        twins = peek(self.facts, t * FACTS + TWINS) & ~parted_by(answer)
         poke(self.facts, (t + 1) * FACTS + TWINS, twins)
 
     def mirror(self, t: int, answer: int) -> int:
-        parted = self.facts[t, TWINS] & (answer ^ answer << 1)
+        parted = self.facts[t, TWINS] & parted_by(answer)
         upper = parted & -parted
         return int(upper | upper >> 1)
 

@@ -1,4 +1,4 @@
-"""Numba's types for vectors of 512 bits, and what any of them can do, in portable LLVM."""
+"""Numba's types for vectors, and what any of them can do, in portable LLVM."""
 
 import operator
 from collections.abc import Callable
@@ -11,18 +11,17 @@ from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
 
-from shatterproof.runtime.compiling import operation
+from shatterproof.runtime.compiling import WORD, operation
 
 BYTES = 64  # one cache line
 INDEX = ir.IntType(32)
 
 
 class VectorType(types.Type):  # type: ignore[misc]
-    def __init__(self, lane: str) -> None:
+    def __init__(self, lane: str, width: int) -> None:
         """`lane` names an integer type of numpy."""
-        self.lane, self.lane_bytes = lane, np.dtype(lane).itemsize
-        self.width = BYTES // self.lane_bytes
-        super().__init__(f"Vector({lane})")
+        self.lane, self.lane_bytes, self.width = lane, np.dtype(lane).itemsize, width
+        super().__init__(f"Vector({lane}, {width})")
 
     @property
     def llvm(self) -> Any:
@@ -30,8 +29,11 @@ class VectorType(types.Type):  # type: ignore[misc]
 
     def aligned(self, size: int) -> NDArray[Any]:
         """Zeros that begin on a cache line."""
-        array = np.zeros(size + self.width, self.lane)
+        array = np.zeros(size + BYTES, self.lane)
         return array[-array.ctypes.data % BYTES // self.lane_bytes :][:size]
+
+    def constant(self, value: int) -> Any:
+        return ir.Constant(self.llvm, [value] * self.width)
 
     def address(self, builder: Any, data: Any, offset: Any) -> Any:
         return builder.bitcast(builder.gep(data, [offset]), self.llvm.as_pointer())
@@ -60,6 +62,41 @@ class VectorType(types.Type):  # type: ignore[misc]
             return self.intrinsic(builder, "ctpop", self.llvm, vector)
 
         return load, store, splat, ones
+
+    def masks(self) -> tuple[Any, Any, Any, Any]:
+        """The operations `is_zero`, `below` for signed values, `without` and `bits`.
+
+        A mask is all ones, which is -1, in the lanes where a test holds.
+        """
+
+        @operation(self, self)
+        def is_zero(builder: Any, vector: Any) -> Any:
+            return builder.sext(builder.icmp_signed("==", vector, self.constant(0)), self.llvm)
+
+        @operation(self, self, self)
+        def below(builder: Any, a: Any, b: Any) -> Any:
+            return builder.sext(builder.icmp_signed("<", a, b), self.llvm)
+
+        @operation(self, self, self)
+        def without(builder: Any, a: Any, b: Any) -> Any:
+            return builder.and_(a, builder.xor(b, self.constant(-1)))
+
+        @operation(types.int64, self)
+        def bits(builder: Any, mask: Any) -> Any:
+            """A mask as an integer, one bit per lane."""
+            signs = builder.icmp_signed("<", mask, self.constant(0))
+            return builder.zext(builder.bitcast(signs, ir.IntType(self.width)), WORD)
+
+        return is_zero, below, without, bits
+
+    def numbers(self) -> Any:
+        """The operation that gives each lane its number."""
+
+        @operation(self)
+        def lane_numbers(builder: Any) -> Any:
+            return ir.Constant(self.llvm, [*range(self.width)])
+
+        return lane_numbers
 
 
 class VectorModel(models.PrimitiveModel):  # type: ignore[misc]

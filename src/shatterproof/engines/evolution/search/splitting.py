@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from shatterproof.engines.evolution.search.outcomes import Outcome, Subgame, joined
 from shatterproof.engines.evolution.search.workers import Job, Workers
 from shatterproof.engines.forks import ForkSearch
-from shatterproof.engines.symmetry import swapped
 
 # By level: 0 is a block of starts, 1 is a start, 2 a start and an answer, and so on. The last,
 # which serves all deeper levels, is under a minute of work. Checkpoints record these numbers.
@@ -86,12 +85,12 @@ class Splitter:
             return self._decide(subgame, forks)
 
     def _decide_round(self, subgame: Subgame, forks: tuple[int, ...]) -> Outcome:
-        *others, favourite = answers = self._answers(subgame)
+        *others, favourite = self._answers(subgame)
 
         def decide(answer: int, need: int, planned: bool) -> Outcome:
             child = subgame._replace(answers=(*subgame.answers, answer), need=need)
             with self.workers.expecting(iter(()) if planned else self._plan(child)):
-                return self._decide(child, forks + (answer,) * (len(answers) > 1))
+                return self._decide(child, (*forks, answer) if others else forks)
 
         fork: ForkSearch[tuple[int, int], Outcome] = ForkSearch(others, favourite)
         losses = []
@@ -102,7 +101,7 @@ class Splitter:
                 continue
             fork.wins.append(((y, mirror), outcome))
             if mirror and not fork.forks:
-                mirrored = outcome.proof and [swapped(stream, mirror) for stream in outcome.proof]
+                mirrored = outcome.proof and self.arena.mirrored(outcome.proof, mirror)
                 fork.wins.append(((y, mirror), Outcome(True, 0, mirrored)))
         if fork.forks:
             return self._win(subgame, [outcome for _, outcome in fork.wins])

@@ -48,8 +48,9 @@ class TableBoard(NamedTuple):
         at, best = begin, 0
         for y in self.successors[:groups]:
             size = tally[y]
-            if size << 32 | y > best:
-                best, self.favourites[t] = size << 32 | y, at << 32 | at + size
+            popularity = size << 32 | y
+            if popularity > best:
+                best, self.favourites[t] = popularity, at << 32 | (at + size)
             tally[y] = at - begin
             at += size
         if groups > 1:

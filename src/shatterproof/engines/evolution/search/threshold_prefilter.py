@@ -9,8 +9,8 @@ may read any more. It does not branch on a sink: it charges a mistake and learns
 
 With the learner fixed, no result flows back up the tree, so positions can be processed in any
 order. Those of one round wait on one *shelf*, field by field (batch.py names the fields). A step
-takes a vector's worth off a shelf, lists their answers, and puts on the next shelf the answers that
-no rule settles.
+takes some off a shelf, lists their answers, and puts on the next shelf the answers that no rule
+settles. The steps do not depend on the width of a vector, so every machine counts the same work.
 """
 
 from typing import NamedTuple
@@ -33,12 +33,13 @@ from shatterproof.engines.evolution.search.batch import (
     put,
     take_answers,
 )
-from shatterproof.engines.evolution.search.lanes import WIDTH, Lanes, Words
+from shatterproof.engines.evolution.search.lanes import MAX_WIDTH, WIDTH, Lanes, Words
 from shatterproof.engines.evolution.search.play import POSITIONS, WORK, Numbers, Play
 from shatterproof.runtime.compiling import inline, is_raised, peek, poke, popcount
 
 MAX_NODES = 15  # a lane has one bit more
 SHELVES = 48  # longer streams are left to the exact recursion
+STEP_POSITIONS = MAX_WIDTH
 STEP_ANSWERS = 1024  # a step takes no more positions once it has this many answers
 
 
@@ -59,7 +60,8 @@ class ThresholdPrefilter(NamedTuple):
 
 def new_threshold_prefilter(n: int) -> ThresholdPrefilter:
     # An odd number of cache lines, so that the fields do not compete for one set of the cache.
-    capacity = WIDTH * ((STEP_ANSWERS + (1 << n)) // WIDTH + 3 | 1)
+    lines = (STEP_ANSWERS + (1 << n)) // MAX_WIDTH + 3
+    capacity = MAX_WIDTH * (lines | 1)
     starts = capacity * np.cumsum([0, *(ALLOWED + n + t + 1 for t in range(SHELVES))])
     set_bits = v.aligned(256 * 8 + WIDTH)
     flags = np.arange(256)[:, None] >> np.arange(8) & 1
@@ -118,7 +120,8 @@ def _shelve_root(
     for i in range(n):
         allowed = (1 << n) - 1
         for s in range(t):
-            allowed &= ~peek(play.stream, s) | -(peek(play.stream, s + 1) >> i & 1)
+            if not peek(play.stream, s + 1) >> i & 1:
+                allowed &= ~peek(play.stream, s)
         put(batch, ALLOWED + i, v.splat(allowed))
         live |= allowed
     for s in range(t + 1):
@@ -134,18 +137,16 @@ def _shelve_root(
 
 
 @inline
-def _take_positions(prefilter: ThresholdPrefilter, t: int) -> tuple[int, int]:
+def _take_positions(prefilter: ThresholdPrefilter, t: int, room: int) -> tuple[int, int]:
     """Number the answers of the last positions on a shelf. Return where the vector of those
     positions begins, and the number of answers."""
     left = peek(prefilter.shelf_counts, t)
     first = max(left - WIDTH, 0)
     at, count = peek(prefilter.shelf_starts, t) + first, 0
-    while left > first and count < STEP_ANSWERS:
+    while left > first and count < room:
         left -= 1
-        size = 1 << popcount(
-            peek(prefilter.shelves, at + BRANCHING * prefilter.capacity + left - first)
-        )
-        done = 0
+        branching = peek(prefilter.shelves, at + BRANCHING * prefilter.capacity + left - first)
+        size, done = 1 << popcount(branching), 0
         while True:
             v.store(prefilter.parents, count + done, v.splat(left - first))
             v.store(prefilter.answers, count + done, v.lane_numbers() + v.splat(done))
@@ -181,7 +182,8 @@ def _list_answers(prefilter: ThresholdPrefilter, t: int, at: int, count: int) ->
         for s in range(t + 1):
             x = v.pick(shelves, at + (ALLOWED + prefilter.n + s) * step, parents)
             new = v.without(new, x & v.is_zero(x & missing))
-        in_order = v.is_zero(v.without(y, y + y) & v.pick(shelves, at + TWINS * step, parents))
+        on_after_off = v.without(y, y + y)
+        in_order = v.is_zero(on_after_off & v.pick(shelves, at + TWINS * step, parents))
         left = v.bits(v.without(in_order, v.is_zero(new))) & _first_lanes(count - done)
         chosen = _lanes_in(prefilter, left)
         v.store(prefilter.answers, done, y)
@@ -194,9 +196,20 @@ def _list_answers(prefilter: ThresholdPrefilter, t: int, at: int, count: int) ->
 @inline
 def _step(prefilter: ThresholdPrefilter, play: Play, t: int) -> bool:
     """Move some positions on from round t. Return whether the learner can afford them all."""
-    batch, (at, count) = prefilter.batch, _take_positions(prefilter, t)
-    play.counts[POSITIONS] += count
-    play.counts[WORK] += count
+    answers, affordable = 0, True
+    for _ in range(STEP_POSITIONS // WIDTH):
+        at, count = _take_positions(prefilter, t, STEP_ANSWERS - answers)
+        answers += count
+        affordable = affordable and _follow(prefilter, play, t, at, count)
+    play.counts[POSITIONS] += answers
+    play.counts[WORK] += answers
+    return affordable
+
+
+@inline
+def _follow(prefilter: ThresholdPrefilter, play: Play, t: int, at: int, count: int) -> bool:
+    """The same for the answers to one vector of positions."""
+    batch = prefilter.batch
     count = _list_answers(prefilter, t, at, count)
     rounds = v.splat(min(play.horizon - t - 1, MAX_NODES**2))
     for done in range(0, count, WIDTH):
@@ -206,7 +219,8 @@ def _step(prefilter: ThresholdPrefilter, play: Play, t: int) -> bool:
         take_answers(batch, t + 1, v.load(prefilter.answers, done))
         bound, need = v.least(examine(batch, t + 1), rounds), get(batch, NEED)
         left = ~v.bits(v.below(bound, need)) & _first_lanes(count - done)
-        if left & v.bits(v.without(v.below(need, v.splat(2)), v.is_zero(get(batch, OPEN)))):
+        last_fork = v.without(v.below(need, v.splat(2)), v.is_zero(get(batch, OPEN)))
+        if left & v.bits(last_fork):
             return False
         _shelve(prefilter, t + 1, left)
     return True
@@ -217,7 +231,7 @@ def _next_shelf(prefilter: ThresholdPrefilter, t: int, lowest: int) -> int:
     """After a step from round t: the deepest full shelf, so that none overflows; or else the
     shallowest that is not empty; or else SHELVES."""
     for shelf in range(t + 1, lowest - 1, -1):
-        if peek(prefilter.shelf_counts, shelf) >= WIDTH:
+        if peek(prefilter.shelf_counts, shelf) >= STEP_POSITIONS:
             return shelf
     while lowest < SHELVES and not peek(prefilter.shelf_counts, lowest):
         lowest += 1

@@ -7,9 +7,9 @@ import queue
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
 
 from shatterproof.engines.evolution.search.arena import Arena, Flag, new_flag
-from shatterproof.engines.evolution.search.checkpoint import Checkpoint
 from shatterproof.engines.evolution.search.outcomes import Outcome, Subgame
 from shatterproof.engines.evolution.search.start_bounds import StartBounds
 from shatterproof.runtime.background import Background, affordable_threads
@@ -19,13 +19,32 @@ from shatterproof.runtime.cluster import (
     stopping_on_failure,
     tasks_in_flight,
 )
+from shatterproof.runtime.journal import Journal
 from shatterproof.runtime.run import POLL_SECONDS, Run
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.problem import Problem
 
 Job = tuple[Subgame, int]  # with its budget
 
+CHECKPOINT_FORMAT = 1
+
 _PREPARING = threading.Lock()
+
+
+class Checkpoint(Journal):
+    """The finished subgames, to resume a killed search. See docs/reference/search.md."""
+
+    def __init__(self, path: Path | None, problem: Problem) -> None:
+        header = path and {"checkpoint": CHECKPOINT_FORMAT, "problem": problem.to_json()}
+        super().__init__(path, header)
+        self.outcomes = {
+            (Subgame(first, last, tuple(answers), need), budget): Outcome(*outcome)
+            for first, last, answers, need, budget, *outcome in self.records
+        }
+        self.records.clear()
+
+    def record(self, task: Job, outcome: Outcome) -> None:
+        self.append([*task[0], task[1], *outcome])
 
 
 class Workers:
