@@ -1,7 +1,8 @@
 import Checker.Networks.CyclesLemma
 import Checker.Networks.Play
 import Checker.Networks.Template
-import Checker.Tables
+import Checker.Nodes.Littlestone
+import Checker.Nodes.Template
 import Checker.Tree
 
 /-! # Checking a certificate, and the theorem that an accepted claim is true -/
@@ -10,157 +11,171 @@ namespace Checker
 
 open Shatterproof
 
-/-- How a tree's leaf names a member. -/
-def Family.Witness : Family → Type
-  | threshold _ => BitRows
-  | @table _ _ rows => Fin rows.size
-
-def Family.count : Family → Nat
-  | threshold n => 2 ^ n
-  | @table size _ _ => size
-
-def Family.isEmpty : Family → Bool
-  | threshold _ => false
-  | @table _ _ rows => rows.size = 0
-
-def Family.log2Members : Family → Nat
-  | threshold n => n * n
-  | @table _ _ rows => rows.size.log2
-
-def Family.apply : (family : Family) → family.Witness → Nat → Nat
-  | threshold n => BitRows.apply n
-  | @table _ _ rows => fun (i : Fin rows.size) => image rows[i]
-
-inductive LowerProof (family : Family)
-  | zero
-  | tree (root : Nat) (branches : Branches family.Witness)
+inductive NetworksLower
+  | tree (root : Nat) (branches : Branches BitRows)
   | template (template : Template)
 
-inductive UpperProof
+inductive NetworksUpper
   | horizon
   | counting
   | cycles
   | learner (proof : LearnerProof)
 
+inductive EvolutionLower (family : Family)
+  | tree (root : Nat) (branches : Branches (Member family))
+  | template (template : WeightedTemplate)
+
+inductive EvolutionUpper
+  | horizon
+  | counting
+  | search (hints : Hints)
+
+def Problem.Lower : Problem → Type
+  | networks .. => NetworksLower
+  | evolution family .. => EvolutionLower family
+  | littlestone _ => Forks
+
+def Problem.Upper : Problem → Type
+  | networks .. => NetworksUpper
+  | evolution .. => EvolutionUpper
+  | littlestone _ => Hints
+
 structure Certificate where
-  family : Family
-  horizon : Option Nat
-  start : Option Nat
-  lower : Option (Nat × LowerProof family)
-  upper : Option (Nat × UpperProof)
+  problem : Problem
+  lower : Option (Nat × problem.Lower)
+  upper : Option (Nat × problem.Upper)
 
-def Certificate.claim (c : Certificate) : Claim :=
-  ⟨c.family, c.horizon, c.start, c.lower.map (·.1), c.upper.map (·.1)⟩
+def Certificate.claim (c : Certificate) : Claim := ⟨c.problem, c.lower.map (·.1), c.upper.map (·.1)⟩
 
-def LowerProof.check (family : Family) (horizon start : Option Nat) (bound : Nat) :
-    LowerProof family → Checked Unit
-  | zero => do
-    require (bound = 0) s!"missing proof: nothing proves the lower bound {bound}"
-    require (¬ family.isEmpty) "membership: the class is empty"
-  | tree root branches => do
+def Family.labels : Family → Nat
+  | @table _ labels _ _ => labels
+  | family => family.size
+
+/-- The family's nodes. They remember what their rules give, if that takes little memory. -/
+def Family.remembering (family : Family) : List Factor :=
+  let words := family.size * (family.ruleCounts.map (· + 8)).sum
+  family.factors (if words ≤ 2 ^ 25 then family.size else 0)
+
+def Family.checkStart (family : Family) (start : Option Nat) (root : Nat) : Checked Unit :=
+  require (root < family.size ∧ start.all (· = root)) "start: it is not the claim's start"
+
+def Problem.checkLower (bound : Nat) : (problem : Problem) → problem.Lower → Checked Unit
+  | networks n horizon start, .tree root branches => do
     require (start.all (· = root)) "start: the root is not the claim's start"
-    branches.check family.count family.apply horizon "" root [] bound
-  | .template proof => match family with
-    | .threshold n => proof.check n horizon start bound
-    | _ => throw "proof kind: a template needs a threshold class"
+    branches.check (2 ^ n) (BitRows.apply n) horizon "" root [] bound
+  | networks n horizon start, .template template => template.check n horizon start bound
+  | evolution family horizon start, .tree root branches => do
+    family.checkStart start root
+    branches.check family.size Member.apply horizon "" root [] bound
+  | evolution family horizon start, .template template => do
+    family.checkStart start template.start
+    template.check family horizon bound
+  | littlestone family, tree =>
+    let factors := family.remembering
+    Forks.check family.size (radices factors).prod factors (everything factors) bound tree
 
-def UpperProof.check (family : Family) (rounds start : Option Nat) (bound : Nat) :
-    UpperProof → Checked Unit
-  | horizon => require (rounds.any (· ≤ bound)) s!"lemma: the horizon lemma does not give {bound}"
-  | counting =>
-    require (family.log2Members ≤ bound) s!"lemma: the counting lemma does not give {bound}"
-  | cycles => match family with
-    -- A bound of n² needs no test, whose numbers grow with the bound.
-    | .threshold n => require (n * n ≤ bound ∨ excludes n (bound + 1))
-      s!"lemma: the cycles lemma does not give {bound}"
-    | _ => throw "lemma: the cycles lemma needs a threshold class"
-  | learner { ceilings, advice } => match family with
-    | .threshold n => do
-      require (n ≤ maxNodes) s!"a learner may have at most {maxNodes} nodes"
-      (networkPlay n).check advice rounds start bound [] ceilings
-    | @Family.table _ _ rows => (tablePlay rows.toList).check advice rounds start bound [] ceilings
+def Problem.checkUpper (bound : Nat) : (problem : Problem) → problem.Upper → Checked Unit
+  | networks _ horizon _, .horizon | evolution _ horizon _, .horizon =>
+    require (horizon.any (· ≤ bound)) s!"lemma: the horizon lemma does not give {bound}"
+  | networks n .., .counting =>
+    require (n * n ≤ bound) s!"lemma: the counting lemma does not give {bound}"
+  -- A bound of n² needs no test, whose numbers grow with the bound.
+  | networks n .., .cycles =>
+    require (n * n ≤ bound ∨ excludes n (bound + 1)) s!"lemma: the cycles lemma does not give {bound}"
+  | networks n horizon start, .learner { ceilings, advice } => do
+    require (n ≤ maxNodes) s!"a learner may have at most {maxNodes} nodes"
+    (networkPlay n).check advice horizon start bound [] ceilings
+  | evolution family .., .counting =>
+    require (family.labels ≤ family.size ∧ family.halvings ≤ bound)
+      s!"lemma: the counting lemma does not give {bound}"
+  | evolution family horizon start, .search hints =>
+    searchEvolution family.size family.remembering hints horizon start bound
+  | littlestone family, hints =>
+    if family.halvings ≤ bound then pure ()
+    else searchLittlestone family.size family.remembering hints bound
 
 def Certificate.check (c : Certificate) : Checked Unit := do
-  c.lower.toList.forM fun (bound, proof) => proof.check c.family c.horizon c.start bound
-  c.upper.toList.forM fun (bound, proof) => proof.check c.family c.horizon c.start bound
+  c.lower.toList.forM fun (bound, proof) => c.problem.checkLower bound proof
+  c.upper.toList.forM fun (bound, proof) => c.problem.checkUpper bound proof
 
 /-! ## Soundness -/
 
-variable {horizon start : Option Nat} {bound : Nat}
+variable {horizon : Option Nat} {bound : Nat}
 
-private theorem atLeast_zero {X : Type} {G : Game X} {f} (x : X) (member : G.members f) :
-    G.AtLeast 0 :=
-  Game.atLeast_iff_wins.2 ⟨G.start.getD x, 0, ⟨fun _ h => by simp [h], by simp⟩, .stop member⟩
-
-private theorem atLeast_of_tree {X : Type} {F : Class X} {state : Nat → X} {root : Nat}
-    (given : start.all (· = root))
-    (h : ∃ T, (∀ H, horizon = some H → 0 + T ≤ H) ∧ Wins F (state root) T bound) :
-    Game.AtLeast { members := F, horizon, start := start.map state } bound :=
+private theorem atLeast_of_wins {X : Type} {F : Class X} {start : Option X} {root : X}
+    (given : ∀ x, start = some x → root = x)
+    (h : ∃ T, (∀ H, horizon = some H → T ≤ H) ∧ Wins F root T bound) :
+    Game.AtLeast ⟨F, horizon, start⟩ bound :=
   let ⟨T, inTime, wins⟩ := h
-  Game.atLeast_iff_wins.2 ⟨_, T, ⟨by cases start <;> simp_all, by simpa using inTime⟩, wins⟩
+  Game.atLeast_iff_wins.2 ⟨_, T, ⟨given, inTime⟩, wins⟩
 
-private theorem atMost_of_horizon {X : Type} {G : Game X} (h : G.horizon.any (· ≤ bound)) :
-    G.AtMost bound := atMost_of_lost fun _ _ => by
-  obtain ⟨H, hH, few⟩ := (Option.any_eq_true _ _).1 h
-  exact hH ▸ .of_horizon (Nat.lt_succ_of_le (of_decide_eq_true few))
+private theorem lost_of_horizon {X : Type} {F : Class X} {x : X} (h : horizon.any (· ≤ bound)) :
+    Lost F x horizon (bound + 1) := by
+  obtain ⟨H, rfl, few⟩ := (Option.any_eq_true _ _).1 h
+  exact .of_horizon (Nat.lt_succ_of_le (of_decide_eq_true few))
 
-private theorem lower_threshold {n : Nat} {proof : LowerProof (.threshold n)}
-    (h : proof.check _ horizon start bound = .ok ()) :
-    Game.AtLeast { members := threshold n, horizon, start := start.map (numbered n) } bound := by
-  cases proof <;> simp only [LowerProof.check, bind_ok, require_ok, exists_unit] at h
-  · exact h.1 ▸ atLeast_zero (numbered n 0) ⟨fun _ _ => false, rfl⟩
-  · exact atLeast_of_tree h.1 (Branches.check_sound (F := threshold n)
-      (fun _ ha _ hb => numbered_distinct ha hb)
-      (fun rows => ⟨_, ⟨_, rfl⟩, fun _ => BitRows.network_eq rows⟩) h.2)
-  · exact Template.check_sound h
+private theorem Family.members_remembering (family : Family) :
+    Members family.size family.remembering = family.members := family.members_factors _
 
-private theorem upper_threshold {n : Nat} {proof : UpperProof}
-    (h : proof.check (.threshold n) horizon start bound = .ok ()) :
-    Game.AtMost { members := threshold n, horizon, start := start.map (numbered n) } bound := by
-  cases proof <;> simp only [UpperProof.check, bind_ok, require_ok, exists_unit] at h
-  · exact atMost_of_horizon h
-  · exact atMost_of_lost fun _ _ => .of_entries (fun _ => id) (Nat.lt_succ_of_le h)
-  · exact atMost_of_lost fun _ _ =>
-      h.elim (fun h => .of_entries (fun _ => id) (Nat.lt_succ_of_le h)) .of_excludes
-  · exact Play.check_sound (networkPlay_sound h.1) (by simp) h.2
+private theorem Family.lt_labels {family : Family} {f x} (h : family.members f)
+    (hx : x < family.size) : f x < family.labels := by
+  have bits (gates : List Gate) (node : Nat → Gate → Node) (two : ∀ i gate, (node i gate).values = 2) :
+      (gates.mapIdx node).map (·.values) = .replicate gates.length 2 := by
+    apply List.ext_getElem <;> simp [two]
+  have small := h.1 x hx
+  cases family <;> simpa [nodes, labels, size, bits, Function.comp_def] using small
 
-variable {size : Nat} [NeZero size] {rows : Array (Vector (Fin size) size)}
+theorem Problem.checkLower_sound {problem : Problem} {proof}
+    (h : problem.checkLower bound proof = .ok ()) : problem.AtLeast bound := by
+  cases problem with
+  | networks n horizon start =>
+    cases proof <;> simp only [checkLower, bind_ok, require_ok, exists_unit] at h
+    next root _ =>
+      refine atLeast_of_wins (root := numbered n root) (by cases start <;> simp_all) ?_
+      simpa [following] using Branches.check_sound (F := threshold n)
+        (fun _ ha _ hb => numbered_distinct ha hb)
+        (fun rows => ⟨_, ⟨_, rfl⟩, fun _ => BitRows.network_eq rows⟩) h.2
+    next => exact Template.check_sound h
+  | evolution family horizon start =>
+    cases proof <;> simp only [checkLower, Family.checkStart, bind_ok, require_ok, exists_unit] at h <;>
+      refine ⟨_, h.1.1, h.1.2, atLeast_of_wins (fun _ => Option.some.inj) ?_⟩
+    · simpa [following] using Branches.check_sound (F := family.members) (state := id)
+        (fun _ _ _ _ => id) (fun (member : Member family) => ⟨_, member.isMember, fun _ _ => rfl⟩) h.2
+    · exact WeightedTemplate.check_sound h.2
+  | littlestone family =>
+    simpa only [fits_everything, Family.members_remembering, AtLeast] using Forks.check_sound h
 
-private theorem lower_table {proof : LowerProof (.table size rows)}
-    (h : proof.check _ horizon start bound = .ok ()) :
-    Game.AtLeast { members := tabulated rows, horizon, start := start.map (Fin.ofNat size) }
-      bound := by
-  cases proof <;> simp only [LowerProof.check, bind_ok, require_ok, exists_unit] at h
-  · exact h.1 ▸ atLeast_zero 0
-      ⟨_, Array.getElem_mem (Nat.pos_of_ne_zero (mt decide_eq_true h.2)), rfl⟩
-  · refine atLeast_of_tree h.1
-      (Branches.check_sound (F := tabulated rows) (fun a ha b hb same => ?_)
-      (fun (i : Fin rows.size) =>
-        ⟨_, ⟨rows[i], Array.getElem_mem _, rfl⟩, fun x _ => (ofNat_image rows[i] x).symm⟩) h.2)
-    exact (Nat.mod_eq_of_lt ha).symm.trans ((congrArg Fin.val same).trans (Nat.mod_eq_of_lt hb))
-  · cases h
-
-private theorem upper_table {proof : UpperProof}
-    (h : proof.check (.table size rows) horizon start bound = .ok ()) :
-    Game.AtMost { members := tabulated rows, horizon, start := start.map (Fin.ofNat size) }
-      bound := by
-  cases proof <;> simp only [UpperProof.check, require_ok] at h
-  · exact atMost_of_horizon h
-  · exact atMost_of_lost fun _ _ => .of_count (names := rows.toList) (member := fun row x => row[x])
-      (fun _ => by simp [tabulated]) (Nat.lt_succ_of_le h)
-  · cases h
-  · exact Play.check_sound (tablePlay_sound rows) (by simp) h
+theorem Problem.checkUpper_sound {problem : Problem} {proof}
+    (h : problem.checkUpper bound proof = .ok ()) : ¬ problem.AtLeast (bound + 1) := by
+  cases problem with
+  | networks n horizon start =>
+    cases proof <;> simp only [checkUpper, bind_ok, require_ok, exists_unit] at h
+    · exact atMost_of_lost fun _ _ => lost_of_horizon h
+    · exact atMost_of_lost fun _ _ => .of_entries (fun _ => id) (Nat.lt_succ_of_le h)
+    · exact atMost_of_lost fun _ _ =>
+        h.elim (fun h => .of_entries (fun _ => id) (Nat.lt_succ_of_le h)) .of_excludes
+    · exact Play.check_sound (networkPlay_sound h.1) (by simp) h.2
+  | evolution family horizon start =>
+    refine fun ⟨x, hx, given, tree⟩ => atMost_of_lost (fun root same => ?_) tree
+    obtain rfl := same x rfl
+    cases proof <;> simp only [checkUpper, require_ok] at h
+    · exact lost_of_horizon h
+    · exact fun _ _ wins => Nat.not_lt.2 h.2 (littlestone_of_wins wins hx
+        fun _ hf _ hx => Nat.lt_of_lt_of_le (Family.lt_labels hf hx) h.1).le_counts
+    · exact family.members_remembering ▸ searchEvolution_sound h hx given
+  | littlestone family =>
+    simp only [checkUpper] at h
+    split at h
+    next few => exact fun tree => Nat.not_lt.2 few (Littlestone.le_counts tree)
+    next => simpa only [Family.members_remembering, AtLeast] using searchLittlestone_sound h
 
 /-- **The checker is sound.** -/
 theorem Certificate.check_sound (c : Certificate) (h : c.check = .ok ()) : c.claim.Holds := by
-  obtain ⟨family, horizon, start, lower, upper⟩ := c
   simp only [check, bind_ok, exists_unit, forM_ok, Option.mem_toList] at h
-  cases family <;> constructor <;> intro d claimed <;>
+  constructor <;> intro d claimed <;>
     obtain ⟨proof, stated, rfl⟩ := Option.map_eq_some_iff.1 claimed
-  · exact lower_threshold (h.1 proof stated)
-  · exact upper_threshold (h.2 proof stated)
-  · exact lower_table (h.1 proof stated)
-  · exact upper_table (h.2 proof stated)
+  · exact Problem.checkLower_sound (h.1 proof stated)
+  · exact Problem.checkUpper_sound (h.2 proof stated)
 
 /-- info: 'Checker.Certificate.check_sound' depends on axioms:
 [propext, Classical.choice, Quot.sound] -/

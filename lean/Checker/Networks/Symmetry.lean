@@ -75,9 +75,10 @@ private theorem sorted_induction {P : Nat → Prop} (valid : Twins n twins strea
     have := (valid i twin).1
     have less : moveDown i y < y := by
       have above : moveDown i y / 2 ^ (i + 1) = y / 2 ^ (i + 1) := Nat.eq_of_testBit_eq fun j => by
-        simp only [Nat.testBit_div_two_pow, moveDown, Nat.testBit_xor, Nat.testBit_two_pow]; grind
+        have higher : i ≠ j + (i + 1) ∧ i - 1 ≠ j + (i + 1) := by omega
+        simp [Nat.testBit_div_two_pow, moveDown, higher]
       have cleared : ¬ (moveDown i y).testBit i := by
-        simp only [moveDown, Nat.testBit_xor, Nat.testBit_two_pow]; grind
+        simp [moveDown, on, show i - 1 ≠ i by omega]
       simp only [Nat.testBit_eq_decide_div_mod_eq, decide_eq_true_eq] at on cleared
       simp only [Nat.pow_succ, ← Nat.div_div_eq_div_mul] at above
       exact Nat.lt_of_div_lt_div (c := 2 ^ i) (by omega)

@@ -4,8 +4,8 @@ from typing import Annotated, Any
 import typer
 
 from shatterproof.cli import options
-from shatterproof.commands.lean import check_in_lean
 from shatterproof.planner.certificates import game_confirmer
+from shatterproof.planner.lean import check_file_in_lean
 from shatterproof.planner.reading import read_class
 from shatterproof_model.resources import deadline_after, job_count
 from shatterproof_verify.checker import Watch, check_file
@@ -32,7 +32,7 @@ def command(
     **game: Any,
 ) -> None:
     """Check certificates and files of streams. A game's options say what they must be about."""
-    checker = check_in_lean if lean else check_file
+    checker = check_file_in_lean if lean else check_file
     deadline = deadline_after(timeout)
     about = None if name is None else read_class(deadline, name)
     confirm = game_confirmer(about, game, deadline)

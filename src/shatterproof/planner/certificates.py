@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from shatterproof.inputs.names import ClassLike, given_options
+from shatterproof.planner.lean import check_file_in_lean, check_in_lean
 from shatterproof.planner.reading import read_class, read_problems
 from shatterproof.report.results import Result
 from shatterproof.runtime.output import PathLike
@@ -69,13 +70,15 @@ def verify(
     jobs: int | None = None,
     compile: bool | None = None,
     checkpoint: PathLike | None = None,
+    lean: bool = False,
     **game: Unpack[GameOptions],
 ) -> checker.Verdict:
     """Check a certificate. The verdict is true only if the whole claim, or side `only`, holds.
 
     With `cls`, the certificate must also be about that class, and likewise with each option of a
     game, such as `game` or `loss`. With `compile=False`, numba takes no part in the check. A long
-    check of a learner is saved in the file `checkpoint`, and resumes from it.
+    check of a learner is saved in the file `checkpoint`, and resumes from it. With `lean`, the
+    checker that is proved in Lean does it.
     """
     deadline = deadline_after(timeout)
     about = None if cls is None else read_class(deadline, cls)
@@ -84,5 +87,5 @@ def verify(
     )
     watch.compile, watch.checkpoint = compile, None if checkpoint is None else Path(checkpoint)
     if isinstance(certificate, str | os.PathLike):
-        return checker.check_file(certificate, only, watch)
-    return checker.check(certificate_data(certificate), only, watch)
+        return (check_file_in_lean if lean else checker.check_file)(certificate, only, watch)
+    return (check_in_lean if lean else checker.check)(certificate_data(certificate), only, watch)

@@ -76,7 +76,7 @@ def _keeps_rules(factors: Sequence[TabledFactor], symmetry: Vector) -> bool:
 
 
 def image_numbers(cls: FunctionClass) -> set[Vector]:
-    """Each function, as the numbers of its images."""
+    """Each function, as the numbers of its images, or as its labels."""
     spaces, columns = cls.spaces, []
     if spaces.count(spaces.everything) * (cls.state_count or 0) > MAX_TESTED_CELLS:
         raise TooLarge(f"a symmetry of more than {MAX_TESTED_CELLS} cells cannot be tested")
@@ -84,7 +84,8 @@ def image_numbers(cls: FunctionClass) -> set[Vector]:
     for x in cls.states():
         column: dict[int, int] = {}
         for y, part in spaces.successors(spaces.everything, x):
-            column |= dict.fromkeys(set_bits(part), cls.index(y))
+            number = cls.index(y) if cls.dynamical else cast(int, y)
+            column |= dict.fromkeys(set_bits(part), number)
         columns.append(list(map(column.__getitem__, members)))
     return set(zip(*columns, strict=True))
 
