@@ -18,7 +18,7 @@ def juntas(c, n, k=2):
         sources = [c.integer(0, n - 1) for _ in range(k)]
         table = list(c.bits(2**k))
         for source in sources:
-            bit = c.any((source == j) & x[j] for j in range(n))
+            bit = c.select(source, x)
             table = [c.choose(bit, table[i + 1], table[i]) for i in range(0, len(table), 2)]
         return table[0]
 

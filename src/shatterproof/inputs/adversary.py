@@ -8,17 +8,20 @@ import numbers
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from shatterproof.engines.adversaries import Flaw, Path, Script, spelled
 from shatterproof.inputs.listing import blaming, list_of
 from shatterproof.inputs.names import get_state
 from shatterproof.inputs.user_code import load_object
-from shatterproof.inputs.witnesses import read_witness
+from shatterproof.inputs.witnesses import read_weights, read_witness
+from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.classes.places import Filling
 from shatterproof_model.errors import InputError, TooLarge, brief
 from shatterproof_model.problem import MAX_HORIZON, Problem
-from shatterproof_model.terms import Function, State
+from shatterproof_model.terms import State
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,7 +104,7 @@ class OwnConstruction:
         self._known_state = functools.lru_cache(1 << 14)(self._state)
 
     def script(self, path: Path) -> Script:
-        witness = self._witness(path, checked=True)
+        witness = self._witness(path, read_witness)
         points, answers = self._listed("points", path), self._listed("answers", path)
         if points and answers and len(points) != len(answers):
             counts = f"{len(points)} points and {len(answers)} answers"
@@ -109,12 +112,11 @@ class OwnConstruction:
         return Script(witness, points, answers)
 
     def filling(self, path: Path) -> Filling:
-        cls, witness = self.cls, self._witness(path, checked=False)
-        if cls.circuit:
+        if self.cls.weights:
+            return self._witness(path, read_weights)
+        witness = self._witness(path, read_witness)
+        if self.cls.circuit:
             return dict.fromkeys(itertools.compress(itertools.count(), witness), 1)
-        if cls.weights:
-            rows = ((i * cls.n, row) for i, row in enumerate(witness))
-            return {a + j: row[j] for a, row in rows for j in itertools.compress(range(cls.n), row)}
         numbers = (known[rule] for known, rule in zip(self._rule_numbers, witness, strict=True))
         return {node: number for node, number in enumerate(numbers) if number}
 
@@ -124,11 +126,11 @@ class OwnConstruction:
         numbered = {id(f): {rule: r for r, rule in enumerate(f.rules)} for f in set(factors)}
         return [numbered[id(factor)] for factor in factors]
 
-    def _witness(self, path: Path, checked: bool) -> Function:
+    def _witness(self, path: Path, read: Callable[[FunctionClass, Any], T]) -> T:
         with blaming(lambda: f"witness({brief(path)})"):
             raw = self.adversary.witness(path)
             try:
-                return read_witness(self.cls, raw, checked)
+                return read(self.cls, raw)
             except TooLarge:
                 raise
             except InputError as error:

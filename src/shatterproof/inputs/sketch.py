@@ -66,7 +66,7 @@ class Sketch:
         self._last = 1, 0  # the bits and the least value of the newest parameter
         self.all, self.any, self.parity = builder.all, builder.any, builder.parity
         self.sum, self.dot, self.matvec = builder.sum, builder.dot, builder.matvec
-        self.choose = builder.choose
+        self.choose, self.select = builder.choose, builder.select
 
     def state(self, n: int) -> list[Bit]:
         """The current state, of n bits."""

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 from shatterproof_model.classes.base import FunctionClass
+from shatterproof_model.classes.places import Filling
 from shatterproof_model.errors import InputError, brief
 from shatterproof_model.terms import Function
 
@@ -55,18 +56,26 @@ class OfNodes:
         return tuple([known.number(own, f"node {i}") for i, (known, own) in pairs])
 
 
-def read_witness(cls: FunctionClass, raw: Any, checked: bool = True) -> Function:
-    """Raises InputError. A circuit's requirements are not tested here, nor a threshold matrix's
-    unless it is `checked`."""
+def read_witness(cls: FunctionClass, raw: Any) -> Function:
+    """Raises InputError. A circuit's requirements are not tested here."""
     if cls.own_member:
         return cls.own_member(cls, raw)
     if cls.circuit:
         return _parameter_bits(cls, cls.circuit.parameter_bits, _integers(raw))
-    if cls.weights and not checked:
-        rows = list(map(_integers, _listed(raw)))
-        if {len(rows), *map(len, rows)} == {cls.n}:
-            return rows
     return cls.function(_plain(raw))
+
+
+def read_weights(cls: FunctionClass, raw: Any) -> Filling:
+    """The entries of a threshold matrix that are not 0. The matrix may be outside the class."""
+    n, rows = cls.n, raw.tolist() if hasattr(raw, "tolist") else raw
+    is_plain = type(rows) in (list, tuple) and {*map(type, rows)} <= {list, tuple}
+    if cls.own_member or not is_plain or {len(rows), *map(len, rows)} != {n}:
+        rows = read_witness(cls, raw)
+    found = {}
+    for i, row in enumerate(rows):
+        for j in itertools.islice(itertools.compress(itertools.count(), row), n - row.count(0)):
+            found[i * n + j] = row[j]
+    return dict(zip(found, _integers(list(found.values())), strict=True))
 
 
 def _parameter_bits(cls: FunctionClass, count: int, given: list[int]) -> Function:

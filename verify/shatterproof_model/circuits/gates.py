@@ -62,12 +62,14 @@ def renamed(literals: Iterable[int], image: Mapping[int, int]) -> list[int]:
 
 
 def needed(gates: Mapping[int, Gate], literals: Iterable[int]) -> dict[int, Gate]:
-    """The gates, by wire, that the literals depend on."""
-    wires = {literal >> 1 for literal in literals}
-    for wire, (_, reads) in reversed(list(gates.items())):
-        if wire in wires:
-            wires.update(literal >> 1 for literal in reads)
-    return {wire: gate for wire, gate in gates.items() if wire in wires}
+    """The gates that the literals depend on, in the order of their wires."""
+    wires, pending = set(), list(literals)
+    while pending:
+        wire = pending.pop() >> 1
+        if wire not in wires and wire in gates:
+            wires.add(wire)
+            pending += gates[wire][1]
+    return {wire: gates[wire] for wire in sorted(wires)}
 
 
 def wires_under(gates: Mapping[int, Gate], literals: Sequence[int]) -> set[int]:

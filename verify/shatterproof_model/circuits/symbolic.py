@@ -1,5 +1,6 @@
 """Symbolic bits and integers, which record a circuit as Python operators combine them."""
 
+import functools
 import operator
 from collections.abc import Iterable, Sequence
 from typing import NoReturn, SupportsIndex
@@ -169,6 +170,21 @@ class Builder:
             return on & self.bit(then) | ~on & self.bit(otherwise)
         except TypeError:
             return on * then + ~on * otherwise
+
+    def select(self, index: Value, bits: Sequence[Value]) -> Bit:
+        """`bits[index]`, or 0 if the index is negative or too large."""
+        least, weights = arithmetic.normalised(self.number(index).terms)
+        span = sum(weights.values())
+        digits = Number(self, weights).residue_bits(1 << span.bit_length())
+        # Each half of the digits is decoded once, so that an item costs one gate.
+        half = len(digits) // 2
+        is_low = functools.cache(functools.partial(self.spells, digits[:half]))
+        groups: dict[int, list[Bit]] = {}
+        for amount, bit in enumerate(map(self.bit, bits), -least):
+            if 0 <= amount <= span:
+                high, low = divmod(amount, 1 << half)
+                groups.setdefault(high, []).append(is_low(low) & bit)
+        return self.any(self.spells(digits[half:], k) & self.any(groups[k]) for k in groups)
 
     def circuit(
         self, outputs: Sequence[Bit], member: Bit | None = None, classifier: bool = False

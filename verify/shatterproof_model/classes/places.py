@@ -19,7 +19,7 @@ def place_count(cls: FunctionClass) -> int:
         return cls.circuit.parameter_bits
     if cls.weights:
         return cls.n * cls.n
-    if cls.dynamical and cls.factors:
+    if cls.dynamical and cls.base and cls.factors:
         return cls.n
     raise InputError(f"{cls.name} is neither a circuit nor a network, so it has no templates")
 

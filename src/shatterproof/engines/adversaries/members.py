@@ -82,18 +82,20 @@ class ThresholdMembers(OnBits):
         self.step_cost = 8 + cls.n
 
     def load(self, functions: Sequence[Function]) -> int | None:
-        n = self.cls.n
-        entries = [
-            (copy * n + i, copy * n + j, row[j])
-            for copy, matrix in enumerate(functions)
-            for i, row in enumerate(matrix)
-            for j in itertools.compress(range(n), row)
-        ]
-        self.rows, self.columns, self.weights = np.array(entries, np.int64).reshape(-1, 3).T
+        n, starts, columns, weights = self.cls.n, [], list[int](), list[int]()
+        for copy, matrix in enumerate(functions):
+            for row in matrix:
+                read = list(itertools.compress(range(n), row)) or [0]  # numpy sums no empty run
+                starts.append(len(columns))
+                columns += [copy * n + j for j in read]
+                weights += [row[j] for j in read]
+        self.starts, self.columns = np.array(starts), np.array(columns)
+        self.weights = np.array(weights, np.int16)
         return None
 
     def images(self, states: Bits) -> Bits:
-        inputs = np.bincount(self.rows, self.weights * states.ravel()[self.columns], states.size)
+        terms = self.weights * states.ravel().take(self.columns)
+        inputs = np.add.reduceat(terms, self.starts, dtype=np.int16)
         return (inputs > 0).astype(np.uint8).reshape(states.shape)
 
 
