@@ -218,6 +218,16 @@ KINDS = {
         "followed the network for all choices of the free edges at once, and tested that each "
         "first matters in its own round",
     ),
+    ("rule-template", "lower"): Kind(
+        trees.rule_template,
+        "tested, for all the paths at once, that each witness is a member and that each bit first "
+        "matters in its own round",
+    ),
+    ("example-tree", "lower"): Kind(
+        trees.example_tree,
+        "tested that each witness is a member and gives its stream's answers as the game demands, "
+        "and that the two answers at each fork differ",
+    ),
     ("chain", "lower"): Kind(
         trees.chain, "tested the vectors against a dual basis, which shows them independent"
     ),

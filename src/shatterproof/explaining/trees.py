@@ -1,16 +1,19 @@
-"""The adversaries of the Evolution game: a tree, a template and a chain."""
+"""The adversaries that fork: trees, templates and chains."""
 
 from collections.abc import Iterator
 
 from shatterproof.explaining.document import Blocks, listed
 from shatterproof.explaining.parameters import Witnesses, partial
+from shatterproof.words.games import bracketed
 from shatterproof.words.members import describe_member
 from shatterproof.words.numbers import count, raised
 from shatterproof.words.titles import chain_vector, indexed
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.problem import Problem
-from shatterproof_model.terms import Json, Value
+from shatterproof_model.terms import Function, Json, Value
+from shatterproof_verify.proofs.strategy import label
 from shatterproof_verify.proofs.template import read_template
+from shatterproof_verify.templates import read_rule_template
 
 LISTED_FORKS = 3
 
@@ -99,6 +102,70 @@ def template(problem: Problem, bound: Value, proof: Json) -> Blocks:
         for t, (i, j, _) in network.free.items()
     )
     yield listed(rounds, len(network.free))
+
+
+def rule_template(problem: Problem, bound: Value, proof: Json) -> Blocks:
+    cls, k = problem.cls, int(bound)
+    template = read_rule_template(cls, k, proof)
+    yield _opening(problem, bound, _state(cls, proof["start"]))
+    yield (
+        f"A path of {count(k, 'bit')} chooses its witness, which gives 2{raised(str(k))} members. "
+        "On the path of zeros it is:"
+    )
+    usual = template.member([0] * k)
+    yield listed(lines := describe_member(cls, usual), len(lines))
+    yield (
+        "Each bit has a round. No state before that round depends on it, and the state of that "
+        "round does, whatever the other bits are. So the round is a fork, which reveals it. Set "
+        "alone, each bit changes the witness to this:"
+    )
+
+    def change(bit: int, t: int) -> str:
+        own = _settings(cls, template.member([int(j == bit) for j in range(k)]))
+        changed = (new for new, old in zip(own, settings, strict=True) if new != old)
+        return f"round {t}: {'; '.join(changed)}"
+
+    settings = _settings(cls, usual)
+    yield listed(map(change, range(k), proof["rounds"]), k)
+
+
+def _settings(cls: FunctionClass, member: Function) -> list[str]:
+    """A member in small pieces. For a user's circuit, each is one number that was declared."""
+    if not cls.captions.bits:
+        return list(map(str, describe_member(cls, member)))
+    pieces = []
+    for name, value in cls.captions.declared(member).items():
+        if type(value) is list:
+            pieces += [f"{name}[{i}] = {entry}" for i, entry in enumerate(value)]
+        else:
+            pieces.append(f"{name} = {value}")
+    return pieces
+
+
+def example_tree(problem: Problem, bound: Value, proof: Json) -> Blocks:
+    cls, rules = problem.cls, problem.rules
+    but = f", but for at most {count(rules.errors, 'round')}" * bool(rules.errors)
+    yield (
+        f"On every line of play the adversary reaches {count(int(bound), 'fork')}. At a fork it "
+        "has two answers for one point, and it shows one that the learner did not predict. The "
+        f"certificate lists {count(2 ** int(bound), 'stream')}, each with a witness: a member that "
+        f"gives its answers{but}. With “x → y” for the answer y at the point x, they begin:"
+    )
+
+    def rows(node: Json, depth: int) -> Iterator[str]:
+        rounds = (" → ".join(bracketed(problem, label(z)) for z in row) for row in node["rounds"])
+        text, then = "  " * depth + "; ".join(rounds), ", and then " * bool(node["rounds"])
+        if "witness" in node:
+            member = describe_member(cls, cls.function(node["witness"]))
+            yield f"{text}{'. ' * bool(then)}Witness: {'; '.join(map(str, member))}"
+        elif depth == LISTED_FORKS:
+            yield f"{text}{then}{count(int(bound) - depth, 'more fork')}"
+        else:
+            yield f"{text}{then}a fork:"
+            for child in node["children"]:
+                yield from rows(child, depth + 1)
+
+    yield listed(rows(proof["root"], 0), 0)
 
 
 def chain(problem: Problem, bound: Value, proof: Json) -> Blocks:

@@ -66,33 +66,58 @@ def read_witness(cls: FunctionClass, raw: Any) -> Function:
 
 
 def read_weights(cls: FunctionClass, raw: Any) -> Filling:
-    """The entries of a threshold matrix that are not 0. The matrix may be outside the class."""
-    n, rows = cls.n, raw.tolist() if hasattr(raw, "tolist") else raw
+    """The entries of a threshold matrix that are not 0, sooner than `read_witness` gives them."""
+    weights, rows = cls.weights, raw.tolist() if hasattr(raw, "tolist") else raw
+    assert weights
     is_plain = type(rows) in (list, tuple) and {*map(type, rows)} <= {list, tuple}
-    if cls.own_member or not is_plain or {len(rows), *map(len, rows)} != {n}:
-        rows = read_witness(cls, raw)
+    found = None
+    if is_plain and not cls.own_member and {len(rows), *map(len, rows)} == {cls.n}:
+        found = _nonzero(rows)
+        for (i, j), weight in found.items():
+            is_mirrored = not weights.symmetric or found.get((j, i)) == weight
+            if not (type(weight) in (int, bool) and weights.allows(i, j, weight) and is_mirrored):
+                found = None
+                break
+    if found is None:
+        found = _nonzero(read_witness(cls, raw))
+    return {i * cls.n + j: int(weight) for (i, j), weight in found.items()}
+
+
+def _nonzero(rows: Sequence[Sequence[Any]]) -> dict[tuple[int, int], Any]:
     found = {}
     for i, row in enumerate(rows):
-        for j in itertools.islice(itertools.compress(itertools.count(), row), n - row.count(0)):
-            found[i * n + j] = row[j]
-    return dict(zip(found, _integers(list(found.values())), strict=True))
+        columns = itertools.compress(itertools.count(), row)
+        for j in itertools.islice(columns, len(row) - row.count(0)):  # so a sparse row ends early
+            found[i, j] = row[j]
+    return found
 
 
 def _parameter_bits(cls: FunctionClass, count: int, given: list[int]) -> Function:
     """Integers may stand for their bits, unless the count leaves that in doubt."""
-    declared = [(w, low) for _, entries, w, low in cls.captions.bits for _ in range(entries)]
+    declared = [] if len(given) == count else _declared(tuple(map(tuple, cls.captions.bits)))
     if len(declared) == len(given) != count == sum(width for width, _ in declared):
-        bits = []
+        bits = list[int]()
         for value, (width, low) in zip(given, declared, strict=True):
             if not 0 <= value - low < 1 << width:
                 raise InputError(f"{value} is outside its parameter's range")
-            bits += [value - low >> place & 1 for place in range(width)]
+            bits += _digits(value - low, width)
         return tuple(bits)
     if len(given) != count:
         raise InputError(f"it has {len(given)} numbers, and the circuit {count} parameter bits")
     if strays := set(given) - {0, 1}:
         raise InputError(f"a parameter bit must be 0 or 1, not {min(strays)}")
     return tuple(given)
+
+
+@functools.lru_cache(1)
+def _declared(declarations: tuple[tuple[str, int, int, int], ...]) -> list[tuple[int, int]]:
+    """The width and the least value of each parameter."""
+    return [(width, low) for _, entries, width, low in declarations for _ in range(entries)]
+
+
+@functools.lru_cache(1 << 12)
+def _digits(number: int, width: int) -> tuple[int, ...]:
+    return tuple([number >> place & 1 for place in range(width)])
 
 
 def _listed(raw: Any) -> list[Any]:
@@ -120,13 +145,16 @@ def _plain(raw: Any) -> Any:
 
 def _integers(raw: Any) -> list[int]:
     """The entries of lists nested in any way."""
-    items = _plain(raw)
-    items = items if type(items) is list else [items]
+    items = [raw]
     while (kinds := set(map(type, items))) - {int}:
-        if list not in kinds:
-            stray = next(item for item in items if type(item) is not int)
-            raise InputError(f"{brief(stray)} is not an integer")
-        items = list(itertools.chain.from_iterable(x if type(x) is list else [x] for x in items))
+        if kinds <= {list, tuple}:
+            items = list(itertools.chain.from_iterable(items))
+        elif kinds <= {int, list, tuple}:
+            items = [entry for x in items for entry in ([x] if type(x) is int else x)]
+        else:
+            items = list(map(_plain, items))
+            if strays := [item for item in items if type(item) not in (int, list)]:
+                raise InputError(f"{brief(strays[0])} is not an integer")
     return items
 
 

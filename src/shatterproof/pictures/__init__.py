@@ -7,9 +7,10 @@ from shatterproof.pictures.canvas import Canvas, shorten
 from shatterproof.pictures.chain import draw_chain
 from shatterproof.pictures.game import draw_game
 from shatterproof.pictures.page import playable_page
+from shatterproof.pictures.states import is_binary
 from shatterproof.pictures.strategy import draw_duel, draw_strategy
-from shatterproof.pictures.template import draw_template
-from shatterproof.pictures.tree import MAX_DEPTH, draw_tree
+from shatterproof.pictures.template import draw_rule_template, draw_template
+from shatterproof.pictures.tree import MAX_DEPTH, WHOLE_DEPTH, draw_tree
 from shatterproof.planner.certificates import CertificateLike, certificate_data
 from shatterproof.play.adversaries import Opponent, load_adversary
 from shatterproof.play.learners import LearnerLike
@@ -82,6 +83,8 @@ def draw(
         canvas = draw_game(simulate(data, learner, seed=seed))
     elif depth is None and adversary.proof["kind"] == "template":
         canvas = draw_template(adversary, seed)
+    elif depth is None and _is_large_rule_template(adversary):
+        canvas = draw_rule_template(adversary, seed)
     elif depth is None and adversary.proof["kind"] == "chain":
         canvas = draw_chain(adversary)
     else:
@@ -92,6 +95,11 @@ def draw(
     if output is not None:
         picture.save(output)
     return picture
+
+
+def _is_large_rule_template(adversary: Opponent) -> bool:
+    is_large = adversary.lower > WHOLE_DEPTH and is_binary(adversary.problem.cls)
+    return is_large and adversary.proof["kind"] == "rule-template"
 
 
 def _format(path: PathLike) -> str:

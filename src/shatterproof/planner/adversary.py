@@ -99,7 +99,7 @@ class Hearing:
             proof = self._template() or proof
         for _ in range(0 if proof else BATCHES - 1):
             self._test()
-        if self.bounds.upper is not None and self.forks > self.bounds.upper:
+        if not proof and self.bounds.upper is not None and self.forks > self.bounds.upper:
             self.bounds.tested = None
             limit = f"{self.problem.symbol} is at most {self.bounds.upper}"
             raise Flaw(f"no path that was drawn fails, but some other must, since {limit}")

@@ -22,7 +22,7 @@ def has_lines(problem: Problem, proof: Json) -> bool:
     """Otherwise the proof is a trajectory tree, or the measure is not a game's value."""
     if proof["kind"] == "zero":
         return problem.is_game and not plain_adversary_serves(problem.rules)
-    return proof["kind"] in ("strategy", "littlestone-tree", "induction")
+    return proof["kind"] in ("strategy", "littlestone-tree", "example-tree", "induction")
 
 
 class Lines:

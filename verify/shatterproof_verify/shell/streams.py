@@ -19,9 +19,11 @@ from shatterproof_verify.certificate import Certificate
 from shatterproof_verify.proofs.strategy import label
 from shatterproof_verify.proofs.template import read_template
 from shatterproof_verify.rejection import Rejected, items, require, whole
+from shatterproof_verify.shell.examples import lines_of
 from shatterproof_verify.shell.lines import Lines, has_lines
 from shatterproof_verify.shell.own_values import OwnValues
 from shatterproof_verify.shell.stream_files import COLUMNS, GAME_COLUMNS, Record
+from shatterproof_verify.templates import read_rule_template
 
 MAX_ENTRY = 10**4000  # Python refuses to print or read integers much longer
 
@@ -63,7 +65,7 @@ def check_streams(certificate: Certificate, records: Iterable[Record], poll: Pol
     problem, proof = certificate.problem, certificate.proofs["lower"]
     columns: Sequence[str] = COLUMNS
     if has_lines(problem, proof):
-        columns, check = GAME_COLUMNS, partial(_check_line, Lines(certificate, poll))
+        columns, check = GAME_COLUMNS, partial(_check_line, lines_of(certificate, poll))
     else:
         playable = problem.is_game and proof["kind"] in ROUTES
         require(playable, "proof kind", f"a {proof['kind']} proof has no streams")
@@ -187,6 +189,17 @@ def _template(problem: Problem, proof: Json) -> Route:
     return route
 
 
+def _rule_template(problem: Problem, proof: Json) -> Route:
+    template = read_rule_template(problem.cls, len(proof["rounds"]), proof)
+
+    def route(path: str, witness: Function) -> tuple[Sequence[State], list[int]]:
+        member = template.member(list(map(int, path)))
+        require(witness == member, "path", "the witness is not the path's member")
+        return [template.start], proof["rounds"]
+
+    return route
+
+
 def _chain(problem: Problem, proof: Json) -> Route:
     maps, scale, basis = problem.cls.linear, proof["scale"], list(map(dict, proof["basis"]))
     assert maps is not None
@@ -207,4 +220,10 @@ def _zero(problem: Problem, proof: Json) -> Route:
     return lambda path, witness: ([], [])
 
 
-ROUTES = {"tree": _tree, "template": _template, "chain": _chain, "zero": _zero}
+ROUTES = {
+    "tree": _tree,
+    "template": _template,
+    "rule-template": _rule_template,
+    "chain": _chain,
+    "zero": _zero,
+}

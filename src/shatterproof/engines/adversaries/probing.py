@@ -21,7 +21,8 @@ from shatterproof_model.terms import Poll
 MOST_BITS = 10  # on which a node's rule, or failing that one place of it, may depend
 FLIPPING_WORK = 1 << 27  # places read, in flipping the bits one at a time
 MOST_WORK = 1 << 32
-BASES, SCREENINGS, CONFIRMATIONS, MOST_BISECTIONS = 5, 200, 24, 200
+BASES, SCREENINGS, MOST_BISECTIONS = 5, 200, 200
+CONFIRMING_WORK, FEWEST_CONFIRMATIONS, MOST_CONFIRMATIONS = 1 << 23, 24, 1000
 
 Changes = dict[int, dict[int, int]]  # by node and place: where a witness differs from the base's
 Part = tuple[int, int | None]  # a node, and one of its places or all of them
@@ -55,7 +56,10 @@ class Prober:
         """None if some rule depends on too many bits."""
         if not self._find_bits():
             return None
-        for path in itertools.islice(self.draws, CONFIRMATIONS):
+        affordable = max(FEWEST_CONFIRMATIONS, CONFIRMING_WORK // (self.size + 1))
+        for path in itertools.islice(
+            self.draws, min(affordable, MOST_CONFIRMATIONS, 4 << self.forks)
+        ):
             self._sample(path)
         bisections = 0
         while (parts := self._parts()) is not None:

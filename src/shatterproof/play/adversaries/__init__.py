@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from shatterproof.planner.certificates import CertificateLike, certificate_data
-from shatterproof.play.adversaries import chain, template, tree
+from shatterproof.play.adversaries import chain, rule_template, template, tree
 from shatterproof.play.adversaries.forks import Fork, ForkLine
 from shatterproof_model.errors import InputError
 from shatterproof_model.games.rounds import Round
@@ -13,7 +13,8 @@ from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Function, Json, Label, Value
 from shatterproof_verify.certificate import Certificate
 from shatterproof_verify.proofs import check_side
-from shatterproof_verify.shell.lines import Lines, has_lines
+from shatterproof_verify.shell.examples import lines_of
+from shatterproof_verify.shell.lines import has_lines
 
 
 class Line(Protocol):
@@ -52,6 +53,7 @@ class Line(Protocol):
 # For each kind of trajectory tree: its root, given the problem and the proof.
 ROOTS: dict[str, Callable[[Problem, Json], Fork]] = {
     "chain": chain.root,
+    "rule-template": rule_template.root,
     "template": template.root,
     "tree": tree.root,
     "zero": tree.only_leaf,
@@ -82,7 +84,7 @@ def load_adversary(source: CertificateLike) -> Opponent:
     bound, proof = certificate.bounds["lower"], certificate.proofs["lower"]
     kind = check_side(problem, "lower", bound, proof, lambda: None)
     if has_lines(problem, proof):
-        return Opponent(problem, bound, proof, Lines(certificate).root)
+        return Opponent(problem, bound, proof, lines_of(certificate).root)
     if kind not in ROOTS:
         raise InputError(f"a {kind} proof cannot be played; solve with another engine")
     root = ROOTS[kind](problem, proof)

@@ -1,16 +1,18 @@
-"""Many paths of a small template at once, as one array of matrices."""
+"""Many paths of a template at once: in the lanes of its circuit, or as an array of matrices."""
 
 import itertools
 from collections.abc import Iterable, Iterator
 
 from shatterproof.play.adversaries import Opponent
+from shatterproof.play.adversaries.rule_template import RulePlayer
 from shatterproof.play.streaming.records import Stream, follow
 from shatterproof_verify.proofs.template import Template, read_template
 
 # Past these sizes dense matrices lose to the template's own sparse walk.
 MAX_NODES, MAX_ROUNDS = 64, 4096
 MAX_INPUT = 1 << 24  # 32-bit floats add whole numbers exactly up to here
-BATCH_ENTRIES = 1 << 17
+BATCH_ENTRIES, LANE_ENTRIES = 1 << 17, 1 << 22
+MOST_LANES = 512
 
 
 def follow_all(adversary: Opponent, paths: Iterable[str]) -> Iterator[Stream]:
@@ -21,9 +23,22 @@ def follow_all(adversary: Opponent, paths: Iterable[str]) -> Iterator[Stream]:
         weight = sum(abs(entry.weight) for entry in [*template.fixed, *template.free.values()])
         if template.weights.n <= MAX_NODES and rounds <= MAX_ROUNDS and weight <= MAX_INPUT:
             return _in_batches(template, rounds, iter(paths))
+    if adversary.proof["kind"] == "rule-template" and adversary.lower:
+        return _in_lanes(RulePlayer(problem, adversary.proof), problem.horizon, iter(paths))
     root = adversary.forks
     assert root
     return (follow(problem, root, path) for path in paths)
+
+
+def _in_lanes(player: RulePlayer, horizon: int | None, paths: Iterator[str]) -> Iterator[Stream]:
+    start, forced = player.template.start, tuple(player.rounds)
+    rounds = horizon or forced[-1]
+    lanes = max(1, min(MOST_LANES, LANE_ENTRIES // (len(start) * rounds)))
+    while batch := list(itertools.islice(paths, lanes)):
+        bits = [tuple(map(int, path)) for path in batch]
+        streams = zip(*player.flow(bits, start, rounds), strict=True)
+        for path, own, states in zip(batch, bits, streams, strict=True):
+            yield Stream(path, (start, *states), player.template.member(own), forced)
 
 
 def _in_batches(template: Template, rounds: int, paths: Iterator[str]) -> Iterator[Stream]:
