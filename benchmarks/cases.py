@@ -38,6 +38,7 @@ def beside_cpp(name: str, value: int, long: bool = False) -> Case:
     return solved(options, value, baseline=baseline, baseline_expect=f"^{value}$", long=long)
 
 
+OWN = "python:examples/adversaries"
 GROUPS = {
     "Start-up": [
         Case("--help", "Usage"),
@@ -179,6 +180,17 @@ GROUPS = {
         Case("check 'C <= 5*n' threshold:n=1..40", "refuted", code=1),
         Case("hunt threshold:n=10 --json", '"lower": 14,'),
         Case("hunt threshold:n=256 --json", '"lower": 14399,'),
+        *(
+            Case(f"hunt {cls} --adversary examples/adversaries/{adversary}", expected)
+            for cls, adversary, expected in [
+                (f"{OWN}/permutations.py:shuffles,n=14", "permutations.py:walk", "13, verified"),
+                (f"{OWN}/permutations.py:shuffles,n=100", "permutations.py:walk", "99, tested"),
+                (f"{OWN}/juntas.py:juntas,n=157", "juntas.py:tapes", "315, verified"),
+                ("threshold:n=802,degree=2", "degree.py:rings", "1605, verified"),
+                ("gf:n=8 --errors 1", "one_error.py:de_bruijn", "11, verified"),
+                ("threshold:n=32 --measure L", "littlestone.py:rows", "800, tested"),
+            ]
+        ),
         Case(
             "simulate certificates/threshold-n32-template.json"
             " --learner examples/edge_learner.py:EdgeLearner --json",

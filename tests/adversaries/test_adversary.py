@@ -209,6 +209,12 @@ def diagonal(**more):
     )
 
 
+def test_a_search_that_cannot_start_loses_no_adversary():
+    points = np.eye(30, dtype=int)[:1]
+    one = Adversary(forks=1, witness=lambda path: np.diag(path * 30), points=lambda path: points)
+    assert shatterproof.hunt("threshold:n=30", measure="L", adversary=one, budget=0).lower >= 1
+
+
 def lying(lies):
     """The zero matrix serves, if it may be wrong in each round that shows a 1."""
     return Adversary(start=(0,), forks=lies, witness=lambda _: [[0]], answers=lambda p: [*zip(p)])

@@ -25,7 +25,6 @@ CASES = [
     slow("permutations.py:shuffles,n=100", "permutations.py:walk", {}, 99, TESTED),
     slow("juntas.py:juntas,n=157", "juntas.py:tapes", {}, 315, "rule-template"),
     slow("threshold:n=802,degree=2", "degree.py:rings", {}, 1605, "rule-template"),
-    slow("gf:n=8", "one_error.py:de_bruijn", {"errors": 1}, 11, "example-tree"),
     slow("one_error.py:linear,n=8", "one_error.py:de_bruijn", {"errors": 1}, 11, "example-tree"),
     slow("threshold:n=32", "littlestone.py:rows", {"measure": "L"}, 800, TESTED),
 ]

@@ -140,7 +140,7 @@ class Plan:
         try:
             methods = choose(self.bounds.problem)
         except InputError:
-            if not self._builds_on_plain:
+            if not (self._builds_on_plain or self.adversary):
                 raise
             return
         polls = itertools.count()
