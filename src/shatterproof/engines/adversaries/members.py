@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from shatterproof.engines.lanes import Bits, Layers, Wires
+from shatterproof_model.circuits.circuit import Circuit
 from shatterproof_model.circuits.split import SplitCircuit
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.terms import Function, State
@@ -52,12 +53,13 @@ class OnBits(Members):
 
 
 class CircuitMembers(OnBits):
-    def __init__(self, cls: FunctionClass) -> None:
+    """The circuit is the class's own, or one for some of its members."""
+
+    def __init__(self, cls: FunctionClass, circuit: Circuit) -> None:
         super().__init__(cls)
-        assert cls.circuit
-        self.circuit, split = cls.circuit, SplitCircuit(cls.circuit)
+        self.circuit, split = circuit, SplitCircuit(circuit)
         self.per_function, self.per_step = Layers(split.per_function), Layers(split.per_step)
-        self.size = cls.circuit.parameter_bits + split.function_clauses // 64
+        self.size = circuit.parameter_bits + split.function_clauses // 64
         self.step_cost = 8 + cls.n + split.step_clauses // 512
 
     def load(self, functions: Sequence[Function]) -> int | None:
@@ -101,5 +103,5 @@ class ThresholdMembers(OnBits):
 
 def members_of(cls: FunctionClass) -> Members:
     if cls.circuit:
-        return CircuitMembers(cls)
+        return CircuitMembers(cls, cls.circuit)
     return ThresholdMembers(cls) if cls.weights and cls.weights.complete else Members(cls)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from shatterproof_model.classes.circuit import CircuitClass
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Function, Json, Vector
 from shatterproof_verify.templates import read_rule_template
@@ -25,7 +24,7 @@ class RulePlayer:
     def _members(self) -> "CircuitMembers":
         from shatterproof.engines.adversaries.members import CircuitMembers
 
-        return CircuitMembers(CircuitClass(template_circuit(self.template, lambda: None)))
+        return CircuitMembers(self.template.cls, template_circuit(self.template, lambda: None))
 
     def flow(self, paths: Sequence[Vector], state: Vector, rounds: int) -> Iterator[list[Vector]]:
         """For each round from this state, the state on each path."""
