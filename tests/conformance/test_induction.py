@@ -39,9 +39,8 @@ def proves_just(problem, value, compile):
     step = TINY if problem.is_fractional else 1
     assert judged(problem, compile, upper=value)
     assert value == 0 or "best reply" in judged(problem, compile, upper=value - step).reason
-    if not problem.rules.errors:
-        assert judged(problem, compile, lower=value, upper=value)
-        assert "best reply" in judged(problem, compile, lower=value + step).reason
+    assert judged(problem, compile, lower=value)
+    assert "best reply" in judged(problem, compile, lower=value + step).reason
 
 
 @functools.cache
@@ -60,13 +59,16 @@ def random_game(seed):
         record["resets"] = options["resets"] = draw.randint(1, 2)
     if not coins and draw.random() < 0.5:
         record["errors"] = options["errors"] = 1 if cls.n else draw.randint(1, 2)
+    if not (coins or chained) and draw.random() < 0.6:
+        record["proper"] = options["proper"] = True
     if not coins and cls.n and cls.dynamical and draw.random() < 0.4:
         record["loss"], options["loss"] = hamming, "hamming"
     elif not coins and draw.random() < 0.5:
         _, answers = answers_of(cls, record["picker"])
-        moves = list(range(draw.randint(2, 4)))
-        losses = {(m, y): draw.choice([0, 1, 2, Fraction(1, 3)]) for m in moves for y in answers}
-        losses |= {(draw.choice(moves), y): 0 for y in answers}
+        moves = None if "proper" in record else list(range(draw.randint(2, 4)))
+        costs = [0, 1, 2, Fraction(1, 3)]
+        losses = {(m, y): draw.choice(costs) for m in moves or answers for y in answers}
+        losses |= {(draw.choice(moves or [y]), y): 0 for y in answers}
         record |= {"moves": moves, "loss": lambda move, y: losses[move, y]}
         options["game"] = Game(moves, record["loss"])
     horizon = draw.choice([None, None, 1, 2, 3, 4])
@@ -105,6 +107,7 @@ def solved(name, **options):
         ("gf:n=3,rank=1", {"measure": "M"}),
         ("gf:n=2,q=3", {"loss": "hamming"}),
         ("disjunction:n=4,k=2", {"measure": "RL"}),
+        ("disjunction:n=4,k=2", {"proper": True}),
     ],
 )
 def test_twins_and_alike_nodes_lose_nothing(name, options, compile):
@@ -151,7 +154,7 @@ def test_a_search_that_outgrows_its_memory_proves_nothing(monkeypatch, compile):
     [
         {"observe": "0"},
         {"bandit": True},
-        {"measure": "L", "proper": True},
+        {"measure": "RL", "proper": True},
         {"measure": "SD"},
         {"measure": "DS"},
         {"measure": "G", "horizon": 2},
@@ -168,9 +171,8 @@ def test_it_proves_nothing_of_a_game_that_it_does_not_play(options):
         assert judged(problem, False, **{side: bound}).reason.startswith("proof kind")
 
 
-@pytest.mark.parametrize("options", [{"errors": 1}, {"measure": "RM", "horizon": 2}])
-def test_some_games_have_only_an_upper_bound(options):
-    [problem] = get_problems("threshold:n=2", **options)
+def test_a_regret_has_only_an_upper_bound():
+    [problem] = get_problems("threshold:n=2", measure="RM", horizon=2)
     assert judged(problem, False, upper=100)
     assert judged(problem, False, lower=0).reason.startswith("proof kind")
 
@@ -186,7 +188,7 @@ def forced(line):
 
 
 def test_the_adversary_that_it_builds_forces_the_value():
-    games = [game for game in map(random_game, range(60)) if not game[0].rules.errors]
+    games = list(map(random_game, range(60)))
     games += [solved("threshold:n=3", measure="M"), solved("threshold:n=3,degree=1", measure="RL")]
     games.append(solved("threshold:n=3", measure="M", start="1,0,1", resets=1, horizon=3))
     games.append(solved("threshold:n=3", start="0,1,1", loss="hamming"))
@@ -196,7 +198,16 @@ def test_the_adversary_that_it_builds_forces_the_value():
         assert forced(lines.root) == value
 
 
-@pytest.mark.parametrize("options", [{"measure": "M"}, {"measure": "L"}, {"loss": "hamming"}])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"measure": "M"},
+        {"measure": "L"},
+        {"loss": "hamming"},
+        {"errors": 1, "resets": 1},
+        {"measure": "L", "proper": True},
+    ],
+)
 def test_its_adversary_is_played_drawn_and_exported(tmp_path, options):
     problem, value = solved("threshold:n=2", **options)
     raw = certificate(problem, lower=value, upper=value)

@@ -78,9 +78,12 @@ class ListedSpaces(VersionSpaces):
         self.everything = (1 << len(functions)) - 1
         self.partition = cache(self._partition)
 
+    def images(self, state: State) -> Iterable[State]:
+        return map(self.apply, self.functions, itertools.repeat(state))
+
     def _partition(self, state: State) -> dict[State, int]:
         givers: dict[State, list[int]] = defaultdict(list)
-        for position, image in enumerate(map(self.apply, self.functions, itertools.repeat(state))):
+        for position, image in enumerate(self.images(state)):
             givers[image].append(position)
         return {image: _mask_at(positions) for image, positions in givers.items()}
 
@@ -132,6 +135,18 @@ class TabledFactor(Factor):
         images = self.cells[self._pattern(state) :: len(self.tables[0])][::-1]
         marks = (b"1".rjust(value + 1, b"0").ljust(256, b"0") for value in range(self.values))
         return [int(images.translate(mark), 2) for mark in marks]
+
+
+class ListedProduct(ListedSpaces):
+    """The list is of every choice of one rule for each node, so each rule need be stepped once."""
+
+    def __init__(self, factors: Sequence[Factor], apply: Callable[[Function, State], State]):
+        super().__init__(list(itertools.product(*[factor.rules for factor in factors])), apply)
+        self.factors = factors
+
+    def images(self, state: State) -> Iterable[State]:
+        x = vector(state)
+        return itertools.product(*[[int(f.step(r, x)) for r in f.rules] for f in self.factors])
 
 
 class FactorSpaces(VersionSpaces):

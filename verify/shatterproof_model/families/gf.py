@@ -17,7 +17,8 @@ from shatterproof_model.classes.higher_order import ORDER, HigherOrder
 from shatterproof_model.classes.matrices import LinearMaps
 from shatterproof_model.errors import InputError, TooLarge
 from shatterproof_model.keys import NODES, Key
-from shatterproof_model.terms import Function, Poll, vector
+from shatterproof_model.spaces import Factor, ListedProduct, VersionSpaces
+from shatterproof_model.terms import Function, Poll, Vector, vector
 
 KEYS = {"n": NODES, "q": Key(default=2, least=2, most=2**32), "rank": Key(), "order": ORDER}
 MAX_PRODUCTS = MAX_LISTED_MATRICES = 1 << 16
@@ -32,10 +33,20 @@ class FieldMatrices(LinearMaps):
 
     def members(self) -> Sequence[Function]:
         n, rank = self.n, self.linear.rank
-        if n > 4 or self.base ** (n * n) > MAX_LISTED_MATRICES:
-            raise TooLarge(f"{self.name} has more than {MAX_LISTED_MATRICES} matrices to list")
-        matrices = itertools.product(map(vector, self.states()), repeat=n)
+        matrices = itertools.product(self._rows(), repeat=n)
         return [w for w in matrices if rank == n or self.linear.rank_of(w) <= rank]
+
+    def _rows(self) -> list[Vector]:
+        if self.n > 4 or self.base ** (self.n * self.n) > MAX_LISTED_MATRICES:
+            raise TooLarge(f"{self.name} has more than {MAX_LISTED_MATRICES} matrices to list")
+        return list(map(vector, self.states()))
+
+    @cached_property
+    def spaces(self) -> VersionSpaces:
+        if self.linear.rank < self.n:
+            return super().spaces
+        node = Factor(self._rows(), self.linear.ring.dot, range(self.n), self.base)
+        return ListedProduct([node] * self.n, self.apply)
 
     @cached_property
     def coding(self) -> Coding:

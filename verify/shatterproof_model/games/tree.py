@@ -11,7 +11,13 @@ from shatterproof_model.errors import TooLarge
 from shatterproof_model.games.lies import Lies
 from shatterproof_model.games.rounds import Choose, Guess, Pick, ProperGuess, Round
 from shatterproof_model.games.rules import Rules, zero_one
-from shatterproof_model.spaces import ListedSpaces, Space, VersionSpaces
+from shatterproof_model.spaces import (
+    FactorSpaces,
+    ListedProduct,
+    ListedSpaces,
+    Space,
+    VersionSpaces,
+)
 from shatterproof_model.terms import Function, Label, Poll, State, Value
 
 MAX_LISTED_FUNCTIONS = 1 << 16
@@ -46,6 +52,10 @@ class GameTree:
         cls, spaces = self.cls, self.cls.spaces
         if spaces.count(spaces.everything) > MAX_LISTED_FUNCTIONS:
             raise TooLarge(f"{cls.name} has more than {MAX_LISTED_FUNCTIONS} functions to list")
+        if isinstance(spaces, ListedSpaces):
+            return spaces
+        if type(spaces) is FactorSpaces:
+            return ListedProduct(spaces.factors, cls.apply)
         return ListedSpaces(list(spaces.members(spaces.everything)), cls.apply)
 
     @cached_property
@@ -63,7 +73,7 @@ class GameTree:
 
     @cached_property
     def images(self) -> list[State]:
-        """A label that no member gives serves the adversary only if they all give the same one."""
+        """Where a player picks the points, a table's labels are those that it uses, if several."""
         labels = sorted(self.cls.labels)
         are_states = self.rules.on_trajectory or (self.cls.dynamical and len(labels) < 2)
         return self.points if are_states else labels

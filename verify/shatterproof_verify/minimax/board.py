@@ -1,18 +1,19 @@
 """A game as flat tables. Points, answers and moves are numbered in the game's order.
 
 A class is a product of nodes, each with its own rules. Any other class is one node, whose rules
-are the members and whose values are the answers.
+are the members and whose values are the answers. An example is numbered by its point, and then by
+its answer.
 """
 
 import itertools
 import math
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.games.rules import hamming, zero_one
-from shatterproof_model.games.tables import MAX_CELLS, Table
+from shatterproof_model.games.tables import Table
 from shatterproof_model.games.tree import GameTree
 from shatterproof_model.spaces import Factor, VersionSpaces
 from shatterproof_model.terms import Label, Poll, State, Vector, vector
@@ -38,8 +39,10 @@ class Board(NamedTuple):
 
     on_trajectory: int
     forgets: int  # the learner forgets a round that costs it nothing
-    moves: int  # none under the zero-one loss, where the moves are the answers
-    losses: Words  # by move and answer
+    proper: int  # its moves are members, and the adversary replies with an example
+    labels: int  # of the replies to a move: the answers, or the examples
+    moves: int  # none if they are the answers under the zero-one loss
+    losses: Words  # by move and label
     stake: int  # the most that a round costs
     halving_stake: int  # the most that it costs for each node whose rules it halves
 
@@ -67,10 +70,10 @@ class Tables:
         rules = self.rules
         if rules.view or rules.feedback or rules.gaps or rules.regret:
             return "the learner must hear every answer, and a member must explain them"
-        if rules.proper or rules.picker == "learner":
-            return "the learner must do no more than guess at a given point"
-        if rules.randomized and (rules.errors or rules.loss is not zero_one):
-            return "a randomized learner needs the zero-one loss, and no errors"
+        if rules.picker == "learner":
+            return "the learner must not pick the points"
+        if rules.randomized and (rules.errors or rules.proper or rules.loss is not zero_one):
+            return "a randomized learner must be improper, with the zero-one loss and no errors"
         if rules.errors and self.cls.order > 1:
             return "errors need a system of order 1"
         if not self.pruning.can_follow:
@@ -84,15 +87,21 @@ class Tables:
         words = (max(self.everything).bit_length() + 63) // 64 * (rules.errors + 1)
         if len(game.points) * len(self.radices) * max(self.radices) * words > MAX_WORDS:
             raise TooLarge(f"{self.cls.name} has too many states and rules to tabulate")
-        if rules.loss is not zero_one and len(game.moves) * len(game.answers) > MAX_CELLS:
-            raise TooLarge(f"the moves times the answers are past the limit of {MAX_CELLS}")
+        moves = self.everything[0].bit_count() if rules.proper else len(game.moves)
+        if (rules.proper or rules.loss is not zero_one) and moves * self.labels > MAX_WORDS:
+            raise TooLarge(f"the moves times the replies are past the limit of {MAX_WORDS}")
         if self.stake > MAX_LOSS or rules.resets > MAX_RESETS:
             raise TooLarge("the losses are too fine, or the resets too many")
+
+    @property
+    def _needs_members(self) -> bool:
+        """An error is the whole member's, and so is a proper move."""
+        return bool(self.rules.errors or self.rules.proper)
 
     @cached_property
     def factors(self) -> Sequence[Factor] | None:
         cls = self.cls
-        if self.rules.errors or not cls.dynamical:  # an error is the whole member's
+        if self._needs_members or not cls.dynamical:
             return None
         if cls.linear and cls.linear.rank == cls.n and cls.base:  # any rows make a member
             rows = list(cls.states())
@@ -105,7 +114,7 @@ class Tables:
 
     @cached_property
     def listed(self) -> VersionSpaces:
-        return self.game.listed if self.rules.errors else self.cls.distinct_spaces(self.game.poll)
+        return self.game.listed if self._needs_members else self.cls.distinct_spaces(self.game.poll)
 
     @cached_property
     def everything(self) -> list[int]:
@@ -139,6 +148,20 @@ class Tables:
         return {answer: number for number, answer in enumerate(self.game.answers)}
 
     @cached_property
+    def labels(self) -> int:
+        return len(self.game.answers) * (len(self.game.points) if self.rules.proper else 1)
+
+    def _losses(self) -> Iterator[list[int]]:
+        """By move and label, in units."""
+        game, loss, unit = self.game, self.rules.loss, self.unit
+        costs = cache(lambda move: [int(loss(move, answer) * unit) for answer in game.answers])
+        if self.rules.proper:
+            for moves in game.member_labels.values():
+                yield [cost for point in game.points for cost in costs(moves[point])]
+        elif loss is not zero_one:
+            yield from map(costs, game.moves)
+
+    @cached_property
     def unit(self) -> int:
         """What makes every loss whole."""
         rows = self.rules.loss.rows.values() if isinstance(self.rules.loss, Table) else ()
@@ -164,10 +187,9 @@ class Tables:
             for parts in column:
                 for part in parts + [0] * (values - len(parts)):
                     gives.extend(machine.split(part, width) * (rules.errors + 1))
-        moves = [] if rules.loss is zero_one else game.moves
-        for move in moves:
+        for costs in self._losses():
             poll()
-            losses.extend([int(rules.loss(move, y) * self.unit) for y in game.answers])
+            losses.extend(costs)
 
         # Alike nodes can be put back in any order, so an answer tells no twins apart.
         coordinates = self.cls.n if self._has_twins() else 0
@@ -186,7 +208,9 @@ class Tables:
             strides=machine.words(math.prod(self.radices[:node]) for node in range(nodes)),
             on_trajectory=int(rules.on_trajectory),
             forgets=int(self.pruning.forgets),
-            moves=len(moves),
+            proper=int(rules.proper),
+            labels=self.labels,
+            moves=len(losses) // self.labels,
             losses=losses,
             stake=self.stake,
             halving_stake=1 if self.factors and rules.loss is hamming else self.stake,
@@ -207,8 +231,10 @@ class Tables:
 
     def _has_twins(self) -> bool:
         cls, game = self.cls, self.game
-        usable = cls.interchangeable_nodes and not isinstance(self.rules.loss, Table)
-        return usable and cls.n <= MAX_TWINS and (not cls.dynamical or game.answers == game.points)
+        if self.rules.proper or isinstance(self.rules.loss, Table):
+            return False
+        usable = cls.interchangeable_nodes and cls.n <= MAX_TWINS
+        return usable and (not cls.dynamical or game.answers == game.points)
 
     def _swaps(self) -> list[int]:
         swaps = []

@@ -28,6 +28,7 @@ from shatterproof_verify.minimax.frames import (
     descend,
     halvings,
     has_room,
+    list_examples,
     list_picks,
     reach_fork,
     row,
@@ -83,7 +84,8 @@ def _open(board: Board, memory: Memory, stack: Words, frame: int) -> int:
     if _needs_no_search(board, stack, frame):
         return PASSES
     picking, spare = stack[frame + PICKING], stack[frame + SPARE]
-    if not picking and (not reach_fork(board, stack, frame) or _has_come_round(stack, frame)):
+    at_point = not (picking or board.proper)
+    if at_point and (not reach_fork(board, stack, frame) or _has_come_round(stack, frame)):
         return PASSES
     known = recall(memory, stack, frame) if is_kept(board, stack, frame) else 0
     if known and UNKNOWN < memory.records[known + ENOUGH] <= spare:
@@ -94,6 +96,8 @@ def _open(board: Board, memory: Memory, stack: Words, frame: int) -> int:
         list_picks(board, stack, frame)
         stack[frame + CURSOR] = stack[frame + MOVE] = 0
     else:
+        if board.proper:
+            list_examples(board, stack, frame)
         for reply in range(stack[frame + REPLIES]):
             stack[row(board, frame, reply) + FAILED] = -1
         _choose_move(board, stack, frame)
@@ -106,15 +110,15 @@ def _needs_no_search(board: Board, stack: Words, frame: int) -> bool:
     spare, left = stack[frame + SPARE], stack[frame + LEFT]
     if left != ENDLESS and left * board.stake <= spare:
         return True
-    if board.span == board.width:
+    if board.span == board.width and not board.proper:
         return halvings(board, stack, frame) * board.halving_stake <= spare
-    rounds, levels = spare // board.stake + 1, board.span // board.width
-    if rounds > MAX_VOLUME_ROUNDS:
-        return False
-    counts = row(board, frame, 0)
+    counts, levels, suspects = row(board, frame, 0), board.span // board.width, 0
     for level in range(levels):
         stack[counts + level] = rules_left(board, stack, frame + SPACE + level * board.width)
-    return is_outgrown(stack, counts, levels, rounds)
+        suspects += stack[counts + level]
+    if board.proper:
+        return (suspects - 1) * board.stake <= spare
+    return is_outgrown(stack, counts, levels, min(spare // board.stake + 1, MAX_VOLUME_ROUNDS))
 
 
 @helper
@@ -138,10 +142,10 @@ def _remember(board: Board, memory: Memory, stack: Words, frame: int, verdict: i
 
 @helper
 def _loss(board: Board, stack: Words, frame: int, move: int, reply: int) -> int:
-    """Under the zero-one loss, a move is the number of the reply that it predicts."""
+    """With no table of losses, a move is the number of the reply that it predicts."""
     if not board.moves:
         return int(move != reply)
-    return board.losses[move * board.answers + stack[row(board, frame, reply) + LABEL]]
+    return board.losses[move * board.labels + stack[row(board, frame, reply) + LABEL]]
 
 
 @helper

@@ -1,7 +1,8 @@
 """The line of play that is being followed, as a stack of frames in one array.
 
 A frame holds a position, and then a row for each of the adversary's replies there. It is a round
-at a point, or else a pick: of any point, or between a jump and staying at its point.
+at a point, or else a pick: of any point, or between a jump and staying at its point. A proper
+learner's round is at every point at once.
 """
 
 from shatterproof_verify.flat import Words, bit_length, helper, popcount
@@ -40,7 +41,7 @@ def row(board: Board, frame: int, reply: int) -> int:
 @helper
 def has_room(board: Board, stack: Words, frame: int) -> bool:
     """For this frame and one more. Before its replies are listed, their rows may hold counts."""
-    return frame + 2 * row(board, 0, board.points + board.answers + board.span) <= stack[LENGTH]
+    return frame + 2 * row(board, 0, board.points + board.labels + board.span) <= stack[LENGTH]
 
 
 @helper
@@ -75,15 +76,15 @@ def giving(board: Board, point: int, node: int, value: int) -> int:
 
 
 @helper
-def list_answers(board: Board, stack: Words, frame: int) -> int:
-    """Each node takes any value that some rule fits. Return the number of answers."""
-    rows, count = row(board, frame, 0), 1
-    stack[rows + LABEL] = stack[rows + FIRST] = 0
+def list_answers(board: Board, stack: Words, frame: int, point: int, rows: int) -> int:
+    """Each node takes any value that some rule fits. Return the number of rows written."""
+    count = 1
+    stack[rows + LABEL], stack[rows + FIRST] = point * board.answers if board.proper else 0, 0
     for node in range(board.nodes):
         rules, before = frame + SPACE + node * board.span, count
         first_value = first_size = 0
         for value in range(board.values):
-            gives, size = giving(board, stack[frame + POINT], node, value), 0
+            gives, size = giving(board, point, node, value), 0
             for word in range(board.span):
                 size += popcount(fitting(board, stack, rules, gives, word))
             if size and not first_size:
@@ -108,14 +109,24 @@ def reach_fork(board: Board, stack: Words, frame: int) -> bool:
     while stack[frame + LEFT] and stack[frame + POINT] != landmark:
         if steps & (steps + 1) == 0:  # ever further apart, so that a cycle of any length meets one
             landmark = stack[frame + POINT]
-        stack[frame + REPLIES] = list_answers(board, stack, frame)
+        rows = row(board, frame, 0)
+        stack[frame + REPLIES] = list_answers(board, stack, frame, stack[frame + POINT], rows)
         if stack[frame + REPLIES] > 1 or not board.on_trajectory:
             return stack[frame + REPLIES] > 1
-        stack[frame + POINT] = stack[row(board, frame, 0) + LABEL]
+        stack[frame + POINT] = stack[rows + LABEL]
         if stack[frame + LEFT] != ENDLESS:
             stack[frame + LEFT] -= 1
         steps += 1
     return False
+
+
+@helper
+def list_examples(board: Board, stack: Words, frame: int) -> None:
+    """Even where all agree, since a proper learner may name a member that is ruled out."""
+    count = 0
+    for point in range(board.points):
+        count += list_answers(board, stack, frame, point, row(board, frame, count))
+    stack[frame + REPLIES] = count
 
 
 @helper
@@ -145,7 +156,9 @@ def descend(board: Board, stack: Words, frame: int, spare: int) -> int:
     if stack[frame + PICKING]:
         _pick(board, stack, frame, child, reply)
     else:
-        _answer(board, stack, frame, child, stand_in(board, reply, stack[frame + TIED]))
+        point = reply // board.answers if board.proper else stack[frame + POINT]
+        answer = reply % board.answers if board.proper else reply
+        _answer(board, stack, frame, child, point, stand_in(board, answer, stack[frame + TIED]))
     stack[WORK] += board.nodes * board.span
     return child
 
@@ -173,18 +186,20 @@ def stand_in(board: Board, answer: int, tied: int) -> int:
 
 
 @helper
-def _answer(board: Board, stack: Words, frame: int, child: int, answer: int) -> None:
+def _answer(board: Board, stack: Words, frame: int, child: int, point: int, answer: int) -> None:
     spent = stack[frame + SPARE] - stack[child + SPARE]
     for node in range(board.nodes):
         value, rules = board.digits[answer * board.nodes + node], SPACE + node * board.span
-        gives = giving(board, stack[frame + POINT], node, value)
+        gives = giving(board, point, node, value)
         for word in range(board.span):
             stack[child + rules + word] = fitting(board, stack, frame + rules, gives, word)
             spent |= stack[child + rules + word] ^ stack[frame + rules + word]
     stack[child + WAITED] = int(spent == 0)
     stack[child + TIED] = stack[frame + TIED] & board.answer_ties[answer]
     stack[child + POINT] = answer if board.on_trajectory else ANYWHERE
-    stack[child + PICKING] = int(stack[frame + RESETS] > 0 or not board.on_trajectory)
+    stack[child + PICKING] = int(
+        stack[frame + RESETS] > 0 or not (board.on_trajectory or board.proper)
+    )
     if stack[child + LEFT] != ENDLESS:
         stack[child + LEFT] -= 1
     if board.alike:

@@ -23,7 +23,7 @@ def is_kept(board: Board, stack: Words, frame: int) -> bool:
     """Each other frame has few replies, or only one way in."""
     if stack[frame + PICKING]:
         return stack[frame + POINT] == ANYWHERE
-    return board.on_trajectory == 1
+    return board.on_trajectory == 1 or board.proper == 1
 
 
 @helper

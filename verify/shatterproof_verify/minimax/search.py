@@ -28,7 +28,7 @@ class TooFine(Exception):
 class Place(NamedTuple):
     """A position, in the board's terms."""
 
-    space: tuple[int, ...]  # by node, the mask of its rules
+    space: tuple[int, ...]  # by node and number of spare errors, the mask of its rules
     point: int
     picking: bool
     resets: int
@@ -48,7 +48,8 @@ class Search:
 
         # To pick the start is to pick any point, and a jump before its round would gain nothing.
         resets, tied = tables.rules.resets, (1 << MAX_TWINS) - 1
-        self.opening = Place(tuple(tables.everything), ANYWHERE, True, resets, horizon, tied)
+        space = tuple(tables.everything) * (tables.rules.errors + 1)  # with errors, one node
+        self.opening = Place(space, ANYWHERE, not board.proper, resets, horizon, tied)
         if tables.game.start is not None:
             start = tables.cls.index(tables.game.start)
             tied = board.point_ties[start]
@@ -77,10 +78,7 @@ class Search:
             frames.RESETS: place.resets,
             frames.LEFT: ENDLESS if place.left is None else place.left,
         }
-        levels = board.span // board.width
-        space = [
-            w for rules in place.space for w in self.machine.split(rules, board.width) * levels
-        ]
+        space = [word for rules in place.space for word in self.machine.split(rules, board.width)]
         for field, word in [*root.items(), *enumerate(space, frames.SPACE)]:
             stack[ROOT + field] = word
         stack[frames.TOP] = ROOT

@@ -35,8 +35,6 @@ def _tables(problem: Problem, side: str, poll: Poll) -> Tables | None:
     tables = Tables(problem.game(poll))
     reason = tables.obstacle()
     require(reason is None, "proof kind", f"{refusal}: {reason}")
-    # The search shows that an adversary exists, but not for how long it should wait.
-    require(side == "upper" or not problem.rules.errors, "proof kind", refusal)
     tables.limit_size()
     return tables
 

@@ -9,7 +9,7 @@ import math
 from collections.abc import Collection, Iterable
 
 from shatterproof_model.errors import InputError, TooLarge
-from shatterproof_model.games.rounds import Guess, Round
+from shatterproof_model.games.rounds import Choose, Round
 from shatterproof_model.games.tree import Position
 from shatterproof_model.problem import Problem
 from shatterproof_model.spelling import read_label, read_value
@@ -169,7 +169,7 @@ class Strategy:
     def _worst_reply(self, turn: Round, move: Label, rest: dict[Label, Worth]) -> Worth:
         """A deterministic learner's move is known to the adversary."""
         self.game.poll()
-        told = isinstance(turn, Guess) and not self.game.rules.feedback
+        told = not (isinstance(turn, Choose) or self.game.rules.feedback)  # a reply is a choice
         outcomes = (turn.outcome(move, choice) for choice in (rest if told else turn.choices))
         return max((loss + rest[reply] for reply, loss in outcomes if reply in rest), default=0)
 

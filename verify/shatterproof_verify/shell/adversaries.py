@@ -1,5 +1,7 @@
 """The adversary behind an `induction`, as a strategy whose nodes are worked out when first used."""
 
+import itertools
+import operator
 from abc import ABC, abstractmethod
 from fractions import Fraction
 
@@ -65,6 +67,7 @@ class InducedAdversary(Strategy, ABC):
         if (node := self.numbers.setdefault((choice, need), len(self.nodes))) == len(self.nodes):
             [(state, _)], picking, resets, *_ = choice.position
             place = known if state is None else self._at(known, self.game.cls.index(state))
+            picking = picking and not self.game.rules.proper
             place = place._replace(picking=picking, resets=resets, left=choice.left)
             self.nodes.append((place, need))
             self.odds.append({})
@@ -76,14 +79,18 @@ class InducedAdversary(Strategy, ABC):
         tied = place.tied & self.search.board.point_ties[point]
         return place._replace(point=point, picking=False, tied=tied)
 
-    def _after(self, place: Place, answer: Label) -> Place:
+    def _after(self, place: Place, reply: Label) -> Place:
         tables, rules = self.search.tables, self.game.rules
-        number, column = tables.numbers[answer], tables.column(self.game.points[place.point])
-        nodes = zip(place.space, column, tables.digits[number], strict=True)
+        point, answer = reply if rules.proper else (self.game.points[place.point], reply)
+        number = tables.numbers[answer]
+        right = map(operator.getitem, tables.column(point), tables.digits[number])
+        space = map(operator.and_, place.space, itertools.cycle(right))
+        if rules.errors:  # those that are wrong move down a level
+            space = map(operator.or_, space, (*place.space[1:], 0))
         return Place(
-            tuple([alive & parts[value] for alive, parts, value in nodes]),
+            tuple(space),
             number if rules.on_trajectory else ANYWHERE,
-            place.resets > 0 or not rules.on_trajectory,
+            place.resets > 0 or not (rules.on_trajectory or rules.proper),
             place.resets,
             place.left and place.left - 1,
             place.tied & self.search.board.answer_ties[number],
@@ -91,22 +98,30 @@ class InducedAdversary(Strategy, ABC):
 
     def _like_after(self, place: Place, answer: Label) -> Place:
         """The place of the same worth that the search has met."""
+        if self.game.rules.proper:  # it has no twins
+            return self._after(place, answer)
         number = stand_in(self.search.board, self.search.tables.numbers[answer], place.tied)
         return self._after(place, self.game.answers[number])
 
     def _pick(self, place: Place, need: Value) -> Label:
-        """A point, or None for no jump."""
+        """A point, or None for no jump. Under errors, to put off a jump may be to wait for ever."""
         if place.point != ANYWHERE:
-            if self._forces(self._at(place, place.point), need):
+            jump = place._replace(point=ANYWHERE, resets=place.resets - 1)
+            is_hasty = self.game.rules.errors and self._forces(jump, need)
+            if not is_hasty and self._forces(self._at(place, place.point), need):
                 return None
-            place = place._replace(resets=place.resets - 1)
+            place = jump
         rises = self.search.board.point_rises
         points = ((x, at) for at, x in enumerate(self.game.points) if not rises[at] & place.tied)
         return next(x for x, at in points if self._forces(self._at(place, at), need))
 
 
 class ForcingAdversary(InducedAdversary):
-    """It has an answer to each move of a deterministic learner."""
+    """It has an answer to each move of a deterministic learner.
+
+    It waits, with an answer that costs nothing and rules nothing out, only if no other will do. So
+    it cannot wait for ever: a learner could then go round with it, and pay nothing.
+    """
 
     def _begin(self, tables: Tables, bound: Value, poll: Poll) -> tuple[Value, Search]:
         return bound, forced(tables, self.horizon, bound, poll, Effort())[1]
@@ -116,11 +131,13 @@ class ForcingAdversary(InducedAdversary):
 
     def _answers(self, place: Place, need: Value, turn: Round) -> dict[Label, Value]:
         kept: dict[Label, Value] = {}
+        after = {y: self._like_after(place, y) for y in turn.after}
         for move in turn.after if self.pruning.is_plain_guess(turn) else turn.moves:
             rest = {y: need - loss for y, loss in turn.replies(move).items()}
             if not any(later >= rest[y] for y, later in kept.items()):
-                costliest = sorted(rest, key=rest.__getitem__)
-                y = next(y for y in costliest if self._forces(self._like_after(place, y), rest[y]))
+                waiting_last = sorted(rest, key=lambda y: after[y].space == place.space)
+                costliest = sorted(waiting_last, key=rest.__getitem__)
+                y = next(y for y in costliest if self._forces(after[y], rest[y]))
                 kept[y] = max(0, rest[y])
         return {y: kept[y] for y in turn.after if y in kept}
 
