@@ -1,6 +1,7 @@
 """The checker's own search, in Python and compiled, against plain enumeration and forgeries."""
 
 import functools
+import itertools
 import json
 import random
 from fractions import Fraction
@@ -16,8 +17,12 @@ from shatterproof_model.errors import TooLarge
 from shatterproof_model.games.rules import hamming
 from shatterproof_verify.certificate import Certificate
 from shatterproof_verify.checker import Watch, check
+from shatterproof_verify.flat import Effort, Machine
 from shatterproof_verify.minimax import search
+from shatterproof_verify.minimax.board import Tables
+from shatterproof_verify.proofs import induction
 from shatterproof_verify.proofs.induction import covers
+from shatterproof_verify.shell import switch
 from shatterproof_verify.shell.lines import Lines
 
 INDUCTION, TINY = {"kind": "induction"}, Fraction(1, 10**30)
@@ -43,12 +48,26 @@ def proves_just(problem, value, compile):
     assert "best reply" in judged(problem, compile, lower=value + step).reason
 
 
+def interchangeable_network(draw):
+    """Two nodes of three values, or three bits. Each reads itself, and the sum of the others."""
+    n, q = draw.choice([(2, 3), (3, 2)])
+    states = [x[::-1] for x in itertools.product(range(q), repeat=n)]
+    tables = [draw.choices(range(q), k=q * q * n) for _ in range(draw.randint(2, 3 - (n == 3)))]
+    nodes = []
+    for i in range(n):
+        rules = {"".join(str(t[x[i] + q * (sum(x) - x[i])]) for x in states) for t in tables}
+        nodes.append({"inputs": list(range(n)), "values": q, "rules": sorted(rules)})
+    return get_class({"family": "rules", "nodes": nodes, "structure": {"interchangeable": True}})
+
+
 @functools.cache
 def random_game(seed):
     """A problem that an induction covers, and its value by the definition."""
     draw = random.Random(seed)
     coins, chained = draw.random() < 0.3, draw.random() < 0.7
-    if draw.random() < 0.3:
+    if (kind := draw.random()) < 0.15:
+        cls = interchangeable_network(draw)
+    elif kind < 0.4:
         cls = get_class(draw.choice(NETWORKS if chained else [*NETWORKS, "disjunction:n=3,k=2"]))
     else:
         size = draw.randint(2, 4)
@@ -71,9 +90,9 @@ def random_game(seed):
         losses |= {(draw.choice(moves or [y]), y): 0 for y in answers}
         record |= {"moves": moves, "loss": lambda move, y: losses[move, y]}
         options["game"] = Game(moves, record["loss"])
-    horizon = draw.choice([None, None, 1, 2, 3, 4])
+    horizon = draw.choice([None, None, 1, 2, 3, 4] if cls.state_count <= 4 else [2, 3])
     [problem] = get_problems(cls, horizon=horizon, **options)
-    value = record_value(cls, horizon or (16 if coins else 40), **record)
+    value = record_value(cls, horizon or (40 if chained and not coins else 16), **record)
     return problem, Fraction(value).limit_denominator(10**5) if problem.is_fractional else value
 
 
@@ -84,6 +103,38 @@ def random_game(seed):
 def test_it_proves_the_value_of_the_definition_and_nothing_better(seeds, compile):
     for seed in seeds:
         proves_just(*random_game(seed), compile)
+
+
+class GuardedWords(list):
+    """What compiled code takes on trust."""
+
+    def __getitem__(self, index):
+        assert index >= 0
+        return super().__getitem__(index)
+
+    def __setitem__(self, index, word):
+        assert index >= 0
+        assert -(2**63) <= word < 2**63
+        super().__setitem__(index, word)
+
+
+class NarrowMachine(Machine):
+    word_bits = 3
+
+    def words(self, values):
+        return GuardedWords(values)
+
+    def zeros(self, length):
+        return GuardedWords([0] * length)
+
+
+@pytest.mark.parametrize(
+    "seeds", [range(15), pytest.param(range(15, 300), marks=pytest.mark.slow)], ids=["few", "many"]
+)
+def test_the_kernels_keep_inside_their_arrays_and_words(monkeypatch, seeds):
+    monkeypatch.setattr(switch, "Machine", NarrowMachine)
+    for seed in seeds:
+        proves_just(*random_game(seed), False)
 
 
 @functools.cache
@@ -114,7 +165,7 @@ def test_twins_and_alike_nodes_lose_nothing(name, options, compile):
     proves_just(*solved(name, **options), compile)
 
 
-@both_machines
+@pytest.mark.parametrize("compile", [pytest.param(False, marks=pytest.mark.slow), True])
 @pytest.mark.parametrize(
     ("name", "options", "value"),
     [
@@ -139,7 +190,20 @@ def test_a_denominator_that_would_overflow_is_left_to_python():
     [problem] = get_problems(table(rows), "M", start=table(rows).table.states[0])
     value = 1 - Fraction(1, 2 ** (size - 1))
     proves_just(problem, value, True)
-    assert "numba" not in str(judged(problem, True, upper=value))
+
+
+def test_any_worth_may_be_left_to_python(monkeypatch):
+    monkeypatch.setattr(Tables, "_finest", lambda tables: 2)
+    proves_just(*solved("threshold:n=3", measure="M", resets=1), True)
+    proves_just(*solved("disjunction:n=4,k=2", measure="RL"), True)
+
+
+def test_a_long_search_says_how_far_it_is():
+    [problem], shares = get_problems("threshold:n=4", measure="M"), []
+    effort = Effort(compile=False)
+    induction.upper(problem, 9, INDUCTION, lambda: shares.append(effort.share), effort)
+    assert shares == sorted(shares)
+    assert 0.5 < shares[-1] <= 1
 
 
 @both_machines

@@ -4,6 +4,7 @@ import functools
 import gzip
 import json
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -39,9 +40,8 @@ def proof_of(name, side):
 
 
 def on_both_machines(certificate):
-    """Only a learner's kernel is compiled here. The games' forgeries have their own tests."""
     verdict = verify(certificate, compile=False)
-    if '"learner"' in json.dumps(certificate):
+    if re.search('"(learner|induction)"', json.dumps(certificate)):
         compiled = verify(certificate, compile=True)
         assert (compiled.verified, compiled.reason) == (verdict.verified, verdict.reason)
     return verdict

@@ -1,4 +1,8 @@
-"""The exact worth of a position to a randomized learner, under the zero-one loss."""
+"""The exact worth of a position to a randomized learner, under the zero-one loss.
+
+A worth is two words, above and below the line. One that is too fine for words is worked out by the
+caller, and n/0 stands for the n-th of those.
+"""
 
 import math
 from collections.abc import Sequence
@@ -11,6 +15,7 @@ from shatterproof_verify.minimax.frames import (
     CURSOR,
     FIRST,
     LEFT,
+    MOVE,
     NEW,
     PARENT,
     PICKING,
@@ -33,6 +38,7 @@ from shatterproof_verify.minimax.memory import Memory, is_kept, recall, record
 
 UNSETTLED, SETTLED, TOO_FINE = range(3)
 ABOVE, BELOW = FIRST, SECOND  # in a row: the worth after that reply
+NUMBER = MOVE  # in a frame: that of its worth if it is too fine, or NEW until the caller gives one
 
 
 def weigh(board: Board, memory: Memory, stack: Words, budget: int) -> int:
@@ -47,7 +53,7 @@ def weigh(board: Board, memory: Memory, stack: Words, budget: int) -> int:
                 if not known:
                     if stack[frame + PICKING]:
                         list_picks(board, stack, frame)
-                    stack[frame + CURSOR] = 0
+                    stack[frame + CURSOR], stack[frame + NUMBER] = 0, NEW
                     continue
                 above, below = memory.records[known], memory.records[known + 1]
         elif stack[frame + CURSOR] < stack[frame + REPLIES]:
@@ -55,7 +61,8 @@ def weigh(board: Board, memory: Memory, stack: Words, budget: int) -> int:
             continue
         else:
             above, below = _worth(board, stack, frame)
-            if not below:
+            if not below and stack[frame + NUMBER] == NEW:
+                stack[TOP] = frame
                 return TOO_FINE
             if is_kept(board, stack, frame):
                 known = record(memory, stack, frame)
@@ -80,13 +87,15 @@ def _has_stakes(board: Board, stack: Words, frame: int) -> bool:
 
 @helper
 def _worth(board: Board, stack: Words, frame: int) -> tuple[int, int]:
-    """In lowest terms, from those of the replies. It is 0/0 if a word might overflow."""
+    """In lowest terms, from those of the replies; unless a word might overflow."""
     first, end, one = row(board, frame, 0), row(board, frame, stack[frame + REPLIES]), 1
     for reply in range(first, end, ROW):
+        if not stack[reply + BELOW]:
+            return stack[frame + NUMBER], 0
         if one % stack[reply + BELOW]:
             factor = stack[reply + BELOW] // _gcd(one, stack[reply + BELOW])
             if board.finest and one > board.finest // factor:
-                return 0, 0
+                return stack[frame + NUMBER], 0
             one *= factor
     above, below = 0, 1
     for reply in range(first, end, ROW):

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from fractions import Fraction
+from functools import cache
 from typing import NamedTuple
 
 from shatterproof_model.errors import TooLarge
@@ -21,10 +22,6 @@ MAX_SPARE = 1 << 60  # more than any game that is covered can cost
 FIRST_ROOM = 1 << 6
 
 
-class TooFine(Exception):
-    """A denominator is too large for compiled code."""
-
-
 class Place(NamedTuple):
     """A position, in the board's terms."""
 
@@ -37,8 +34,12 @@ class Place(NamedTuple):
 
 
 class Search:
-    def __init__(self, tables: Tables, horizon: int | None, machine: Machine, poll: Poll) -> None:
-        self.tables, self.machine, self.poll = tables, machine, poll
+    def __init__(
+        self, tables: Tables, horizon: int | None, machine: Machine, poll: Poll, effort: Effort
+    ) -> None:
+        self.tables, self.machine, self.poll, self.effort = tables, machine, poll, effort
+        self.runnable = cache(machine.runnable)
+        self.fine_worths: list[Fraction] = []
         self.board = board = tables.board(machine, poll)
         self.in_python = machine.word_bits is None
         key = frames.row(board, 0, 0) - frames.POINT
@@ -58,16 +59,34 @@ class Search:
     def forces(self, place: Place, need: Value) -> bool:
         """Whether the adversary can make every deterministic learner pay at least so much."""
         spare = min(math.ceil(need * self.tables.unit) - 1, MAX_SPARE)
-        return spare < 0 or self._run(deterministic.settle, place, spare) == deterministic.FAILS
+        if spare < 0:
+            return True
+        self._begin(place, spare)
+        return self._run(deterministic.settle) == deterministic.FAILS
 
     def worth(self, place: Place) -> Fraction:
         """What the best randomized learner pays."""
-        if self._run(randomized.weigh, place, 0) == randomized.TOO_FINE:
-            raise TooFine
-        return Fraction(self.stack[frames.ROOT_ABOVE], self.stack[frames.ROOT_BELOW])
+        self._begin(place, 0)
+        while self._run(randomized.weigh) == randomized.TOO_FINE:
+            self._weigh_finely(self.stack[frames.TOP])
+        return self._fraction(frames.ROOT_ABOVE, frames.ROOT_BELOW)
 
-    def _run(self, kernel: Callable[..., int], place: Place, spare: int) -> int:
-        board, stack, run = self.board, self.stack, self.machine.runnable(kernel)
+    def _weigh_finely(self, frame: int) -> None:
+        stack = self.stack
+        rows = (frames.row(self.board, frame, r) for r in range(stack[frame + frames.REPLIES]))
+        later = [self._fraction(row + randomized.ABOVE, row + randomized.BELOW) for row in rows]
+        worth = max(later) if stack[frame + frames.PICKING] else randomized.round_worth(later)
+        stack[frame + randomized.NUMBER] = len(self.fine_worths)
+        self.fine_worths.append(worth)
+
+    def _fraction(self, above: int, below: int) -> Fraction:
+        """The worth at these two places of the stack."""
+        if self.stack[below]:
+            return Fraction(self.stack[above], self.stack[below])
+        return self.fine_worths[self.stack[above]]
+
+    def _begin(self, place: Place, spare: int) -> None:
+        board, stack = self.board, self.stack
         root = {
             frames.TIED: place.tied,
             frames.PICKING: int(place.picking),
@@ -82,12 +101,26 @@ class Search:
         for field, word in [*root.items(), *enumerate(space, frames.SPACE)]:
             stack[ROOT + field] = word
         stack[frames.TOP] = ROOT
+
+    def _run(self, kernel: Callable[..., int]) -> int:
+        run = self.runnable(kernel)
+        budget = PYTHON_BUDGET if self.in_python else COMPILED_BUDGET
         while True:
             self.poll()
             self._make_room()
-            budget = PYTHON_BUDGET if self.in_python else COMPILED_BUDGET
-            if outcome := run(board, self.memory, stack, budget):
+            if outcome := run(self.board, self.memory, self.stack, budget):
                 return outcome
+            self.effort.report(self._share_done())
+
+    def _share_done(self) -> float:
+        """As if the replies at each position were equally hard."""
+        stack, frame, share = self.stack, self.stack[frames.TOP], 0.0
+        while True:
+            if stack[frame + frames.CURSOR] != frames.NEW:
+                share = (stack[frame + frames.CURSOR] + share) / stack[frame + frames.REPLIES]
+            if frame == ROOT:
+                return share
+            frame = stack[frame + frames.PARENT]
 
     def _make_room(self) -> None:
         stack, memory = self.stack, self.memory
@@ -97,7 +130,7 @@ class Search:
         if memory.stored[0] == memory.room:
             memory.records.extend(self._zeros(len(memory.records)))
             self.memory = memory._replace(room=2 * memory.room, slots=self._zeros(4 * memory.room))
-            self.machine.runnable(index_records)(self.memory, 0, memory.room)
+            self.runnable(index_records)(self.memory, 0, memory.room)
 
     def _zeros(self, length: int) -> Words:
         if 2 * length * (PYTHON_WORD if self.in_python else 1) > MAX_WORDS:
@@ -111,7 +144,7 @@ def forced(
     """Whether the value of a deterministic game is at least `need`, and the search that told."""
 
     def work(machine: Machine, poll: Poll) -> tuple[bool, Search]:
-        search = Search(tables, horizon, machine, poll)
+        search = Search(tables, horizon, machine, poll, effort)
         return search.forces(search.opening, need), search
 
     return on_best_machine(work, [deterministic.settle, index_records], effort, poll)
@@ -123,10 +156,7 @@ def weighed(
     """The value of a randomized game, and the search that found it."""
 
     def work(machine: Machine, poll: Poll) -> tuple[Fraction, Search]:
-        search = Search(tables, horizon, machine, poll)
+        search = Search(tables, horizon, machine, poll, effort)
         return search.worth(search.opening), search
 
-    try:
-        return on_best_machine(work, [randomized.weigh, index_records], effort, poll)
-    except TooFine:
-        return work(Machine(), poll)
+    return on_best_machine(work, [randomized.weigh, index_records], effort, poll)
