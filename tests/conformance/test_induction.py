@@ -26,7 +26,13 @@ from shatterproof_verify.shell import switch
 from shatterproof_verify.shell.lines import Lines
 
 INDUCTION, TINY = {"kind": "induction"}, Fraction(1, 10**30)
-NETWORKS = ["threshold:n=2", "threshold:n=2,symmetric=true", "gf:n=2", "voter:n=2,q=3"]
+NETWORKS = [
+    "threshold:n=2",
+    "threshold:n=2,symmetric=true",
+    "gf:n=2",
+    "gf:n=2,rank=1",
+    "voter:n=2,q=3",
+]
 both_machines = pytest.mark.parametrize("compile", [False, True])
 
 
@@ -60,14 +66,23 @@ def interchangeable_network(draw):
     return get_class({"family": "rules", "nodes": nodes, "structure": {"interchangeable": True}})
 
 
+def unlike_network(draw):
+    """Two nodes, each with rules of its own."""
+    values, nodes = [2, draw.choice([2, 3])], []
+    for q in values:
+        rules = {"".join(draw.choices("012"[:q], k=2 * values[1])) for _ in range(3)}
+        nodes.append({"inputs": [0, 1], "values": q, "rules": sorted(rules)})
+    return get_class({"family": "rules", "nodes": nodes})
+
+
 @functools.cache
 def random_game(seed):
     """A problem that an induction covers, and its value by the definition."""
     draw = random.Random(seed)
     coins, chained = draw.random() < 0.3, draw.random() < 0.7
-    if (kind := draw.random()) < 0.15:
-        cls = interchangeable_network(draw)
-    elif kind < 0.4:
+    if (kind := draw.random()) < 0.3:
+        cls = draw.choice([interchangeable_network, unlike_network])(draw)
+    elif kind < 0.55:
         cls = get_class(draw.choice(NETWORKS if chained else [*NETWORKS, "disjunction:n=3,k=2"]))
     else:
         size = draw.randint(2, 4)

@@ -103,7 +103,7 @@ class Search:
         stack[frames.TOP] = ROOT
 
     def _run(self, kernel: Callable[..., int]) -> int:
-        run = self.runnable(kernel)
+        run: Callable[..., int] = self.runnable(kernel)
         budget = PYTHON_BUDGET if self.in_python else COMPILED_BUDGET
         while True:
             self.poll()
