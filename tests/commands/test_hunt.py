@@ -77,7 +77,7 @@ def test_pulsers_force_what_they_promise(pulsing, exposing, workers):
     pulser, n = Pulser(pulsing, exposing, workers), 2 * sum(pulsing + exposing) + workers
     bounds = bounds_of(f"threshold:n={n},weights=signed")
     pulser.draft(10**6).report(bounds, n)
-    assert verified(bounds) == pulser.promise(10**6)
+    assert verified(bounds) == pulser.mistakes(10**6)
 
 
 def test_the_opening_imports_nothing_heavy():

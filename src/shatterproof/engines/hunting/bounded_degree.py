@@ -9,19 +9,16 @@ chooses a tape for each block of the word, and so is worth as many mistakes as t
 import functools
 import itertools
 import math
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from shatterproof.engines.hunting.counters import cycles
-from shatterproof.engines.hunting.templates import Draft
+from shatterproof.engines.hunting.templates import Draft, Menu
 
 MAX_MASKS = 4
+LONGEST_CUT = 8  # only words of up to so many bits are cut into blocks of several
 SLACK = 4  # how far from the ideal a ring's length is sought, to find one that is coprime
-
-
-class Node(NamedTuple):
-    rounds: tuple[int, ...]  # those that show the node's free bits, in order
-    reads: Callable[[int], list[int]]  # given the bits, of which the first shown is the lowest
 
 
 class Player(NamedTuple):
@@ -36,44 +33,29 @@ class Player(NamedTuple):
         visits, late = divmod(rounds, math.prod(self.masks))
         return min(self.outputs * self.word, self.outputs * visits + min(self.outputs, late))
 
-    @property
-    def on(self) -> list[int]:
-        """The nodes that are on at the start."""
-        firsts, _, base = cycles(list(self.masks))
-        playing = [base + place for tape, place in tapes(self.word, self.block).items() if tape & 1]
-        return [node for node in range(base) if node not in firsts] + playing
-
-    def nodes(self, rounds: int) -> list[Node]:
-        firsts, entries, base = cycles(list(self.masks))
-        period, places = math.prod(self.masks), tapes(self.word, self.block)
-        blocks = [(1 << self.block) - 1 << low for low in range(0, self.word, self.block)]
-
-        def fixed(source: int) -> Node:
-            return Node((), lambda bits: [source])
-
-        def output(i: int) -> Node:
-            times = range(i, min(rounds, period * self.word), period)
-            masks = [first + i % length for first, length in zip(firsts, self.masks, strict=True)]
-
-            def reads(bits: int) -> list[int]:
-                word = sum((bits >> b & 1) << t % self.word for b, t in enumerate(times))
-                return masks + [base + places[word & block] for block in blocks if word & block]
-
-            return Node(tuple(t + 1 for t in times), reads)
-
-        return [
-            *(fixed(source) for _, source, _ in sorted(entries)),
-            *(fixed(base + places[rotated(tape, self.word)]) for tape in places),
-            *map(output, range(self.outputs)),
-        ]
-
     def draft(self, rounds: int) -> Draft:
-        """Only for blocks of one bit, where each bit is an entry of its own."""
-        fixed, free = [], []
-        for i, (shown, reads) in enumerate(self.nodes(rounds)):
-            fixed += [[i, j, 1] for j in reads(0)]
-            free += [[t, i, reads(1 << b)[-1], 1] for b, t in enumerate(shown)]
-        return Draft(self.on, fixed, sorted(free))
+        firsts, fixed, base = cycles(list(self.masks))
+        period = math.prod(self.masks)
+        tape = {word: base + place for word, place in tapes(self.word, self.block).items()}
+        fixed += [[node, tape[rotated(word, self.word)], 1] for word, node in tape.items()]
+        free, menus = [], []
+        for i in range(self.outputs):
+            row, blocks = base + len(tape) + i, defaultdict[int, list[int]](list)
+            masks = zip(firsts, self.masks, strict=True)
+            fixed += [[row, first + i % length, 1] for first, length in masks]
+            for t in range(i, min(rounds, period * self.word), period):
+                blocks[t % self.word // self.block].append(t)
+            for times in blocks.values():
+                words = [0]
+                for t in times:
+                    words += [word | 1 << t % self.word for word in words]
+                if len(times) == 1:
+                    free.append([times[0] + 1, row, tape[words[1]], 1])
+                else:
+                    options = [[[row, tape[word], 1]] if word else [] for word in words]
+                    menus.append(Menu([t + 1 for t in times], options))
+        on = [node for node in range(base) if node not in firsts]
+        return Draft(on + [tape[word] for word in tape if word & 1], fixed, sorted(free), menus)
 
 
 def rotated(tape: int, length: int) -> int:
@@ -91,19 +73,16 @@ def tapes(length: int, block: int) -> dict[int, int]:
 
 
 @functools.lru_cache(256)
-def best_player(n: int, degree: int, rounds: int, longest: int = 1) -> Player | None:
-    """The player on at most n nodes that forces the most mistakes within `rounds`.
-
-    Only words of up to `longest` bits are cut into blocks of several bits.
-    """
-    return max(_players(n, degree, longest), key=lambda p: p.mistakes(rounds), default=None)
+def best_player(n: int, degree: int, rounds: int) -> Player | None:
+    """The player on at most n nodes that forces the most mistakes within `rounds`."""
+    return max(_players(n, degree), key=lambda p: p.mistakes(rounds), default=None)
 
 
-def _players(n: int, degree: int, longest: int) -> Iterator[Player]:
+def _players(n: int, degree: int) -> Iterator[Player]:
     for rings in range(1, min(degree - 1, MAX_MASKS) + 1):
         entries = degree - rings
         most = min(entries, n // 2)
-        for word in {*range(1, longest + 1), *range(max(1, most - SLACK), most + 1)}:
+        for word in {*range(1, LONGEST_CUT + 1), *range(max(1, most - SLACK), most + 1)}:
             block = math.ceil(word / entries)
             if (rest := n - len(tapes(word, block))) > 0:
                 for masks in _masks(rings, rest, word):

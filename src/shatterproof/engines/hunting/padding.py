@@ -3,32 +3,20 @@
 import functools
 
 from shatterproof.engines.evolution.trees import respelled
-from shatterproof.runtime.bounds import Bounds
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.classes.shapes import Weights
-from shatterproof_model.terms import Json
+from shatterproof_model.terms import Json, Vector
 
 
-def inherit(bounds: Bounds, earlier: Bounds) -> None:
-    """Take over the lower bound of the case before in a range, if it is better and applies."""
-    a, b, proof = earlier.problem, bounds.problem, earlier.proofs.get("lower")
-    if earlier.proved.get("lower", 0) <= bounds.lower or (a.horizon or 0) > (b.horizon or 0):
-        return
-    if a.cls is b.cls:
-        bounds.raise_lower(earlier.proved["lower"], proof)
-    elif _fits(a.cls.weights, b.cls.weights):
-        bounds.raise_lower(earlier.proved["lower"], padded(proof, b.cls))
-
-
-def _fits(small: Weights | None, large: Weights | None) -> bool:
+def fits(small: Weights | None, large: Weights | None) -> bool:
     if not (small and large and small.complete and large.complete):
         return False
     looser = small.signed <= large.signed and small.symmetric >= large.symmetric
     return looser and small.n <= large.n and small.degree <= large.degree
 
 
-def padded(proof: Json, cls: FunctionClass) -> Json:
-    """A tree or a template, on the nodes of `cls`."""
+def padded(proof: Json, cls: FunctionClass, start: Vector | None) -> Json | None:
+    """A tree or a template on the nodes of `cls`, unless it would not have the `start`."""
     n = cls.n
 
     @functools.cache
@@ -38,6 +26,26 @@ def padded(proof: Json, cls: FunctionClass) -> Json:
     def matrix(rows: Json) -> Json:
         return [vector(tuple(row)) for row in rows] + [vector(())] * (n - len(rows))
 
-    if proof["kind"] == "template":
-        return proof | {"start": vector(tuple(proof["start"]))}
-    return proof | {"root": respelled(proof["root"], lambda x: vector(tuple(x)), matrix)}
+    first = tuple(proof["root"]["states"][0] if proof["kind"] == "tree" else proof["start"])
+    if start not in (None, vector(first)):
+        return None
+    if proof["kind"] == "tree":
+        return proof | {"root": respelled(proof["root"], lambda x: vector(tuple(x)), matrix)}
+    if proof["kind"] == "rule-template":
+        if "steps" in proof:  # the refutation is of other clauses
+            return None
+        cells = [(*divmod(place, len(first)), rest) for place, *rest in proof["entries"]]
+        proof = proof | {"entries": [[i * n + j, *rest] for i, j, rest in cells]}
+    return proof | {"start": vector(first)}
+
+
+def rounds_of(proof: Json) -> int:
+    """The horizon that a tree or a template needs."""
+
+    def states(node: Json) -> int:
+        return len(node["states"]) + max(map(states, node.get("children", ())), default=0)
+
+    if proof["kind"] == "tree":
+        return states(proof["root"]) - 1
+    shown = proof["rounds"] if "rounds" in proof else [t for t, *_ in proof["free"]]
+    return int(max(shown, default=0))

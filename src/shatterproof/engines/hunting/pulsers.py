@@ -19,7 +19,7 @@ class Pulser(NamedTuple):
     exposing: tuple[int, ...]  # at least as many clocks as `pulsing`
     workers: int
 
-    def promise(self, rounds: int) -> float:
+    def mistakes(self, rounds: int) -> float:
         """The mistakes that it forces; about as many, if `rounds` cuts it short."""
         p, q = math.prod(self.exposing), math.prod(self.pulsing)
         return min(p, self.workers) * min(q, self.workers) * min(1, rounds // 2 / (p * q))
@@ -56,4 +56,4 @@ def best_pulser(n: int, rounds: int) -> Pulser | None:
         for (a, q, a_nodes), (b, p, b_nodes) in itertools.combinations(sized, 2)
         if a_nodes + b_nodes < n and math.gcd(p, q) == 1
     )
-    return max(pulsers, key=lambda pulser: pulser.promise(rounds), default=None)
+    return max(pulsers, key=lambda pulser: pulser.mistakes(rounds), default=None)
