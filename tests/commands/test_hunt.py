@@ -11,11 +11,12 @@ from hypothesis import strategies as st
 import shatterproof
 from enumeration import evolution_complexity, tables, wirings
 from shatterproof.commands.hunt import hunt
-from shatterproof.engines.hunting import annealing, wins
+from shatterproof.engines.hunting import wins
 from shatterproof.engines.hunting.constructions import opening
 from shatterproof.engines.hunting.counters import best_counters
 from shatterproof.engines.hunting.pulsers import Pulser
 from shatterproof.inputs.names import get_problems
+from shatterproof.planner.annealers import annealers
 from shatterproof.planner.certifying import certificate_of
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
@@ -123,7 +124,7 @@ def test_every_annealed_template_is_verified(cls, horizon, seed):
     bounds = bounds_of(cls, horizon)
     bounds.on_change = lambda bounds: found.append(verified(bounds) == bounds.lower)
     found = []
-    search = annealing.steps(bounds.problem.cls.weights, bounds, Run(), horizon, seed)
+    search = annealers(bounds, None, Run(), seed, jobs=1)[0]
     list(itertools.islice(taken(search), 5))
     assert all(found)
 

@@ -13,14 +13,17 @@ ROWS += [(3, 64, 92), (3, 130, 261), (3, 200, 456), (3, 802, 2965)]
 
 
 def assert_shows_each_bit_alone(player, n, degree, rounds):
-    nodes, rng = player.nodes(rounds), random.Random(n)
-    words = [rng.getrandbits(len(node.rounds)) for node in nodes]
-    rows = [node.reads(word) for node, word in zip(nodes, words, strict=True)]
-    shown = {t: (i, words[i] >> b & 1) for i, x in enumerate(nodes) for b, t in enumerate(x.rounds)}
-    assert len(nodes) <= n
+    draft, rng = player.draft(rounds), random.Random(n)
+    entries, shown = list(draft.fixed), {}
+    for times, options in [*draft.menus, *(([t], [[], [entry]]) for t, *entry in draft.free)]:
+        word = rng.getrandbits(len(times))
+        entries += options[word]
+        shown |= {t: (options[1][0][0], word >> b & 1) for b, t in enumerate(times)}
+    rows = [[j for row, j, _ in entries if row == i] for i in range(1 + max(entries)[0])]
+    assert len(rows) <= n
     assert max(map(len, rows)) <= degree
     assert len(shown) == player.mistakes(rounds)
-    outputs, on = range(len(nodes) - player.outputs, len(nodes)), set(player.on)
+    outputs, on = range(len(rows) - player.outputs, len(rows)), set(draft.on)
     for t in range(1, max(shown) + 1):
         on = {i for i, row in enumerate(rows) if not on.isdisjoint(row)}
         node, bit = shown.get(t, (None, 1))
@@ -29,7 +32,7 @@ def assert_shows_each_bit_alone(player, n, degree, rounds):
 
 @pytest.mark.parametrize(("degree", "n", "mistakes"), ROWS)
 def test_the_best_player_is_as_good_as_plain_rings(degree, n, mistakes):
-    player = best_player(n, degree, 1 << 20, longest=8)
+    player = best_player(n, degree, 1 << 20)
     assert player.mistakes(1 << 20) >= mistakes
     if n <= 200:
         assert_shows_each_bit_alone(player, n, degree, 1 << 20)

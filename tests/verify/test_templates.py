@@ -11,8 +11,8 @@ import shatterproof
 from enumeration import evolution_complexity, wirings
 from shatterproof import get_class
 from shatterproof.engines.evolution.trees import tree_from_streams
-from shatterproof.engines.hunting import annealing
 from shatterproof.engines.hunting.constructions import opening
+from shatterproof.planner.annealers import annealers
 from shatterproof.planner.certifying import certificate_of
 from shatterproof.play.adversaries import load_adversary
 from shatterproof.runtime.bounds import Bounds
@@ -98,8 +98,8 @@ def test_constructions_expand_into_full_trees(name):
 
 @pytest.mark.parametrize("name", ["n=6,weights=signed", "n=8,weights=signed,symmetric=true"])
 def test_synthesized_templates_expand_into_full_trees(name):
-    bounds = Bounds(Problem(cls := get_class(f"threshold:{name}")))
-    steps = annealing.steps(cls.weights, bounds, Run(), 9, seed=0)
+    bounds = Bounds(Problem(get_class(f"threshold:{name}"), horizon=9))
+    [steps] = annealers(bounds, None, Run(), seed=0, jobs=1)
     list(itertools.islice((step for step in steps if step is None or step.result()), 6))
     assert bounds.lower > 5
     assert_forks_as_promised(certificate_of(bounds))

@@ -1,5 +1,6 @@
 import json
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
@@ -9,7 +10,6 @@ from shatterproof.cli.printing import Format, Plot, check_printing, print_result
 from shatterproof.cli.progress import showing_progress
 from shatterproof.inputs.names import given_options, is_range
 from shatterproof_model.errors import InputError
-from shatterproof_model.resources import job_count
 
 
 @options.with_game_options
@@ -19,6 +19,10 @@ def command(
     horizon: options.Horizon = None,
     start: options.Start = None,
     adversary: options.Adversary = None,
+    extend: Annotated[
+        Path | None,
+        Option(metavar="CERTIFICATE", help="A result for a smaller class to begin from."),
+    ] = None,
     maximize: Annotated[
         str | None, Option(metavar="EXPRESSION", help='Over all:, the class with the most "L - C".')
     ] = None,
@@ -48,7 +52,7 @@ def command(
         "scheduler": scheduler,
         "checkpoint": checkpoint,
     }
-    single: dict[str, Any] = {"start": start, "adversary": adversary}
+    single: dict[str, Any] = {"start": start, "adversary": adversary, "extend": extend}
     shared |= game
     if maximize is not None:
         if measure is not None:
@@ -61,7 +65,7 @@ def command(
             maxima = maximize_each(name, maximize, horizon, **survey, **shared)
             _print_maxima(maxima, as_json, format)
         return
-    job_count(survey.pop("jobs"))  # the most to use, and a hunt in one class uses one
+    single["jobs"] = survey.pop("jobs")
     for option in given_options(survey):
         raise InputError(f"hunt takes --{option} only with --maximize")
     shared |= single

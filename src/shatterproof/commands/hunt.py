@@ -2,12 +2,15 @@
 
 import dataclasses
 import functools
+import logging
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from shatterproof.inputs.adversary import AdversaryLike
 from shatterproof.inputs.names import ClassLike, HorizonLike, MeasureLike, is_range
+from shatterproof.planner.certificates import CertificateLike, bounds_to_extend
 from shatterproof.planner.certifying import certified_result, unstarted_result
+from shatterproof.planner.hunts import found_only_a_tree
 from shatterproof.planner.plan import Plan
 from shatterproof.planner.reading import gathered, problems_in_turn, read_adversary
 from shatterproof.report.results import Result, Results
@@ -19,6 +22,11 @@ from shatterproof.runtime.signatures import with_game_keywords, with_keywords_of
 if TYPE_CHECKING:
     from shatterproof.claims.all_classes.maxima import Maxima
 
+ONLY_A_TREE = (
+    "only a tree was found for %s, and a tree doubles with each mistake, so larger bounds are "
+    "likely; if you see a construction, write it as a shatterproof.Adversary and pass --adversary"
+)
+
 
 @with_game_keywords
 def hunt_each(
@@ -27,9 +35,11 @@ def hunt_each(
     horizon: HorizonLike = None,
     start: Any = None,
     adversary: AdversaryLike | None = None,
+    extend: CertificateLike | None = None,
     timeout: float | None = None,
     budget: int | None = None,
     seed: int = 0,
+    jobs: int | None = None,
     output: PathLike | None = None,
     progress: Progress | None = None,
     measure: MeasureLike = None,
@@ -37,17 +47,24 @@ def hunt_each(
 ) -> Iterator[Result]:
     """Yield each case's result. The cases share the timeout evenly, and each gets the budget."""
     check_budget(budget)
-    whole, paths = Run.within(timeout), OutputPaths(output, is_range(cls, horizon, measure, **game))
+    whole, paths = (
+        Run.within(timeout, jobs),
+        OutputPaths(output, is_range(cls, horizon, measure, **game)),
+    )
     maker = read_adversary(whole.deadline, adversary)
+    earlier = None if extend is None else bounds_to_extend(extend, whole)
     last: Bounds | None = None
+    hinted = maker is not None
     for problem, later in problems_in_turn(whole.deadline, cls, measure, horizon, start, **game):
-        plan = Plan(Bounds(problem, progress), seed, maker)
+        plan = Plan(Bounds(problem, progress), seed, maker, earlier)
         if last and whole.is_over:
             yield unstarted_result(plan)
             continue
-        share = dataclasses.replace(whole.part(whole.seconds_left / (later + 1)), jobs=1)
+        share = whole.part(whole.seconds_left / (later + 1))
         work = functools.partial(plan.hunt_case, share, budget, last, whole.deadline)
-        result = certified_result(plan, work, whole, paths.next(problem))
+        result = certified_result(plan, work, whole, paths.next(problem, extend))
+        if not hinted and (hinted := found_only_a_tree(plan.bounds)):
+            logging.getLogger(__name__).warning(ONLY_A_TREE, problem.cls.name)
         yield dataclasses.replace(result, positions=share.positions)
         last = plan.bounds
 

@@ -23,18 +23,7 @@ MAX_TABULATED_BITS, MAX_TABULATED_CELLS = 10, 1 << 20  # to look for symmetries 
 def circuit_class(function: Callable[..., Any], keys: dict[str, Any]) -> FunctionClass:
     sketch = Sketch()
     circuit = finished_circuit(sketch, function(sketch, **keys))
-    description: dict[str, Json] = {
-        "family": "python",
-        "circuit": {
-            "parameters": circuit.parameter_bits,
-            "state": circuit.state_bits,
-            "gates": [[kind, *reads] for kind, reads in circuit.gates],
-            "outputs": list(circuit.outputs),
-            "member": circuit.member,
-            "classifier": circuit.classifier,
-            "example": _member(circuit),
-        },
-    }
+    description = description_of(circuit)
     cls = None
     if parts := _parts(circuit):
         with contextlib.suppress(TooLarge):
@@ -46,6 +35,21 @@ def circuit_class(function: Callable[..., Any], keys: dict[str, Any]) -> Functio
             cls.description["structure"] = structure
     cls.captions = Captions(bits=sketch._declared)
     return cls
+
+
+def description_of(circuit: Circuit) -> dict[str, Json]:
+    return {
+        "family": "python",
+        "circuit": {
+            "parameters": circuit.parameter_bits,
+            "state": circuit.state_bits,
+            "gates": [[kind, *reads] for kind, reads in circuit.gates],
+            "outputs": list(circuit.outputs),
+            "member": circuit.member,
+            "classifier": circuit.classifier,
+            "example": _member(circuit),
+        },
+    }
 
 
 def _parts(circuit: Circuit) -> list[list[int]] | None:

@@ -8,12 +8,16 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from shatterproof.inputs.names import ClassLike, given_options
+from shatterproof.planner.carrying import KINDS
 from shatterproof.planner.lean import check_file_in_lean, check_in_lean
 from shatterproof.planner.reading import read_class, read_problems
 from shatterproof.report.results import Result
+from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.output import PathLike
+from shatterproof.runtime.run import Run, Stop
 from shatterproof.runtime.signatures import with_game_keywords
 from shatterproof_model.classes.base import FunctionClass
+from shatterproof_model.errors import InputError
 from shatterproof_model.games.options import option_json
 from shatterproof_model.games.own import GameOptions
 from shatterproof_model.games.tables import Tabulated
@@ -22,6 +26,7 @@ from shatterproof_model.terms import Json
 from shatterproof_verify import checker
 from shatterproof_verify.certificate import Certificate
 from shatterproof_verify.files import read_json
+from shatterproof_verify.proofs import check_side
 from shatterproof_verify.rejection import require
 
 CertificateLike = PathLike | Result | dict[str, Json]
@@ -34,6 +39,26 @@ def certificate_data(certificate: CertificateLike) -> Json:
     if isinstance(certificate, Result):
         return certificate.certificate
     return json.loads(json.dumps(certificate))
+
+
+def bounds_to_extend(certificate: CertificateLike, run: Run) -> Bounds:
+    """The lower side of a certificate of the plain game, once the checker has accepted it."""
+    read = Certificate.from_json(certificate_data(certificate))
+    value, proof = read.bounds.get("lower", 0), read.proofs.get("lower")
+    if (
+        read.problem.question != "evolution"
+        or type(proof) is not dict
+        or proof.get("kind") not in KINDS
+    ):
+        raise InputError("only a tree or a template for the plain game can be extended")
+    try:
+        check_side(read.problem, "lower", value, proof, run.poll)
+    except Stop:
+        raise TimeoutError("the time ran out while the certificate was being checked") from None
+    bounds = Bounds(read.problem)
+    with bounds.reported_by("extended"):
+        bounds.raise_lower(value, proof)
+    return bounds
 
 
 def game_confirmer(

@@ -4,18 +4,21 @@ import contextlib
 import itertools
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from concurrent.futures import Future
 
 from shatterproof.engines.evolution import lemmas, linear
 from shatterproof.engines.hunting import constructions
 from shatterproof.engines.limits import coding_obstacle
+from shatterproof.planner import carrying
 from shatterproof.runtime.background import require_room_for_kernels
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
+from shatterproof_model.classes.shapes import Weights
 from shatterproof_model.problem import MAX_HORIZON
 
 POLLS_PER_STEP = 300
+UNTIMED_ROUNDS = 4096  # of a construction in a circuit, which is slower to check
 PAUSE = object()  # yielded where a hunt may be left, though it has taken no step
 
 
@@ -31,24 +34,32 @@ def steps(bounds: Bounds, run: Run, seed: int = 0, hurried: bool = False) -> Ite
         return linear.solve(bounds, run)
     constructions.opening(bounds)
     if run.deadline < math.inf:
-        yield from _growing_constructions(bounds, run)
+        held = yield from _growing_constructions(bounds, run)
     else:
-        constructions.construct(bounds, cls.n, MAX_HORIZON)
+        held = _construct(bounds, cls.n, MAX_HORIZON if cls.weights else UNTIMED_ROUNDS, run)
     if bounds.exact:
         return
     yield None
     require_room_for_kernels()
-    from shatterproof.engines.hunting import annealing, wins
+    from shatterproof.engines.hunting import wins
+    from shatterproof.planner.annealers import annealers
 
-    searches: list[Iterator[object]] = []
-    if cls.weights and problem.start is None and bounds.lower < annealing.MAX_NODES**2 // 4:
-        rounds = MAX_HORIZON if problem.horizon is None else problem.horizon
-        searches.append(annealing.steps(cls.weights, bounds, run, rounds, seed))
-    if wins.can_improve(bounds) and (small := wins.searchable(problem)):
-        searches.append(wins.steps(small, bounds, run, hurried))
-    elif wins.can_improve(bounds) and not coding_obstacle(problem):
-        searches.append(_guided(bounds, run))
+    searches = annealers(bounds, held, run, seed, run.jobs if hurried else 1)
+    if wins.can_improve(bounds):
+        if small := wins.searchable(problem):
+            searches.append(wins.steps(small, bounds, run, hurried))
+        if small is not cls and not (small and cls.weights) and not coding_obstacle(problem):
+            searches.append(_guided(bounds, run))
     yield from _in_turns(searches, bounds, hurried)
+
+
+def found_only_a_tree(bounds: Bounds) -> bool:
+    """Whether it may be the size of trees that holds the bound down, and not the class."""
+    if bounds.exact or bounds.proofs.get("lower", {}).get("kind") != "tree":
+        return False
+    from shatterproof.engines.hunting import wins
+
+    return not (wins.is_small(bounds.problem.cls) and wins.can_improve(bounds))
 
 
 def _in_turns(searches: list[Iterator[object]], bounds: Bounds, hurried: bool) -> Iterator[object]:
@@ -73,21 +84,31 @@ def _in_turns(searches: list[Iterator[object]], bounds: Bounds, hurried: bool) -
             yield None
 
 
-def _growing_constructions(bounds: Bounds, run: Run) -> Iterator[object]:
+def _construct(bounds: Bounds, nodes: int, rounds: int, run: Run) -> Weights | None:
+    """Return the limits of the threshold networks that a user's class seems to hold."""
+    cls = bounds.problem.cls
+    if not bounds.exact and cls.base == 2 and carrying.has_rules(cls):
+        return carrying.construct_within(bounds, nodes, rounds, run.poll)
+    constructions.construct(bounds, nodes, rounds)
+    return None
+
+
+def _growing_constructions(bounds: Bounds, run: Run) -> Generator[object, None, Weights | None]:
     """Each is twice as long as the last, and is begun if there may be time to check it.
 
     The sizes do not depend on n, so a larger class gets whatever a smaller one does.
     """
-    took = 0.0
+    took, held = 0.0, None
     for nodes in constructions.ladder(bounds.problem.cls.n):
         began = time.monotonic()
         if 2 * took > run.seconds_left:
-            return
+            break
         before = bounds.lower
-        constructions.construct(bounds, nodes, MAX_HORIZON)
+        held = _construct(bounds, nodes, MAX_HORIZON, run)
         if bounds.lower > before:
             took = time.monotonic() - began
             yield PAUSE
+    return held
 
 
 def _guided(bounds: Bounds, run: Run) -> Iterator[None]:

@@ -5,15 +5,16 @@ import itertools
 import logging
 import math
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from dataclasses import replace
 
 from shatterproof.engines.evolution import lemmas
 from shatterproof.engines.games.shortcuts import is_harder_than_plain
-from shatterproof.engines.hunting import constructions, padding
+from shatterproof.engines.hunting import constructions
 from shatterproof.inputs.adversary import Maker
-from shatterproof.planner import hunts
+from shatterproof.planner import carrying, hunts
 from shatterproof.planner.judging import Judge
 from shatterproof.planner.methods import Method, choose, settle
 from shatterproof.runtime.bounds import Bounds
@@ -33,7 +34,14 @@ HEAD_START, HUNT_PACE = 0.3, 0.8
 class Plan:
     """Each call improves `bounds`, and a later call goes on from there."""
 
-    def __init__(self, bounds: Bounds, seed: int = 0, adversary: Maker | None = None) -> None:
+    def __init__(
+        self,
+        bounds: Bounds,
+        seed: int = 0,
+        adversary: Maker | None = None,
+        extend: Bounds | None = None,
+    ) -> None:
+        self.extend = extend  # a result of the plain game for a hunt to begin from
         self.bounds, self.seed, self.adversary = bounds, seed, adversary
         self.engine = "hunt"  # until an exact method is chosen
         self.huntable = bounds.problem.question == "evolution"  # until the hunt can find no more
@@ -112,18 +120,29 @@ class Plan:
             with self._certifying(run):
                 self._hunt_game(run, budget)
             return
-        with contextlib.suppress(Stop):
-            self._hunt_within(run, budget)
         if last is not None:
             with self._certifying(Run(deadline)):
-                padding.inherit(self.bounds, last)
+                self.open()
+                carrying.inherit(self.bounds, last, Run(deadline).poll)
+        self._hunt_within(run, budget)
 
     def _hunt_within(self, run: Run, budget: int | None = None) -> None:
         """Hunt for a budget of steps. With none, use the run's time or else the default budget."""
+        if self.extend:
+            self._begin_from(self.extend, run)
         if budget is None and run.deadline == math.inf:
-            self.open()
-            budget = DEFAULT_BUDGET if self.bounds.lower < DEFAULT_REACH else 0
+            self.hunt(run, budget=0)
+            if self.bounds.lower >= DEFAULT_REACH:
+                return
+            budget = DEFAULT_BUDGET - 1
         self.hunt(run, budget=budget)
+
+    def _begin_from(self, earlier: Bounds, run: Run) -> None:
+        with self._certifying(run):
+            self.open()
+            if not carrying.inherit(self.bounds, earlier, run.poll):
+                name = self.bounds.problem.cls.name
+                warnings.warn(f"the adversary to extend was not found in {name}", stacklevel=1)
 
     def _certifying(self, run: Run) -> contextlib.AbstractContextManager[None]:
         """With a timeout, a bound found within this block counts only once it is verified."""
@@ -133,10 +152,13 @@ class Plan:
         """Any other question: start from the plain game's adversary if it serves, then search."""
         lemmas.solve(self.bounds)
         if self._builds_on_plain:
-            plain = Plan(Bounds(self.bounds.problem.plain), self.seed)
+            plain = Plan(Bounds(self.bounds.problem.plain), self.seed, extend=self.extend)
             with contextlib.suppress(Stop):
                 plain._hunt_within(run.part(HEAD_START * run.seconds_left), budget)
             self._adopt(plain.bounds)
+        elif self.extend:
+            symbol = self.bounds.problem.symbol
+            raise InputError(f"an adversary for C does not bound {symbol}, so none is extended")
         try:
             methods = choose(self.bounds.problem)
         except InputError:

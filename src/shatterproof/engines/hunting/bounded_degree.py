@@ -18,6 +18,7 @@ from shatterproof.engines.hunting.templates import Draft, Menu
 
 MAX_MASKS = 4
 LONGEST_CUT = 8  # only words of up to so many bits are cut into blocks of several
+MAX_CUT_NODES = 1024  # and only on so many nodes, since that proof is slower to check
 SLACK = 4  # how far from the ideal a ring's length is sought, to find one that is coprime
 
 
@@ -84,7 +85,8 @@ def _players(n: int, degree: int) -> Iterator[Player]:
         most = min(entries, n // 2)
         for word in {*range(1, LONGEST_CUT + 1), *range(max(1, most - SLACK), most + 1)}:
             block = math.ceil(word / entries)
-            if (rest := n - len(tapes(word, block))) > 0:
+            nodes = n if block == 1 else min(n, MAX_CUT_NODES)
+            if (rest := nodes - len(tapes(word, block))) > 0:
                 for masks in _masks(rings, rest, word):
                     yield Player(masks, word, block, min(math.prod(masks), rest - sum(masks)))
 

@@ -41,7 +41,9 @@ def construct(bounds: Bounds, nodes: int, rounds: int) -> None:
 
 def best_draft(limits: Weights, rounds: int, start: Vector | None, above: int) -> Draft | None:
     """The best within these limits, if it forces more than `above`. The start may be longer."""
-    drafts = [_best(limits, rounds, above)] if start is None else _from(start, limits, rounds, above)
+    drafts = (
+        [_best(limits, rounds, above)] if start is None else _from(start, limits, rounds, above)
+    )
     return max(filter(None, drafts), key=lambda draft: draft.forks, default=None)
 
 
@@ -76,10 +78,10 @@ def _from(start: Vector, limits: Weights, rounds: int, above: int) -> Iterator[D
             yield laid
             return
         smaller = replace(limits, n=nodes - 1, degree=limits.degree - 1)
-        if may_light and (unlit := _best(smaller, rounds - 1, above)):
-            if laid := _laid(_lit(unlit, nodes), start, False):
-                yield laid
-                above = laid.forks
+        unlit = _best(smaller, rounds - 1, above) if may_light else None
+        if unlit and (laid := _laid(_lit(unlit, nodes), start, False)):
+            yield laid
+            above = laid.forks
         nodes = nodes * 15 // 16
 
 

@@ -1,11 +1,13 @@
-"""A lower bound for threshold networks holds with more nodes too: the new ones stay off."""
+"""A lower bound for a smaller class holds in a larger one if the new nodes can stay constant."""
 
 import functools
 
 from shatterproof.engines.evolution.trees import respelled
+from shatterproof.engines.limits import spaces_obstacle
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.classes.shapes import Weights
-from shatterproof_model.terms import Json, Vector
+from shatterproof_model.problem import Problem
+from shatterproof_model.terms import Json, Poll, Vector
 
 
 def fits(small: Weights | None, large: Weights | None) -> bool:
@@ -15,8 +17,20 @@ def fits(small: Weights | None, large: Weights | None) -> bool:
     return looser and small.n <= large.n and small.degree <= large.degree
 
 
+def padded_tree(proof: Json, source: FunctionClass, problem: Problem, poll: Poll) -> Json | None:
+    """The source's tree in the problem's class, if it is found there."""
+    cls, start = problem.cls, problem.start if type(problem.start) is tuple else None
+    if fits(source.weights, cls.weights):
+        return padded(proof, cls, start)
+    if not cls.circuit and spaces_obstacle(problem):
+        return None
+    from shatterproof.engines.hunting.embedding.trees import embedded_tree
+
+    return embedded_tree(proof, cls, start, poll)
+
+
 def padded(proof: Json, cls: FunctionClass, start: Vector | None) -> Json | None:
-    """A tree or a template on the nodes of `cls`, unless it would not have the `start`."""
+    """Where the weights fit, the new nodes stay off. None if the `start` is another."""
     n = cls.n
 
     @functools.cache

@@ -9,7 +9,6 @@ from shatterproof.runtime.bounds import Bounds
 from shatterproof_model.classes.places import Filling
 from shatterproof_model.terms import Json, State, vector
 
-
 Entries = list[list[int]]  # (row, column, weight)
 
 
@@ -80,7 +79,9 @@ class Draft(NamedTuple):
     @staticmethod
     def of(proof: Json) -> "Draft":
         """From a proof of the kind `template`."""
-        return Draft([i for i, bit in enumerate(proof["start"]) if bit], proof["fixed"], proof["free"])
+        return Draft(
+            [i for i, bit in enumerate(proof["start"]) if bit], proof["fixed"], proof["free"]
+        )
 
 
 class Choices:

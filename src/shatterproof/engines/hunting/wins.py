@@ -10,6 +10,7 @@ import dataclasses
 import functools
 import itertools
 import operator
+import sys
 from collections.abc import Generator
 
 from shatterproof.engines.evolution.search import Relieved, can_stand_in
@@ -18,13 +19,13 @@ from shatterproof.engines.evolution.search.outcomes import Records, Subgame
 from shatterproof.engines.evolution.search.stand_in import StandIn
 from shatterproof.engines.evolution.trees import relabelled
 from shatterproof.engines.forks import ForkSearch
-from shatterproof.engines.hunting.padding import padded
+from shatterproof.engines.hunting.padding import padded_tree
 from shatterproof.engines.symmetry import bit_factors, uses_twins
 from shatterproof.runtime.background import Background
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
 from shatterproof_model.classes.base import FunctionClass
-from shatterproof_model.errors import TooLarge
+from shatterproof_model.errors import InputError, TooLarge
 from shatterproof_model.families import load_class
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import vector
@@ -34,7 +35,8 @@ CALL_WORK = 1 << 14
 LEAVES_PER_STEP = 512  # building and checking a tree is work too
 MAX_CELLS = 1 << 24  # states times the rows of one node; a function counts as four rows
 MAX_NEED = 17
-MAX_CHECKED_ENTRIES = 1 << 25  # leaves times the entries of a witness
+MAX_USERS_NODES = 8  # of a smaller class that stands in for a user's
+MAX_CHECKED_ENTRIES = 1 << 25  # leaves times the work at each
 MAX_ROUNDS = 200  # above the compiled recursion, where Python's stack holds the game
 # Rounds without a fork that a path may have (None for the whole game), and whether to start
 # with just one node on.
@@ -45,16 +47,36 @@ Search = Generator[None, None, Records | None]  # yields once per step; returns 
 
 
 def searchable(problem: Problem) -> FunctionClass | None:
-    """The class, or else the same networks on fewer nodes, if it is small enough to search."""
+    """The class, or else the same class on fewer nodes, if it is small enough to search."""
     cls = problem.cls
     if cls.weights and cls.weights.complete and problem.start is None:
         sizes = range(min(cls.n, MAX_NEED), 0, -1)
         smaller = (cls if n == cls.n else load_class(cls.description | {"n": n}) for n in sizes)
-        return next(filter(_is_small, smaller))
-    return cls if _is_small(cls) else None
+        return next(filter(is_small, smaller))
+    if is_small(cls):
+        return cls
+    return _users_smaller(cls) if problem.start is None else None
 
 
-def _is_small(cls: FunctionClass) -> bool:
+def _users_smaller(cls: FunctionClass) -> FunctionClass | None:
+    """What the user's function makes for a lower value of the key that is the number of nodes."""
+    keys = [key for key, value in cls.user_keys.items() if type(value) is int and value == cls.n]
+    if not (keys and cls.builder):
+        return None
+    found = None
+    for n in range(2, min(cls.n, MAX_USERS_NODES + 1)):
+        try:
+            with contextlib.redirect_stdout(sys.stderr):  # standard output is for results
+                smaller = cls.builder(**dict.fromkeys(keys, n))
+        except InputError:  # the function need not make sense at every size
+            continue
+        if not 0 < smaller.n < cls.n or not is_small(smaller):
+            break
+        found = smaller
+    return found
+
+
+def is_small(cls: FunctionClass) -> bool:
     states = cls.state_count or 1
     if (weights := cls.weights) and weights.complete:
         rows = 32 * (cls.size_bound or 0) if weights.symmetric else weights.row_count()
@@ -70,8 +92,12 @@ def _is_small(cls: FunctionClass) -> bool:
 def can_improve(bounds: Bounds) -> bool:
     """Whether a tree with one more fork would be small enough to check."""
     cls, need = bounds.problem.cls, int(bounds.lower) + 1
-    entries = cls.n**2 if cls.weights else 1
+    entries = cls.n**2 if cls.weights else _gates(cls) * need // 4 + 1
     return need <= MAX_NEED and entries << need <= MAX_CHECKED_ENTRIES
+
+
+def _gates(cls: FunctionClass) -> int:
+    return len(cls.circuit.gates) if cls.circuit else 0
 
 
 def steps(
@@ -117,14 +143,17 @@ def _passes(arena: Arena, bounds: Bounds, run: Run) -> Generator[None, None, boo
             tree = call(game.arena.tree, streams)
             if problem.start is not None and uses_twins(problem):
                 tree = relabelled(tree, vector(problem.start), cls.spaces)
-            bounds.raise_lower(need, tree if cls is problem.cls else padded(tree, problem.cls))
+            if cls is not problem.cls and not (tree := padded_tree(tree, cls, problem, run.poll)):
+                return False
+            bounds.raise_lower(need, tree)
     return False
 
 
 def _has_time(bounds: Bounds, run: Run) -> bool:
     """To build the next tree and check it, at a generous guess for each leaf."""
-    leaf_seconds = (100 + 2 * (bounds.problem.cls.n or 1) ** 2) * 1e-6
-    return (2 << int(bounds.lower)) * leaf_seconds < run.seconds_left
+    cls, need = bounds.problem.cls, int(bounds.lower) + 1
+    leaf_seconds = (100 + 2 * (cls.n or 1) ** 2 + need * _gates(cls) // 2) * 1e-6
+    return (1 << need) * leaf_seconds < run.seconds_left
 
 
 class WinSearch:

@@ -1,122 +1,96 @@
-"""Synthesis of templates by local search, from counters and from the empty network."""
+"""Synthesis of templates by local search, in threshold networks and in any circuit."""
 
 import itertools
 import random
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, Protocol, Self
 
-import numpy as np
-
-from shatterproof.engines.hunting.annealing import kernel
-from shatterproof.engines.hunting.annealing.kernel import (
-    BEST,
-    EXCITE,
-    INHIBIT,
-    MAY_EXCITE,
-    MAY_INHIBIT,
-    RANDOM,
-    START,
-    Chain,
-    Numbers,
-    Rules,
-)
-from shatterproof.engines.hunting.counters import best_counters
-from shatterproof.engines.hunting.templates import Draft
-from shatterproof.runtime.background import Background
-from shatterproof.runtime.bounds import Bounds
+from shatterproof.runtime.background import Background, affordable_threads
 from shatterproof.runtime.compiling import prepare
 from shatterproof.runtime.run import Run
-from shatterproof_model.classes.shapes import Weights
+from shatterproof_model.terms import Json
 
-MAX_NODES = 63  # a mask must stay positive
-MAX_WEIGHT = 1 << 56
-STEP_WORK = 1 << 21  # updates of a node
 TEMPERATURES = (0.12, 0.17, 0.24)
-SEED_COUNTERS = 6
+MAX_FAILURES = 3
+SHIFT_SECONDS = 0.25  # for which another core goes on unasked
 
 
-class Workshop:
-    """Genomes on some of a class's nodes, and their translation to and from templates."""
+class Walk(Protocol):
+    @property
+    def forks(self) -> int:
+        """Of the best template that it has met."""
 
-    def __init__(self, limits: Weights, nodes: list[int], rounds: int) -> None:
-        self.nodes, self.n = nodes, len(nodes)
-        if limits.edges is not None:
-            found = [[limits.edges[i].get(j, 0) for j in nodes] for i in nodes]
-            weights = np.array([[w if abs(w) < MAX_WEIGHT else 0 for w in row] for row in found])
-            allowed = [weights > 0, weights < 0]
-        else:
-            weights = np.ones((self.n, self.n), np.int64)
-            allowed = [weights, weights * limits.signed]
-        masks = (np.array(allowed, np.int64) << np.arange(self.n)).sum(axis=2)
-        weighted = bool(abs(weights).max() > 1)
-        self.rules = Rules(masks, abs(weights), weighted, limits.symmetric, limits.degree, rounds)
+    def proof(self) -> Json: ...
 
-    def genome(self, draft: Draft) -> Numbers:
-        """With no free entries in the draft, every entry that excites is a candidate."""
-        planes = np.zeros((START + 1, self.n, self.n), np.int64)
-        planes[START, 0, draft.on] = 1
-        for i, j, weight in draft.fixed:
-            planes[EXCITE if weight > 0 else INHIBIT, i, j] = 1
-        for _, i, j, weight in draft.free:
-            planes[MAY_EXCITE if weight > 0 else MAY_INHIBIT, i, j] = 1
-        genome: Numbers = (planes << np.arange(self.n)).sum(axis=2)
-        if not draft.free:
-            genome[MAY_EXCITE] = self.rules.allowed[EXCITE]
-        return genome
+    def call(self, temperature: float) -> tuple[Any, ...]:
+        """A kernel and its arguments, which take one step."""
 
-    def chain(self, genome: Numbers, seed: int) -> Chain:
-        shown, best_shown = np.zeros((2, self.n**2, 3), np.int64)
-        free, counts = np.zeros((3, self.n), np.int64), np.zeros(3, np.int64)
-        counts[RANDOM] = seed
-        return Chain(genome.copy(), genome.copy(), genome.copy(), free, shown, best_shown, counts)
-
-    def draft(self, chain: Chain) -> Draft:
-        planes, nodes = chain.best[:, :, None] >> np.arange(self.n) & 1, self.nodes
-        weights = self.rules.sizes * (1 - 2 * (planes[INHIBIT] | planes[MAY_INHIBIT]))
-        fixed = planes[EXCITE] | planes[INHIBIT]
-        cells = np.argwhere(np.tril(fixed) if self.rules.symmetric else fixed).tolist()
-        shown = chain.best_shown[: chain.counts[BEST]].tolist()
-        return Draft(
-            list(itertools.compress(nodes, planes[START, 0])),
-            [[nodes[i], nodes[j], int(weights[i, j])] for i, j in cells],
-            [[t, nodes[i], nodes[j], int(weights[i, j])] for t, i, j in shown],
-        )
+    def again(self, rng: random.Random) -> Self:
+        """A new walk from that template."""
 
 
-def steps(limits: Weights, bounds: Bounds, run: Run, rounds: int, seed: int) -> Iterator[object]:
+Beginner = Callable[[int, random.Random], Walk]  # of the so-manieth fresh walk
+
+
+class Annealer:
     """Walks of ever greater length. Every other one goes on from the best template so far."""
-    rng, call = random.Random(seed), Background(run)
-    seeds = []
-    if limits.complete and not limits.symmetric:
-        counters = best_counters(min(limits.n, MAX_NODES), limits.degree, rounds, SEED_COUNTERS)
-        seeds = [counter.draft(rounds) for counter in counters]
-    champion: tuple[Workshop, Chain] | None = None
-    for walk in itertools.count():
-        if champion and walk % 2:
-            shop, genome = champion[0], champion[1].best
-        else:
-            shop = Workshop(limits, _some_nodes(limits, rng), rounds)
-            fresh = Draft([rng.randrange(shop.n)], [], [])
-            genome = shop.genome(
-                seeds[walk // 4 % len(seeds)] if seeds and walk % 4 == 0 else fresh
-            )
-        chain, temperature = shop.chain(genome, rng.randrange(1, 1 << 63)), rng.choice(TEMPERATURES)
-        if walk == 0:
-            yield prepare((kernel.anneal, shop.rules, chain, temperature, STEP_WORK))
-        for _ in range(2 + walk // 4):
-            call(kernel.anneal, shop.rules, chain, temperature, STEP_WORK)
-            if chain.counts[BEST] > bounds.proved.get("lower", 0):
-                shop.draft(chain).report(bounds, limits.n)
-            yield None
-        if champion is None or chain.counts[BEST] >= champion[1].counts[BEST]:
-            champion = shop, chain
+
+    def __init__(self, begin: Beginner, rng: random.Random) -> None:
+        self.begin, self.rng, self.numbers = begin, rng, itertools.count()
+        self.best = self.walk = self._next_walk()
+
+    def _next_walk(self) -> Walk:
+        number, rng = next(self.numbers), self.rng
+        walk = self.best.again(rng) if number % 2 else self.begin(number // 2, rng)
+        self.call, self.steps_left = walk.call(rng.choice(TEMPERATURES)), 2 + number // 4
+        return walk
+
+    def step(self) -> None:
+        if not self.steps_left:
+            self.walk = self._next_walk()
+        kernel, *arguments = self.call
+        kernel(*arguments)
+        self.steps_left -= 1
+        if self.walk.forks >= self.best.forks:
+            self.best = self.walk
+
+    def work_a_shift(self, deadline: float) -> None:
+        end = min(deadline, time.monotonic() + SHIFT_SECONDS)
+        while time.monotonic() < end:
+            self.step()
 
 
-def _some_nodes(limits: Weights, rng: random.Random) -> list[int]:
-    """All the nodes if they fit, and otherwise some that lie close together."""
-    if limits.n <= MAX_NODES or limits.edges is None:
-        return list(range(min(limits.n, MAX_NODES)))
-    nodes = [rng.choice([i for i in range(limits.n) if limits.edges[i]] or [0])]
-    while len(nodes) < MAX_NODES:
-        sources = [j for i in nodes for j in limits.edges[i] if j not in nodes]
-        nodes.append(rng.choice(sources or [i for i in range(limits.n) if i not in nodes]))
-    return nodes
+class Crew:
+    """The further cores, which all the annealers of a hunt share."""
+
+    def __init__(self, jobs: int) -> None:
+        self.size = affordable_threads(jobs) - 1
+        self.threads = ThreadPoolExecutor(self.size or 1, "shatterproof")
+
+
+def steps(
+    begin: Beginner, report: Callable[[Walk], bool], run: Run, seed: int, crew: Crew
+) -> Iterator[object]:
+    """Report each better template, and end if a few are of no use.
+
+    Each of the crew anneals by itself, and so with any crew the results depend on the clock.
+    """
+    own, call = Annealer(begin, random.Random(seed)), Background(run)
+    yield prepare(own.call)
+    others = [Annealer(begin, random.Random(f"{seed} {job}")) for job in range(crew.size)]
+    shifts: dict[Annealer, Future[None]] = {}
+    reported = failures = 0
+    while failures < MAX_FAILURES:
+        call(own.step)
+        resting = [other for other in others if other not in shifts or shifts[other].done()]
+        best = max((annealer.best for annealer in [own, *resting]), key=lambda walk: walk.forks)
+        if best.forks > reported:
+            reported = best.forks
+            failures += not report(best)
+        for other in resting:
+            if other in shifts:
+                shifts[other].result()  # raises what the shift raised
+            shifts[other] = crew.threads.submit(other.work_a_shift, run.deadline)
+        yield None

@@ -1,4 +1,4 @@
-"""Simulated annealing over templates of up to 63 nodes, compiled.
+"""Simulated annealing over templates of threshold networks on up to 63 nodes, compiled.
 
 A genome has one bit mask per row in each of four planes: the fixed entries that excite and that
 inhibit, and the candidates for free entries of each sign. A fifth plane holds the start.
@@ -28,6 +28,7 @@ class Rules(NamedTuple):
     symmetric: bool
     degree: int
     rounds: int
+    any_start: bool
 
 
 class Chain(NamedTuple):
@@ -43,20 +44,20 @@ class Chain(NamedTuple):
 
 
 @inline
-def _below(chain: Chain, limit: int) -> int:
+def below(counts: Numbers, limit: int) -> int:
     """A random number by xorshift, which unlike a product cannot overflow."""
-    x = chain.counts[RANDOM]
+    x = counts[RANDOM]
     x ^= x << 13
     x ^= x >> 7 & (1 << 57) - 1
     x ^= x << 17
-    chain.counts[RANDOM] = x
+    counts[RANDOM] = x
     return int((x >> 33 & (1 << 31) - 1) * limit >> 31)
 
 
 @inline
 def _any_of(chain: Chain, mask: int) -> int:
     """One of a mask's bits at random, as a mask. 0 if it has none."""
-    for _ in range(_below(chain, popcount(mask))):
+    for _ in range(below(chain.counts, popcount(mask))):
         mask &= mask - 1
     return mask & -mask
 
@@ -159,8 +160,8 @@ def _put(rules: Rules, genome: Numbers, i: int, bit: int, plane: int) -> None:
 @inline
 def _mutate(rules: Rules, chain: Chain, genome: Numbers) -> None:
     n = genome.shape[1]
-    i, move = _below(chain, n), _below(chain, 20)
-    if move < 2:
+    i, move = below(chain.counts, n), below(chain.counts, 20)
+    if move < 2 and rules.any_start:
         genome[START, 0] ^= 1 << i
         return
     if move < 8:  # rewire: first free one of the row's fixed entries
@@ -168,9 +169,9 @@ def _mutate(rules: Rules, chain: Chain, genome: Numbers) -> None:
         _put(rules, genome, i, bit, MAY_EXCITE if genome[EXCITE, i] & bit else MAY_INHIBIT)
     bit = _any_of(chain, rules.allowed[EXCITE, i] | rules.allowed[INHIBIT, i])
     inhibits = rules.allowed[INHIBIT, i] & bit and (
-        not rules.allowed[EXCITE, i] & bit or _below(chain, 2)
+        not rules.allowed[EXCITE, i] & bit or below(chain.counts, 2)
     )
-    sign, kind = INHIBIT if inhibits else EXCITE, _below(chain, 20)
+    sign, kind = INHIBIT if inhibits else EXCITE, below(chain.counts, 20)
     _put(rules, genome, i, bit, sign if kind < 8 else MAY_EXCITE + sign if kind < 17 else -1)
 
 
@@ -189,7 +190,7 @@ def _propose(rules: Rules, chain: Chain) -> None:
         more = True
         while more:
             _mutate(rules, chain, trial)
-            more = _below(chain, 5) < 2
+            more = below(chain.counts, 5) < 2
         fits = True
         for i in range(trial.shape[1]):
             fits &= popcount(trial[EXCITE, i] | trial[INHIBIT, i]) <= rules.degree
@@ -207,7 +208,9 @@ def anneal(rules: Rules, chain: Chain, temperature: float, work: int) -> None:
             counts[BEST] = score
             _copy(chain.trial, chain.best)
             _copy(chain.shown[:score], chain.best_shown)
-        if _below(chain, 1 << 30) < math.exp(min(score - current, 0) / temperature) * (1 << 30):
+        if below(chain.counts, 1 << 30) < math.exp(min(score - current, 0) / temperature) * (
+            1 << 30
+        ):
             current = score
             _copy(chain.trial, chain.genome)
         _propose(rules, chain)

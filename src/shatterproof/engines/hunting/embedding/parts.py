@@ -154,14 +154,17 @@ class Cones:
     def parameters(self, wires: Iterable[int]) -> list[int]:
         return sorted(wire - 1 for wire in wires if 0 < wire <= self.circuit.parameter_bits)
 
-    def cut(self, outputs: Sequence[int], required: Sequence[int] = ()) -> tuple[list[int], Circuit]:
+    def cut(
+        self, outputs: Sequence[int], required: Sequence[int] = ()
+    ) -> tuple[list[int], Circuit]:
         """The parameter bits that they read, and the circuit on those alone."""
         wires = self.wires([*outputs, *required])
         bits, inner = self.parameters(wires), sorted(wires & self.gates.keys())
         kept = [FALSE, *(1 + bit for bit in bits), *self.circuit.state_wires, *inner]
         image: Mapping[int, int] = {wire: 2 * number for number, wire in enumerate(kept)}
         gates: list[Gate] = [
-            (kind, tuple(renamed(reads, image))) for kind, reads in map(self.gates.__getitem__, inner)
+            (kind, tuple(renamed(reads, image)))
+            for kind, reads in map(self.gates.__getitem__, inner)
         ]
         gates.append(("and", (TRUE, *renamed(required, image))))
         return bits, Circuit(

@@ -1,4 +1,4 @@
-"""A smaller class's tree in a larger one. Spare nodes are constant, and each leaf gets a witness."""
+"""A smaller class's tree in a larger one. Spare nodes are constant, and witnesses are sought."""
 
 import itertools
 from collections.abc import Callable, Iterator
