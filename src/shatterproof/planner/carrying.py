@@ -96,15 +96,14 @@ def construct_within(bounds: Bounds, nodes: int, rounds: int, poll: Poll) -> Wei
 
     def may_hold(limits: Weights) -> bool:
         """Limits that promise no better bound are not put to the test."""
-        untested = True
-        for start in starts:
-            above = int(bounds.proved.get("lower", 0))
-            if draft := constructions.best_draft(limits, rounds, start, above):
-                if proof := from_networks(draft.proof(n), limits, problem, poll):
-                    bounds.raise_lower(draft.forks, proof)
-                    return True
-                untested = False
-        return untested
+        above = int(bounds.proved.get("lower", 0))
+        found = (constructions.best_draft(limits, rounds, start, above) for start in starts)
+        drafts = sorted(filter(None, found), key=lambda draft: -draft.forks)
+        for draft in drafts:
+            if proof := from_networks(draft.proof(n), limits, problem, poll):
+                bounds.raise_lower(draft.forks, proof)
+                return True
+        return not drafts
 
     with bounds.reported_by("construction"):
         if may_hold(Weights(nodes, nodes, signed=True)) or may_hold(Weights(nodes, nodes)):

@@ -6,6 +6,7 @@ from shatterproof.engines.evolution.trees import respelled
 from shatterproof.engines.limits import spaces_obstacle
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.classes.shapes import Weights
+from shatterproof_model.errors import TooLarge
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Poll, Vector
 
@@ -26,7 +27,10 @@ def padded_tree(proof: Json, source: FunctionClass, problem: Problem, poll: Poll
         return None
     from shatterproof.engines.hunting.embedding.trees import embedded_tree
 
-    return embedded_tree(proof, cls, start, poll)
+    try:
+        return embedded_tree(proof, cls, start, poll)
+    except TooLarge:
+        return None
 
 
 def padded(proof: Json, cls: FunctionClass, start: Vector | None) -> Json | None:

@@ -13,6 +13,7 @@ from shatterproof_encodings.formula import Formula, dimacs
 from shatterproof_encodings.unknown import UnknownFunction
 from shatterproof_model.circuits.circuit import TRUE
 from shatterproof_model.circuits.coding import Coding, chunks
+from shatterproof_model.errors import TooLarge
 from shatterproof_model.terms import Function, Poll
 
 Bits = tuple[int, ...]
@@ -24,8 +25,9 @@ SPARE_CLAUSES = 10_000
 
 
 class Oracle:
-    def __init__(self, coding: Coding, poll: Poll) -> None:
-        self.coding, self.poll = coding, poll
+    def __init__(self, coding: Coding, poll: Poll, patient: bool = True) -> None:
+        """Unless it is `patient`, a question that is hard for its size raises TooLarge."""
+        self.coding, self.poll, self.patient = coding, poll, patient
         self._forget()
 
     def images(self, space: Space, x: Bits, ties: Ties) -> Iterator[Bits]:
@@ -76,13 +78,14 @@ class Oracle:
                 yield value
 
     def _satisfiable(self, assumptions: list[int]) -> bool:
-        while True:
+        for _ in itertools.count() if self.patient else range(4 + self.size // SPARE_CLAUSES):
             self.poll()
             self.solver.prop_budget(PROPAGATIONS)
             # With `expect_interrupt`, python-sat leaves Ctrl-C to Python.
             answer: bool | None = self.solver.solve_limited(assumptions, expect_interrupt=True)
             if answer is not None:
                 return answer
+        raise TooLarge("the solver cannot settle the question")
 
     def _forget(self) -> None:
         """Every solution assigns every copy, so old copies slow the solver down."""

@@ -3,7 +3,6 @@
 A rule is an integer: a part's parameter bits, lowest first, or its number in a node's list.
 """
 
-import contextlib
 import functools
 import operator
 from collections.abc import Iterable, Mapping, Sequence
@@ -21,7 +20,6 @@ from shatterproof_model.classes.places import Filling
 from shatterproof_model.spaces import Factor, set_bits
 from shatterproof_model.terms import Poll
 
-POLLS_PER_RULE = 2000  # of the solver, after which a rule counts as missing
 Columns = Sequence[int]  # for each bit, the mask of the probes at which it is on
 
 
@@ -73,7 +71,7 @@ class CircuitRules:
 
     def __init__(self, circuit: Circuit, probes: Probes, poll: Poll) -> None:
         self.circuit, self.probes, self.poll = circuit, probes, poll
-        self.oracle, self.polls_left = Oracle(Coding(circuit), self._spend), 0
+        self.oracle = Oracle(Coding(circuit), poll, patient=False)
         self.told = 0
         self.images: dict[int, Columns] = {}  # of the rules that are known to be members
 
@@ -87,17 +85,15 @@ class CircuitRules:
         return not mismatches(self.images[rule], wanted, care)
 
     def find(self, wanted: Columns, care: int) -> int | None:
-        """A rule that gives the wanted bits at the probes in `care`, if one is found in time."""
+        """A rule with the wanted bits at the probes in `care`. Raises TooLarge if that is hard."""
         for rule, image in reversed(self.images.items()):
             if not mismatches(image, wanted, care):
                 return rule
-        self.polls_left = POLLS_PER_RULE
-        with contextlib.suppress(_Spent):
-            while (answer := self._ask(wanted, self.told & care)) is not None:
-                if self.fits(answer, wanted, care):
-                    return answer
-                wrong = mismatches(self.images.pop(answer), wanted, care)
-                self.told |= wrong & -wrong
+        while (answer := self._ask(wanted, self.told & care)) is not None:
+            if self.fits(answer, wanted, care):
+                return answer
+            wrong = mismatches(self.images.pop(answer), wanted, care)
+            self.told |= wrong & -wrong
         return None
 
     def find_near(self, other: int, wanted: Columns, care: int) -> int | None:
@@ -118,16 +114,6 @@ class CircuitRules:
         for bits in self.oracle.members(examples):
             return sum(bit << place for place, bit in enumerate(bits))
         return None
-
-    def _spend(self) -> None:
-        self.poll()
-        self.polls_left -= 1
-        if self.polls_left < 0:
-            raise _Spent
-
-
-class _Spent(Exception):
-    pass
 
 
 def images(circuit: Circuit, rule: int, state: Columns, lanes: int) -> list[int]:
