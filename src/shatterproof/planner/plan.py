@@ -112,9 +112,10 @@ class Plan:
     def hunt_case(self, run: Run, budget: int | None, last: Bounds | None, deadline: float) -> None:
         """Hunt on any question. `last` is the case before in a range that ends at `deadline`.
 
-        A user's adversary takes the place of the search, unless there is a budget.
+        A user's adversary takes the place of the search, unless there is a budget or a
+        result to extend.
         """
-        if self.hear(run) and budget is None:
+        if self.hear(run) and budget is None and not self.extend:
             return
         if self.bounds.problem.question != "evolution":
             with self._certifying(run):
