@@ -49,7 +49,7 @@ def test_a_solve_that_runs_out_of_time_has_hunted_for_half_of_it(monkeypatch, st
             now[0] += 1
             work.poll()
 
-    def steps(bounds, work, seed):
+    def steps(bounds, work, seed, hurried):
         for found in itertools.count(1):
             now[0] += step
             work.poll()
