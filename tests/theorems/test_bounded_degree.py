@@ -43,6 +43,16 @@ def test_blocks_that_do_not_divide_the_word_and_short_horizons(rounds):
     assert_shows_each_bit_alone(Player((3, 4), word=5, block=2, outputs=10), 27, 5, rounds)
 
 
+@pytest.mark.parametrize(
+    ("degree", "n", "mistakes"),
+    [pytest.param(*row, marks=pytest.mark.slow) if row[1] > 200 else row for row in ROWS],
+)
+def test_hunt_certifies_each_row(degree, n, mistakes):
+    result = shatterproof.hunt(f"threshold:n={n},degree={degree}", budget=0)
+    assert result.lower >= mistakes
+    assert "lower" in result.certified
+
+
 def test_hunt_certifies_a_player_whose_blocks_are_bits():
     result = shatterproof.hunt("threshold:n=100,degree=12", budget=0)
     assert result.lower >= best_player(100, 12, 1 << 20).mistakes(1 << 20) > 600
