@@ -52,9 +52,15 @@ def split(planes: Planes, parts: Parts, part: int, plane: int, worth: int, top: 
     """The rules that are in the plane become a part that follows this one. Return the new top."""
     pool = parts.pool
     begin, end = pool[part + PAIRS], pool[part + END]
+    at, count = begin, 0
+    while at < end:
+        count += popcount(pool[at + 1] & planes.words[plane + pool[at]])
+        at += 2
+    if count == 0 or count == pool[part + COUNT]:
+        pool[part + WORTH] += worth if count else 0
+        return top
     ons = on_end = top + PART_SIZE
     offs = off_end = ons + end - begin
-    count = 0
     while begin < end:
         place, word = pool[begin], pool[begin + 1]
         on = word & planes.words[plane + place]
@@ -62,11 +68,7 @@ def split(planes: Planes, parts: Parts, part: int, plane: int, worth: int, top: 
         pool[off_end], pool[off_end + 1] = place, word ^ on
         on_end += 2 * (on != 0)
         off_end += 2 * (on != word)
-        count += popcount(on)
         begin += 2
-    if count == 0 or count == pool[part + COUNT]:
-        pool[part + WORTH] += worth if count else 0
-        return top
     pool[top + PAIRS], pool[top + END], pool[top + COUNT] = ons, on_end, count
     pool[top + WORTH], pool[top + NEXT] = pool[part + WORTH] + worth, pool[part + NEXT]
     pool[part + PAIRS], pool[part + END], pool[part + NEXT] = offs, off_end, top

@@ -24,9 +24,10 @@ class Line(NamedTuple):
 
 
 class Pairs(NamedTuple):
-    """A sorted list of pairs, each with a value."""
+    """Pairs, each with a value. They are sorted by their bucket, and then by themselves."""
 
-    length: int
+    last_bucket: int  # one less than a power of two. A first's bucket is its low bits
+    begins: Words  # where each bucket begins, and then the end
     firsts: Words
     seconds: Words
     values: Words
@@ -35,7 +36,9 @@ class Pairs(NamedTuple):
 @helper
 def last_up_to(pairs: Pairs, first: int, second: int) -> int:
     """The place of the last pair with this first, and at most this second; or NONE."""
-    low, high = 0, pairs.length
+    bucket = first & pairs.last_bucket
+    low = begin = pairs.begins[bucket]
+    high = pairs.begins[bucket + 1]
     while low < high:
         middle = (low + high) >> 1
         found = pairs.firsts[middle]
@@ -43,7 +46,7 @@ def last_up_to(pairs: Pairs, first: int, second: int) -> int:
             low = middle + 1
         else:
             high = middle
-    return low - 1 if low > 0 and pairs.firsts[low - 1] == first else NONE
+    return low - 1 if low > begin and pairs.firsts[low - 1] == first else NONE
 
 
 @helper

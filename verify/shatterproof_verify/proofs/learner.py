@@ -5,6 +5,7 @@ unless the proof's advice names another.
 """
 
 import functools
+import itertools
 import random
 from collections import deque
 from collections.abc import Callable
@@ -17,7 +18,7 @@ from shatterproof_verify.evolution.starts import has_bit_factors, starts
 from shatterproof_verify.evolution.walk import Game, walk
 from shatterproof_verify.evolution.walker import Opening, Walker, has_short_form
 from shatterproof_verify.flat import Effort, Machine
-from shatterproof_verify.rejection import fields, items, require, whole
+from shatterproof_verify.rejection import Rejected, fields, items, whole
 from shatterproof_verify.shell.switch import on_best_machine
 from shatterproof_verify.shell.tasks import finish_all
 
@@ -27,8 +28,9 @@ USES_EFFORT = True
 LARGE = 1 << 61  # more rounds and mistakes than can be played; and the most states when compiled
 OPENINGS = 2048  # a long check is cut into about this many tasks
 GLANCE, MOST_BRANCHES = 1 << 9, 1 << 14  # in positions
+ROWS_PER_POLL = 1 << 14
 
-Triples = list[tuple[int, int, int]]
+Columns = tuple[list[int], list[int], list[int]]  # of sorted pairs, and their values
 
 
 class Simulation:
@@ -40,18 +42,20 @@ class Simulation:
     def __init__(self, problem: Problem, bound: int, proof: Json, poll: Poll) -> None:
         _, ceilings, advice = fields(proof, "a learner proof", "kind", "ceilings", "advice")
         self.problem, cls = problem, problem.cls
-        self.advice, self.predictions = _read_advice(advice, cls.state_count or 0)
+        self.advice, self.predictions = _read_advice(advice, cls.state_count or 0, poll)
         if not has_short_form(cls):
             _ = cls.spaces  # refuses a class that is too large, before its starts are listed
-        self.ceilings: Triples = []
+        self.origins: list[Opening] = []
         for run, pair in enumerate(items(ceilings, "the ceilings")):
             start, ceiling = items(pair, "a ceiling", 2)
             budget = min(whole(ceiling, "a ceiling"), LARGE)
-            self.ceilings.append((cls.index(cls.state(start)), run, budget))
-        self.origins = [Opening(run, budget, (x,)) for x, run, budget in self.ceilings]
+            self.origins.append(Opening(run, budget, (cls.index(cls.state(start)),)))
+        last = _last_bucket(len(self.origins))
+        runs = sorted(self.origins, key=lambda r: (r.states[0] & last, r.states[0], r.run))
+        self.ceilings = [r.states[0] for r in runs], [r.run for r in runs], [r.budget for r in runs]
         for start in starts(problem):
             poll()
-            self.origins.append(Opening(len(self.ceilings), min(bound, LARGE), (cls.index(start),)))
+            self.origins.append(Opening(len(runs), min(bound, LARGE), (cls.index(start),)))
 
     def walkers(self, machine: Machine) -> Callable[[Poll], Walker]:
         """A way to make one for each thread."""
@@ -61,8 +65,8 @@ class Simulation:
             LARGE if horizon is None else min(horizon, LARGE),
             cls.base or 2,
             cls.n if cls.monotone and (not layout or has_bit_factors(cls)) else 0,
-            _pairs(self.ceilings, machine),
-            _pairs(self.advice, machine),
+            _pairs(self.ceilings, _last_bucket(len(self.ceilings[0])), machine),
+            _pairs(self.advice, _last_bucket(len(self.predictions)), machine),
             machine.words(self.predictions),
         )
         return functools.partial(Walker, cls, layout, game, machine)
@@ -90,28 +94,45 @@ class Simulation:
         return left
 
 
-def _read_advice(raw: Json, states: int) -> tuple[Triples, list[int]]:
+def _read_advice(raw: Json, states: int, poll: Poll) -> tuple[Columns, list[int]]:
     """Rows [depth, state, prediction or null] list a trie in preorder. Row 0 is its root.
 
-    A number that is no state's becomes `states`, so that it fits in a word.
+    A prediction that is no state's number becomes `states`, so that it fits in a word.
     """
-    after: dict[tuple[int, int], int] = {}
-    predictions, trail = [NONE], [0]
-    for number, row in enumerate(items(raw, "the advice")):
-        place = f"advice row {number}"
-        depth, state, prediction = items(row, place, 3)
-        del trail[whole(depth, f"the depth of {place}", len(trail)) + 1 :]
-        history = trail[-1], whole(state, place)
-        require(history not in after, "format", f"{place} repeats a history")
-        after[history] = len(predictions)
-        trail.append(len(predictions))
-        predictions.append(NONE if prediction is None else min(whole(prediction, place), states))
-    return [(row, y, child) for (row, y), child in after.items() if y < states], predictions
+    parents, answers, predictions, trail = [NONE], [NONE], [NONE], [0]
+    for number, row in enumerate(items(raw, "the advice"), 1):
+        if number % ROWS_PER_POLL == 0:
+            poll()
+        try:
+            depth, state, prediction = items(row, "it", 3)
+            del trail[whole(depth, "its depth", len(trail)) + 1 :]
+            answers.append(whole(state, "its state"))
+            predictions.append(
+                NONE if prediction is None else min(whole(prediction, "its prediction"), states)
+            )
+        except Rejected as fault:
+            raise Rejected("format", f"in advice row {number - 1}, {fault.detail}") from None
+        parents.append(trail[-1])
+        trail.append(number)
+    rows = sorted(range(1, len(parents)), key=answers.__getitem__)
+    rows.sort(key=parents.__getitem__)
+    for before, row in itertools.pairwise(rows):
+        if parents[before] == parents[row] and answers[before] == answers[row]:
+            raise Rejected("format", f"advice row {row - 1} repeats a history")
+    rows = [row for row in rows if answers[row] < states]
+    return ([parents[row] for row in rows], [answers[row] for row in rows], rows), predictions
 
 
-def _pairs(triples: Triples, machine: Machine) -> Pairs:
-    firsts, seconds, values = zip(*sorted(triples), strict=True) if triples else ((), (), ())
-    return Pairs(len(triples), machine.words(firsts), machine.words(seconds), machine.words(values))
+def _last_bucket(count: int) -> int:
+    return (1 << count.bit_length()) - 1
+
+
+def _pairs(columns: Columns, last_bucket: int, machine: Machine) -> Pairs:
+    sizes = [0] * (last_bucket + 1)
+    for first in columns[0]:
+        sizes[first & last_bucket] += 1
+    begins = itertools.accumulate(sizes, initial=0)
+    return Pairs(last_bucket, *map(machine.words, (begins, *columns)))
 
 
 def upper(problem: Problem, bound: int, proof: Json, poll: Poll, effort: Effort) -> None:

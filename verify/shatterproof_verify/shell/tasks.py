@@ -69,6 +69,7 @@ def finish_all(
         poll()
 
     helpers = []
+    effort.begin()  # the time to set up tells nothing of the pace
     try:
         with contextlib.suppress(RuntimeError):  # the system has no room for another
             for _ in range(min(machine.threads, len(tasks)) - 1):
