@@ -9,15 +9,23 @@ from shatterproof.planner.certifying import certificate_of
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
 from shatterproof_model.problem import Problem
+from shatterproof_verify.proofs import sifting as checker
 from solver_cases import circuits, named_class, value
 
 RINGS = [f"automaton:n={n}" for n in (1, 2, 3, 4, 5, 7)]
 
 
 def assert_sifted(cls, horizon):
-    sifting.solve(bounds := Bounds(Problem(cls, horizon=horizon)), Run(proof_limit=0))
+    sifting.solve(bounds := Bounds(Problem(cls, horizon=horizon)), Run())
     assert bounds.lower == bounds.upper == value(cls, horizon)
-    assert shatterproof.verify(certificate_of(bounds)).lower == bounds.lower
+    certificate = certificate_of(bounds)
+    certificate["proofs"]["upper"] = sifting.PROOF
+    verdict = shatterproof.verify(certificate)
+    assert (verdict.lower, verdict.upper) == (bounds.lower, bounds.upper)
+    if bounds.upper:
+        certificate["claim"] |= {"lower": None, "upper": bounds.upper - 1}
+        del certificate["proofs"]["lower"]
+        assert shatterproof.verify(certificate).reason.startswith("mistake bound")
 
 
 @settings(max_examples=150)
@@ -57,10 +65,31 @@ def test_no_start_is_dropped_that_forks_at_once(name):
 def test_the_planner_sifts_a_large_ring():
     result = shatterproof.solve("automaton:n=20", engine="search")
     assert (result.value, result.methods["upper"]) == (3, "sifting of starts")
+    assert result.backing("upper") == "verified by sifting"
 
 
-@pytest.mark.parametrize(("limit", "sifts"), [(None, True), (1 << 17, False)])
-def test_a_middling_ring_is_sifted_unless_each_start_may_be_checked(limit, sifts):
-    result = shatterproof.solve("automaton:n=13", proof_limit=limit)
-    assert (result.lower, result.upper) == (3, 3)
-    assert ("upper" in result.certified) != sifts
+@given(circuits(), st.integers(1, 3))
+def test_the_checker_lists_just_the_starts_that_fork_at_once(cls, need):
+    sieve, maps = checker.Sieve(cls.circuit, lambda: None), maps_of(cls)
+
+    def forks(x):
+        parts = [{tuple(f.values()) for f in maps if f[x] == y} for y in {f[x] for f in maps}]
+        return sum(plain_littlestone(part) >= need - 1 for part in parts) > 1
+
+    count, starts = sieve.starts(need)
+    expected = sorted(cls.index(x) for x in cls.states() if forks(x))
+    assert (count, sorted(starts)) == (len(expected), expected)
+
+
+def test_the_checker_renames_states_as_the_class_does():
+    cls = named_class("automaton:n=9")
+    for symmetry in cls.symmetries:
+        rename = checker._renaming(cls, symmetry)
+        for x in cls.states():
+            assert rename(cls.index(x)) == cls.index(cls.renamed(symmetry, x))
+
+
+def test_sifting_proves_nothing_of_a_class_with_no_circuit():
+    certificate = shatterproof.solve("threshold:n=2").certificate
+    certificate["proofs"]["upper"] = sifting.PROOF
+    assert shatterproof.verify(certificate).reason.startswith("proof kind")

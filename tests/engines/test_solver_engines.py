@@ -129,7 +129,7 @@ def test_what_cannot_fit_is_refused(cli, arguments, words):
 
 def searched(problem, proof_limit=0):
     bounds = Bounds(problem)
-    guided.solve(bounds, Run(proof_limit=proof_limit))
+    guided.solve(bounds, Run(proof_conflicts=proof_limit))
     assert bounds.exact
     assert shatterproof.verify(certificate_of(bounds)).lower == bounds.lower
     return bounds

@@ -92,6 +92,8 @@ def originals():
     made.append(shatterproof.solve(small, horizon=3).certificate)
     endless = shatterproof.solve(small, engine="minimax").certificate["proofs"]["upper"]
     made[-1]["proofs"]["upper"] = {"kind": "no-horizon", "within": endless}
+    made.append(shatterproof.solve("automaton:n=4").certificate)
+    made[-1]["proofs"]["upper"] = {"kind": "sifting"}
     return [json.dumps(certificate) for certificate in made]
 
 

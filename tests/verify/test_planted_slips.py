@@ -19,7 +19,7 @@ def test_a_symmetry_clause_without_its_guard(monkeypatch):
         append(formula, line, x, on_its_own)
 
     def in_this_process(bounds, run, findings):
-        for side, bound, proof in findings(bounds.problem, 0, int(bounds.upper), run.proof_limit):
+        for side, bound, proof in findings(bounds.problem, 0, int(bounds.upper), 100_000):
             (bounds.raise_lower if side == "lower" else bounds.cut_upper)(bound, proof)
 
     monkeypatch.setattr(forks.ForkFormula, "_append", unguarded)

@@ -14,7 +14,7 @@ from dataclasses import replace
 from shatterproof.claims.cases import Case
 from shatterproof.claims.quantities import Count, Quantity
 from shatterproof.runtime.bounds import Bounds
-from shatterproof.runtime.run import SAVED_PROOF_LIMIT, Progress, Run, Stop
+from shatterproof.runtime.run import SAVED_CONFLICTS, Progress, Run, Stop
 
 DEFAULT_TIMEOUT = 60.0
 NONE_MET = "no case meets the condition"
@@ -38,7 +38,7 @@ def decide(cases: Sequence[Case], run: Run, progress: Progress | None = None) ->
         _certify(found, run)
         for measured in found.measures():
             if not found.certified and run.seconds_left > 0:
-                measured.prove_again(replace(run, proof_limit=SAVED_PROOF_LIMIT))
+                measured.prove_again(replace(run, proof_conflicts=SAVED_CONFLICTS))
         run = run.part(TIDYING_SECONDS)
         with run.until_stopped():
             for case in cases:

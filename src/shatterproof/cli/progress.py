@@ -19,7 +19,15 @@ def showing_progress() -> Iterator[Progress]:
         latest[:] = [bounds]
 
     def status() -> str:
-        return "".join(printable(statement(b.problem, b.lower, b.upper)) for b in latest)
+        if not latest:
+            return ""
+        bounds, checking = latest[0], latest[0].checking
+        known = printable(statement(bounds.problem, bounds.lower, bounds.upper))
+        return f"{known}; checking the {checking[0]} bound" if checking else known
 
-    with showing(status):
+    def detail() -> str:
+        checking = latest[0].checking
+        return checking[1]() if checking else ""
+
+    with showing(status, detail):
         yield remember

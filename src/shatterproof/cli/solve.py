@@ -28,7 +28,7 @@ def command(
     checkpoint: options.Checkpoint = None,
     proof_limit: Annotated[
         int | None,
-        Option(metavar="N", help="Certify an upper bound if that takes at most N positions."),
+        Option(metavar="N", help="Check a proof of up to N positions, however long it takes."),
     ] = None,
     output: options.Output = None,
     as_json: options.AsJson = False,

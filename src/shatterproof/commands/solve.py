@@ -1,5 +1,7 @@
 """`solve`: a measure's exact value, with a certificate."""
 
+import logging
+import shlex
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from functools import partial
@@ -14,12 +16,7 @@ from shatterproof.report.results import Result, Results
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.cluster import on_cluster
 from shatterproof.runtime.output import OutputPaths, PathLike
-from shatterproof.runtime.run import (
-    QUICK_PROOF_LIMIT,
-    SAVED_PROOF_LIMIT,
-    Progress,
-    Run,
-)
+from shatterproof.runtime.run import ANY_PROOF, SAVED_CONFLICTS, Progress, Run
 from shatterproof.runtime.signatures import with_game_keywords, with_keywords_of
 from shatterproof_model.keys import Key
 
@@ -47,11 +44,13 @@ def solve_each(
 
     The keywords are those of `solve`.
     """
-    if proof_limit is None:
-        proof_limit = QUICK_PROOF_LIMIT if output is None else SAVED_PROOF_LIMIT
-    Key(most=1 << 62).validate("the proof limit", proof_limit)
     run = Run.within(timeout, jobs, executor)
-    run.proof_limit = proof_limit
+    if proof_limit is not None:
+        Key(most=ANY_PROOF).validate("the proof limit", proof_limit)
+        run.proof_limit = run.proof_conflicts = proof_limit
+    if output is not None:  # a proof is saved even if it is not checked
+        run.proof_limit = ANY_PROOF
+        run.proof_conflicts = max(SAVED_CONFLICTS, run.proof_conflicts)
     run.repeatable = timeout is None and output is not None
     maker = read_adversary(run.deadline, adversary)
     problems = problems_in_turn(run.deadline, cls, measure, horizon, start, **game)
@@ -65,7 +64,23 @@ def solve_each(
                 continue
             run.checkpoint = checkpoints.next(problem)
             path = paths.next(problem, run.checkpoint)
-            yield certified_result(plan, partial(plan.solve, run, engine), run, path)
+            work = partial(plan.solve, run, engine)
+            result = certified_result(plan, work, run, path, proof_limit)
+            _say_what_is_unchecked(result, plan.bounds, proof_limit)
+            yield result
+
+
+def _say_what_is_unchecked(result: Result, bounds: Bounds, proof_limit: int | None) -> None:
+    """And what to type."""
+    warn, name = logging.getLogger(__name__).warning, result.problem.cls.name
+    remedy = f"add --proof-limit {10 ** len(str(10**6 + 10 * result.positions))}"
+    if result.path:
+        remedy = f"run: shatterproof verify {shlex.quote(str(result.path))}"
+    for side, time in bounds.unchecked.items():
+        warn("checking the %s bound for %s would take %s; to do so, %s", side, name, time, remedy)
+    has_no_proof = result.exact and bounds.proved.get("upper") != result.upper
+    if has_no_proof and proof_limit is None and not result.path:
+        warn("no proof of the upper bound for %s was in reach; -o FILE looks for longer", name)
 
 
 @with_keywords_of(solve_each)

@@ -17,8 +17,6 @@ from shatterproof_model.problem import Problem
 ENGINES = ("linear", "search", "sat", "smt", "minimax")
 FEW_STARTS = 1 << 8  # past this many, one formula for all the starts beats trying each
 FEW_COMPILED_STARTS = 1 << 12  # and past this many it may beat the compiled search
-FEW_CHECKED_STARTS = 1 << 16  # past this many, the checker is not asked to play from each
-POSITIONS_PER_START = 16  # what a start of a circuit costs the checker
 
 
 class Method(NamedTuple):
@@ -71,19 +69,9 @@ def _settle_inner(bounds: Bounds, run: Run) -> None:
     settle(bounds, run, choose(bounds.problem))
 
 
-def _sifting_obstacle(problem: Problem, few: int = FEW_CHECKED_STARTS) -> str | None:
-    many = (problem.cls.state_count or 0) > few
+def _sifting_obstacle(problem: Problem) -> str | None:
+    many = (problem.cls.state_count or 0) > FEW_COMPILED_STARTS
     return sifting.obstacle(problem) if many else "each start can be tried"
-
-
-def _early_sifting_obstacle(problem: Problem) -> str | None:
-    return _sifting_obstacle(problem, FEW_COMPILED_STARTS)
-
-
-def _sift_early(bounds: Bounds, run: Run) -> None:
-    """Another search is slower, and worth it only if the checker may play from each start."""
-    if (bounds.problem.cls.state_count or 0) * POSITIONS_PER_START > run.proof_limit:
-        sifting.solve(bounds, run)
 
 
 def _solve_scale(bounds: Bounds, run: Run) -> None:
@@ -105,7 +93,6 @@ METHODS = [
     Method("recursion", "search", search.tiny_obstacle, search.solve_interpreted),
     Method("SAT", "sat", _brief_sat_obstacle, sat.solve_briefly, final=False, brief=True),
     Method("sifting of starts", "search", _sifting_obstacle, sifting.solve),
-    Method("sifting of starts", "search", _early_sifting_obstacle, _sift_early, final=False),
     Method(
         "compiled search", "search", search.compiled_obstacle, search.solve_compiled, resumable=True
     ),

@@ -41,7 +41,7 @@ class Probe(NamedTuple):
         if self.measure in ("size", "K"):
             return (cls.count(poll) if self.measure == "size" else largest_projection(cls)) or 0
         plan = Plan(Bounds(Problem(cls, self.measure, self.horizon, None, self.options)))
-        plan.settle(Run(jobs=1, proof_limit=0, meanwhile=poll))
+        plan.settle(Run(jobs=1, proof_limit=0, proof_conflicts=0, meanwhile=poll))
         if not plan.bounds.exact:
             raise TooLarge(f"no engine finds {plan.bounds.problem.symbol} for {cls.name}")
         return plan.bounds.lower

@@ -40,6 +40,8 @@ class Bounds:
         self.methods = {"lower": self.method}  # the first to reach each side
         self.accepted: dict[str, Value] = {}  # by the checker
         self.tested: Tested | None = None
+        self.checking: tuple[str, Callable[[], str]] | None = None  # a side, and how far it is
+        self.unchecked: dict[str, str] = {}  # by side: how long its check would have taken
         self.judge: Callable[[str, Value, Json], None] | None = None  # sees each proof first
 
     @property

@@ -15,9 +15,8 @@ from shatterproof_model.resources import Stop as Stop
 from shatterproof_model.resources import alarm, deadline_after, job_count
 from shatterproof_model.terms import Poll
 
-# Positions that the checker may have to visit for an upper bound: a blink, and a few minutes.
-QUICK_PROOF_LIMIT = 100_000
-SAVED_PROOF_LIMIT = 50_000_000
+ANY_PROOF = 1 << 62  # positions
+QUICK_CONFLICTS, SAVED_CONFLICTS = 100_000, 50_000_000
 OVERRUN_SECONDS = 0.5  # past the deadline, work that has not polled is broken off
 LEAST_SECONDS = 0.2  # but no sooner than this after it began
 GRACE_SECONDS = 1.0  # the checker's time once the clock or Ctrl-C has stopped the engine
@@ -46,7 +45,8 @@ class Run:
     jobs: int = field(default_factory=job_count)
     executor: Executor | None = None
     checkpoint: Path | None = None
-    proof_limit: int = QUICK_PROOF_LIMIT
+    proof_limit: int = ANY_PROOF  # an engine need not write out a proof of more positions
+    proof_conflicts: int = QUICK_CONFLICTS  # what a SAT solver may spend on a refutation
     positions: int = 0  # engines add the positions that they visit
     repeatable: bool = False  # its files must not depend on what happens to be compiled
     meanwhile: Poll | None = None  # other work, which gets its turn at each poll

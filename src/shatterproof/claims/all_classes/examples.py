@@ -11,7 +11,7 @@ from shatterproof.inputs.text import counted
 from shatterproof.report.tables import Cell, Table
 from shatterproof.runtime.bounds import EngineFault
 from shatterproof.runtime.output import PathLike, file_name
-from shatterproof.runtime.run import SAVED_PROOF_LIMIT, Run
+from shatterproof.runtime.run import SAVED_CONFLICTS, Run
 from shatterproof_model.terms import Json
 
 CERTIFYING_SECONDS = 0.75  # at least, even if the survey has used up the timeout
@@ -30,7 +30,7 @@ class ExampleClass(Case):
             self.quantities |= Case(goal.condition, *place, shared, goal.setting).quantities
         self.measured = [q for q in shared.values() if isinstance(q, Measured)]
         deadline = max(survey.run.deadline, time.monotonic() + CERTIFYING_SECONDS)
-        run = Run(deadline, survey.run.jobs, proof_limit=SAVED_PROOF_LIMIT)
+        run = Run(deadline, survey.run.jobs, proof_conflicts=SAVED_CONFLICTS)
         values = dict(zip(goal.at(self.shape).probes, specimen.vector, strict=True))
         for name, quantity in self.quantities.items():
             if isinstance(quantity, Count):

@@ -42,7 +42,7 @@ def certify(bounds: Bounds, run: Run) -> None:
     """For an exact value whose game the checker cannot play: a refutation, if one is in reach."""
     problem, forks = bounds.problem, int(bounds.lower) + 1
     size = clause_bound(problem.cls.coding.split, forks + 1, rounds_that_matter(problem))
-    if bounds.proved.get("upper") != bounds.upper and size <= min(run.proof_limit, MAX_CLAUSES):
+    if bounds.proved.get("upper") != bounds.upper and size <= min(run.proof_conflicts, MAX_CLAUSES):
         from shatterproof.engines.evolution.solvers.race import refute
 
         improve(bounds, run, refute)

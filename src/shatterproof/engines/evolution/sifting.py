@@ -3,7 +3,7 @@
 A state cuts the members by what each node does there. Few sets of cuts occur, and a walk along the
 nodes finds them all. They give a ceiling for each version space: the mistakes that an adversary
 could force if it might show any state in each round. Only a start whose cuts leave two parts with a
-high enough ceiling is played, and only one of each orbit. See docs/reference/solvers.md.
+high enough ceiling is played, and only one of each orbit. See docs/proofs/solvers.md.
 """
 
 import functools
@@ -12,7 +12,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from shatterproof.engines.evolution import sat
 from shatterproof.engines.evolution.search.interpreted import Recursion
 from shatterproof.engines.evolution.trees import respelled
 from shatterproof.runtime.bounds import Bounds
@@ -28,6 +27,7 @@ MAX_OPEN_NODES = 6  # whose values the walk must remember
 MAX_MARKED_STARTS = 1 << 24
 CHUNK = 6  # nodes to a look-up
 RENAMED_AT_ONCE = 11
+PROOF = {"kind": "sifting"}  # the checker sifts for itself
 
 Stage = tuple[int, int]  # the values that later nodes read, and the set of cuts so far
 
@@ -189,7 +189,7 @@ def solve(bounds: Bounds, run: Run) -> None:
     def bits(x: int) -> list[int]:
         return [x >> j & 1 for j in range(spaces.n)]
 
-    bounds.cut_upper(spaces.ceiling(spaces.everything))
+    bounds.cut_upper(spaces.ceiling(spaces.everything), PROOF)
     while not bounds.exact:
         need, game = int(bounds.lower) + 1, Recursion(spaces, run.poll)
         starts = one_of_each_orbit(spaces.starts(need), problem.cls.symmetries)
@@ -198,5 +198,4 @@ def solve(bounds: Bounds, run: Run) -> None:
         if tree:
             bounds.raise_lower(need, tree | {"root": respelled(tree["root"], bits, lambda f: f)})
         else:
-            bounds.cut_upper(need - 1)
-    sat.certify(bounds, run)
+            bounds.cut_upper(need - 1, PROOF)

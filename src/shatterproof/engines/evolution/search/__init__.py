@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable
 
 from shatterproof.engines.evolution.search.interpreted import Recursion
-from shatterproof.engines.evolution.search.outcomes import checking_cost, learner_proof
+from shatterproof.engines.evolution.search.outcomes import learner_proof
 from shatterproof.engines.evolution.trees import relabelled
 from shatterproof.engines.limits import spaces_obstacle
 from shatterproof.engines.symmetry import bit_factors, starts, uses_twins
@@ -141,7 +141,7 @@ def _decide(problem: Problem, run: Run, poll: Poll, need: int) -> tuple[bool, Js
     run.positions += game.positions
     if tree:
         return True, tree
-    affordable = checking_cost(problem, game.positions) <= run.proof_limit
+    affordable = game.positions <= run.proof_limit
     return False, learner_proof(game.advice) if affordable else None
 
 

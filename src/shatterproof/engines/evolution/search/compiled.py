@@ -3,7 +3,6 @@
 from shatterproof.engines.evolution.search.arena import NO_LIMIT, Arena
 from shatterproof.engines.evolution.search.outcomes import (
     Outcome,
-    checking_cost,
     joined,
     learner_proof,
 )
@@ -48,8 +47,7 @@ class CompiledSearch:
     def _learner(self, loss: Outcome) -> Json:
         losses = [loss, *(outcome for _, _, outcome in self.start_bounds.rated)]
         advice = joined(outcome.proof for outcome in losses)
-        cost = checking_cost(self.arena.problem, sum(outcome.positions for outcome in losses))
-        if advice is None or cost > self.run.proof_limit:
+        if advice is None or sum(outcome.positions for outcome in losses) > self.run.proof_limit:
             return None
         ceilings = [(self.arena.layout.state(x), value) for x, value, _ in self.start_bounds.rated]
         return learner_proof(advice, ceilings)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, State
 
 Records = list[list[int]]
@@ -29,12 +28,6 @@ class Outcome(NamedTuple):
 def joined(proofs: Iterable[Records | None]) -> Records | None:
     parts = list(proofs)
     return None if None in parts else [record for part in parts for record in part or ()]
-
-
-def checking_cost(problem: Problem, positions: int) -> int:
-    """In positions of a small class. The checker's masks have a bit for each listed function."""
-    everything = problem.cls.spaces.everything
-    return positions * (1 + (everything.bit_length() >> 13 if type(everything) is int else 0))
 
 
 def learner_proof(advice: Records, ceilings: Sequence[tuple[State, int]] = ()) -> Json:

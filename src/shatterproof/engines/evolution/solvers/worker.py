@@ -41,7 +41,8 @@ def improve(bounds: Bounds, run: Run, work: Work) -> None:
     """Report each finding of `work`, a module-level function, until it ends or `run` stops."""
     run.poll()
     assert bounds.upper is not None
-    task = work, bounds.problem.to_json(), int(bounds.lower), int(bounds.upper), run.proof_limit
+    problem, lower, upper = bounds.problem.to_json(), int(bounds.lower), int(bounds.upper)
+    task = work, problem, lower, upper, run.proof_conflicts
     messages: queue.SimpleQueue[Any] = queue.SimpleQueue()
     command = [sys.executable, "-c", CHILD, *map(str, sys.path)]
     pipe, quiet = subprocess.PIPE, subprocess.DEVNULL
