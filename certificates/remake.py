@@ -12,13 +12,6 @@ from shatterproof_verify.files import open_bytes
 
 FOLDER = Path(__file__).resolve().parent
 ROW = re.compile(r"^\| `([^`]+)` \| (.+?) \| `([^`]+)` \|$", re.MULTILINE)
-# A learner past the default proof limit is for the Lean checker, so Python's does not run on it.
-UNCHECKED = """
-from unittest.mock import patch
-from shatterproof.cli import main
-with patch("shatterproof.planner.certifying._check"):
-    main()
-"""
 
 
 def listed() -> list[tuple[str, str, str]]:
@@ -33,8 +26,7 @@ def contents(path: Path) -> bytes:
 
 
 def remake(command: str, path: Path) -> None:
-    program = ["-c", UNCHECKED] if "--proof-limit" in command else ["-m", "shatterproof"]
-    arguments = [sys.executable, *program, *shlex.split(command), "-o", str(path)]
+    arguments = [sys.executable, "-m", "shatterproof", *shlex.split(command), "-o", str(path)]
     subprocess.run(arguments, check=True, stdout=subprocess.DEVNULL)
 
 

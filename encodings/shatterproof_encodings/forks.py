@@ -3,7 +3,7 @@
 Each line (see shapes.py) has an unknown function, and its states are that function's orbit. At a
 fork the two lines agree until a round in which the left one is smaller. With `slack` = T - k, a
 fork at depth d comes by round d + 1 + slack, and after its parent. Leaving forks out only relaxes
-the formula. docs/reference/solvers.md proves that the constraints on order lose no tree.
+the formula. docs/proofs/solvers.md proves that the constraints on order lose no tree.
 
 Refutations in certificates number these clauses: a change to them needs a new `ENCODING`.
 """

@@ -62,7 +62,7 @@ def test_a_range_gives_the_known_sequence(cli):
     finished = cli("solve", "threshold:n=1..8", "--json")
     assert finished.code == 0
     assert [row["upper"] for row in finished.json] == [1, 2, 3, 5, 6, 7, 9, 10]
-    assert finished.json[-1]["certified"] == ["lower"]
+    assert all(row["certified"] == ["lower", "upper"] for row in finished.json)
 
 
 def test_a_bound_with_no_proof_stays_out_of_the_claim():

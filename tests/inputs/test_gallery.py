@@ -24,6 +24,6 @@ def test_the_values(name, keys, values, quick):
     for choice, value in cases[: (len(cases) + 1) // 2] if quick else cases:
         options = ",".join(f"{key}={number}" for key, number in choice.items())
         cls = f"python:{ROOT / 'examples' / 'gallery.py'}:{name},{options}"
-        result = shatterproof.solve(cls, proof_limit=10**7 if value.isdigit() else 0)
-        assert result.lower == result.upper == int(value.strip("()"))
-        assert result.certified == ["lower", "upper"] or not value.isdigit()
+        result = shatterproof.solve(cls, proof_limit=10**12)
+        assert result.lower == result.upper == int(value)
+        assert result.certified == ["lower", "upper"]

@@ -13,8 +13,8 @@ FOLDER = Path(__file__).parents[2] / "certificates"
 CLAIMS = {name: claim for name, claim, _ in runpy.run_path(FOLDER / "remake.py")["listed"]()}
 RELEASED = Path(__file__).parents[1] / "data" / "format-1"
 RELEASED_GAMES = RELEASED.with_name("format-1-games")
-SLOW = ("threshold-n8.json.gz", "threshold-n12-tree.json.gz")
-FOR_LEAN = ("threshold-n9.json.gz", "threshold-n10.json.gz")  # Python would take hours
+SLOW = (*(f"threshold-n{n}.json.gz" for n in (9, 10)), "threshold-n12-tree.json.gz")
+UNRELEASED = {"example-tree", "rule-template", "sifting"}
 
 
 def test_every_file_is_listed():
@@ -23,11 +23,7 @@ def test_every_file_is_listed():
 
 @pytest.mark.parametrize(
     "name",
-    [
-        pytest.param(name, marks=[pytest.mark.slow] * (name in SLOW))
-        for name in CLAIMS
-        if name not in FOR_LEAN
-    ],
+    [pytest.param(name, marks=[pytest.mark.slow] * (name in SLOW)) for name in CLAIMS],
 )
 def test_the_whole_claim_is_verified(name):
     verdict = shatterproof.verify(FOLDER / name)
@@ -35,7 +31,7 @@ def test_the_whole_claim_is_verified(name):
     assert statement(verdict.problem, verdict.lower, verdict.upper) == CLAIMS[name]
 
 
-@pytest.mark.parametrize(("n", "lower"), [(8, 10), (9, 12), (10, 14)])
+@pytest.mark.parametrize(("n", "lower"), [(9, 12), (10, 14)])
 def test_the_lower_side_beside_a_long_learner(n, lower):
     assert shatterproof.verify(FOLDER / f"threshold-n{n}.json.gz", only="lower").lower == lower
 
@@ -45,7 +41,7 @@ def test_released_files_of_every_kind_of_proof_still_verify():
     verdicts = [shatterproof.verify(path) for path in RELEASED.iterdir()]
     assert all(verdicts), [verdict.reason for verdict in verdicts]
     kinds = {kind for verdict in verdicts for kind in verdict.proofs.values()}
-    assert {kind.split()[0] for kind in kinds} == set(proof_kinds())
+    assert {kind.split()[0] for kind in kinds} == set(proof_kinds()) - UNRELEASED
     assert "refutation on the engines' clauses forks-1" in kinds
 
 
