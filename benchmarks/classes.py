@@ -36,9 +36,9 @@ def levels(n):
 
 
 @family
-def drawn(n, rules):
+def drawn(n, rules, seed=0):
     """Random truth tables, which have no structure to find."""
-    rng = random.Random(0)
+    rng = random.Random(seed)
     return Network(
         [(0, 1)] * n,
         lambda i: [rng.getrandbits(1 << n) for _ in range(rules)],
@@ -61,3 +61,23 @@ def permutation_matrices(c, n):
     for line in [*w, *zip(*w, strict=True)]:
         c.require(c.count(line) == 1)
     return [total > 0 for total in c.matvec(w, c.state(n))]
+
+
+@family
+def experts(n):
+    """Each function follows one of n experts, whatever they advise."""
+    return Functions(product((0, 1), repeat=n), range(n), lambda i, x: x[i])
+
+
+@family
+def drawn_maps(states, size, seed=0):
+    rng = random.Random(seed)
+    maps = [tuple(rng.choices(range(states), k=states)) for _ in range(size)]
+    return Functions(range(states), maps, lambda images, x: images[x])
+
+
+@family
+def drawn_labels(points, size, labels=2, seed=0):
+    rng = random.Random(seed)
+    rows = [tuple(rng.choices(range(labels), k=points)) for _ in range(size)]
+    return Functions(range(points), rows, lambda row, x: row[x])
