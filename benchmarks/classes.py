@@ -3,7 +3,7 @@
 import random
 from itertools import compress, permutations, product
 
-from shatterproof import Functions, Network, family
+from shatterproof import Classifiers, Functions, Network, family
 
 
 def on_subsets(n, rule):
@@ -66,7 +66,7 @@ def permutation_matrices(c, n):
 @family
 def experts(n):
     """Each function follows one of n experts, whatever they advise."""
-    return Functions(product((0, 1), repeat=n), range(n), lambda i, x: x[i])
+    return Classifiers(product((0, 1), repeat=n), range(n), lambda i, x: x[i])
 
 
 @family
@@ -80,4 +80,4 @@ def drawn_maps(states, size, seed=0):
 def drawn_labels(points, size, labels=2, seed=0):
     rng = random.Random(seed)
     rows = [tuple(rng.choices(range(labels), k=points)) for _ in range(size)]
-    return Functions(range(points), rows, lambda row, x: row[x])
+    return Classifiers(range(points), rows, lambda row, x: row[x])

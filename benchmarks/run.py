@@ -105,7 +105,7 @@ def write_game(name: str, game: str, count: str = "") -> int:
         nodes = [(cls.base, rows)] * cls.n
     elif cls.factors and game != "errors":
         nodes = [
-            (node.values, [tuple(node.step(rule, x) for x in states) for rule in node.rules])
+            (node.values, [tuple(int(node.step(rule, x)) for x in states) for rule in node.rules])
             for node in cls.factors
         ]
     else:

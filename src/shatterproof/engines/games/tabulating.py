@@ -48,7 +48,7 @@ class Tables:
         _require(stake * (1 if rules.randomized else suspects * ENDLESS), UNBOUNDED)
 
         by_node = len(factors) > 1 and rules.loss is hamming  # a node's slip halves its own rules
-        ceilings = _ceilings(game, radices, suspects, 1 if by_node else stake)
+        ceilings = np.tile(_ceilings(game, suspects, 1 if by_node else stake), (len(radices), 1))
         self.ceiling = sum(int(ceilings[i, size * levels]) for i, size in enumerate(sizes))
         if levels > 1 and not rules.proper:
             mistakes = volume_bound((sizes[0],) * levels, min(horizon or MAX_ROUNDS, MAX_ROUNDS))
@@ -195,15 +195,13 @@ def _common_denominator(radices: Sequence[int]) -> int:
     return number
 
 
-def _ceilings(game: GameTree, radices: Sequence[int], most: int, stake: int) -> Array:
+def _ceilings(game: GameTree, most: int, stake: int) -> Array:
     """What so many rules of each factor can cost. docs/reference/measures.md proves each bound."""
     counts = np.maximum(np.arange(most + 1), 1)
     if game.rules.proper:
-        return (counts - 1)[None] * stake
+        return (counts - 1) * stake
     halvings = np.array([int(count).bit_length() - 1 for count in counts])
     if not game.rules.randomized:
-        return np.tile(halvings * stake, (len(radices), 1))
-    # Half of log2, straight between the powers of 2; and the harmonic number less 1. Rounded up.
-    of_two = halvings * (stake // 2) + (counts - (1 << halvings)) * -(-stake >> halvings + 1)
-    of_many = np.minimum(np.cumsum(-(-stake // counts) * (counts > 1)), halvings * stake)
-    return np.array([of_two if radix <= 2 else of_many for radix in radices])
+        return halvings * stake
+    # Half of log2, straight between the powers of 2, and rounded up.
+    return halvings * -(-stake // 2) + (counts - (1 << halvings)) * -(-stake >> halvings + 1)
