@@ -134,7 +134,7 @@ class Attacker:
             then = label if self.board.on_trajectory else ANY
             line = yield part, Question(then, question.resets, left, need, shown, label, most)
             reply = self.tables.labels[label]
-            lines[(self.tables.points[shown], reply) if len(self.board.members) else reply] = line
+            lines[(self.tables.points[shown], reply) if self.board.proper else reply] = line
         return lines
 
     def _attack(
@@ -149,7 +149,7 @@ class Attacker:
         attack = Attack({reply: line.attack for reply, line in lines.items()})
         points, (point, delay, _) = self.tables.points, options[place]
         if question.point == ANY:
-            return attack if len(self.board.members) else Attack({points[point]: attack})
+            return attack if self.board.proper else Attack({points[point]: attack})
         may_lie = space >> self.level_bits > 0  # then each state on the way is an option
         for step in range(delay if may_lie or question.resets else 0, 0, -1):
             attack = Attack({None: attack}) if question.resets else attack

@@ -1,5 +1,7 @@
 """Puts questions to the kernel, and gives it memory."""
 
+import copy
+from collections.abc import Iterator
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -22,7 +24,8 @@ from shatterproof_model.terms import Poll
 FIRST_BYTES, MEMORY_BYTES, STACK_BYTES = 1 << 20, 1 << 30, 1 << 28
 FIRST_DEPTH, CANONICAL_DEPTH = 64, 24
 FIRST_CREDIT = 20_000  # steps that canonical forms may waste at each depth
-WORDS_PER_POLL = 1 << 14
+WORDS_PER_POLL = 1 << 15
+FEW_WORDS = 8  # a point's masks of so many words split a space as quickly as any list of rules
 
 
 class Question(NamedTuple):
@@ -44,38 +47,47 @@ class Answer(NamedTuple):
     waits: bool
 
 
+Path = tuple[Question, ...]  # the open questions, from the first round on
+
 FIELDS = layout.FRAME.names or ()
 ANSWER_FIELDS = itemgetter(*map(FIELDS.index, Answer._fields))
+UNASKED = (0,) * (len(FIELDS) - len(Question._fields))
 
 
 class Searcher:
-    """A question at some depth is about what follows the last one at the depth before."""
+    """A question at some depth is about what follows the last one at the depth before.
 
-    def __init__(self, board: Board, everything: Array, poll: Poll) -> None:
-        self.board, self.poll = board, poll
+    It is one of `sharers`, which divide the memory between them.
+    """
+
+    def __init__(self, board: Board, everything: Array, poll: Poll, sharers: int = 1) -> None:
+        self.board, self.poll, self.memory_bytes = board, poll, MEMORY_BYTES // sharers
         (points, values, _), factors = board.gives.shape, len(board.radices)
         words, symmetries = len(everything), board.point_images.shape[1]
-        replies = len(board.digits) * (points if len(board.members) else 1)
+        replies = len(board.digits) * (points if board.proper else 1)
         reach, stamps = CANONICAL_DEPTH * (symmetries > 1), 2 << points.bit_length()
+        few_rules = min(values * words // 2, len(board.members)) * (values * words > FEW_WORDS)
         self.stack = Stack(
             frames=np.zeros(1, layout.FRAME),
             spaces=everything[None].copy(),
             options=np.zeros((1, points + 2), layout.OPTION),
             replies=np.zeros((1, replies), layout.REPLY),
+            listed=np.zeros((1, few_rules), np.int64),
             marks=np.zeros((reach, symmetries), np.uint32),
             credit=np.full(reach, FIRST_CREDIT),
             parts=np.zeros((factors, values), layout.PART),
             widths=np.zeros(factors, np.int64),
-            counts=np.zeros(board.levels, np.int64),
+            tallies=np.zeros((values, board.levels), np.int64),
+            survivors=np.zeros(board.levels, np.int64),
             stamps=np.zeros(stamps, np.int64),
             stamped=np.zeros(stamps, np.int64),
             keys=np.zeros((2, 1 + words), np.int64),
             counters=np.zeros(layout.COUNTERS, np.int64),
         )
         self.stack.counters[layout.REACH] = reach
-        self.memory = Memory(np.zeros((0, layout.KEY + 1 + words), np.int64), np.zeros(1, np.int64))
+        entries = np.zeros((0, layout.KEY + 1 + words), np.int64)
+        self.memory = Memory(entries, np.zeros(1, np.int64), np.zeros(2, np.int64))
         self.steps = max(16, WORDS_PER_POLL // words)
-        self.unasked = (0,) * (len(FIELDS) - len(Question._fields))
         self.forgotten = 0
 
     @property
@@ -84,18 +96,83 @@ class Searcher:
 
     @property
     def positions(self) -> int:
-        return self.forgotten + int(self.stack.counters[layout.ENTRIES])
+        return self.forgotten + int(self.memory.counts[layout.ENTRIES])
+
+    @property
+    def work(self) -> int:
+        return int(self.stack.counters[layout.WORK])
 
     def ask(self, depth: int, question: Question, only: int = NONE) -> Answer:
-        self.stack.frames[depth] = question + self.unasked
-        self.stack.counters[layout.DEPTH] = depth
-        while status := search(self.board, self.stack, self.memory, depth, only, self.steps):
+        self.pose(depth, question)
+        while self.go_on(depth, self.steps, only) != layout.ANSWERED:
             self.poll()
+        return self.answer(depth)
+
+    def attempt(self, path: Path, budget: int) -> Answer | None:
+        """The answer to the last question, unless that takes more work."""
+        for depth, question in enumerate(path):
+            self.pose(depth, question)
+            status = self.go_on(depth, 1)
+        last_step = self.work + budget
+        while status != layout.ANSWERED:
+            self.poll()
+            if self.work >= last_step:
+                return None
+            status = self.go_on(depth, min(self.steps, budget))
+        return self.answer(depth)
+
+    def pose(self, depth: int, question: Question, role: int = layout.ALONE) -> None:
+        self.stack.frames[depth] = question + UNASKED
+        self.stack.counters[layout.DEPTH], self.stack.counters[layout.ROLE] = depth, role
+
+    def go_on(self, root: int, steps: int, only: int = NONE) -> int:
+        """Until the question at the root is ANSWERED or PAUSED, or another is DELEGATED."""
+        while True:
+            status = search(self.board, self.stack, self.memory, root, only, steps)
             if status == layout.FULL:
                 self._make_room()
             elif status == layout.TOO_DEEP:
                 self._deepen()
+            else:
+                return status
+
+    def answer(self, depth: int) -> Answer:
         return Answer._make(ANSWER_FIELDS(self.stack.frames.item(depth)))
+
+    def delegated(self) -> tuple[bytes, Path]:
+        """The canonical form of the position that was just delegated, and the way to it."""
+        stack, fields = self.stack, len(Question._fields)
+        frames = stack.frames[: stack.counters[layout.DEPTH] + 1]
+        key = stack.keys[1 if frames[-1]["image"] else 0]
+        return key.tobytes(), tuple(Question._make(frame[:fields]) for frame in frames.tolist())
+
+    def hear(self, least: int, most: int, is_final: bool, work: int) -> None:
+        """Bounds on that position. If they are final and do not answer, it is searched here."""
+        frame = self.stack.frames[self.stack.counters[layout.DEPTH]]
+        frame["least"], frame["most"] = max(frame["least"], least), min(frame["most"], most)
+        frame["stage"] = layout.CLEARED if is_final else layout.HEARD
+        self.stack.counters[layout.WORK] += work
+
+    def look_ahead(self) -> Iterator[tuple[bytes, Path]]:
+        """What would be delegated from now on if, as is usual, no such need could be forced."""
+        scout, rows = copy.copy(self), self.stack.counters[layout.DEPTH] + 2
+        arrays = [array[:rows] for array in self.stack[:7]] + list(self.stack[7:])
+        scout.stack = Stack._make(array.copy() for array in arrays)
+        scout.stack.counters[layout.ROLE] = layout.SCOUT
+
+        def guesses(need: int) -> Iterator[tuple[bytes, Path]]:
+            while True:
+                scout.hear(0, need - 1, True, 0)
+                if (
+                    search(self.board, scout.stack, self.memory, 0, NONE, 1 << 30)
+                    != layout.DELEGATED
+                ):
+                    return
+                key, path = scout.delegated()
+                yield key, path
+                need = path[-1].need
+
+        return guesses(scout.delegated()[1][-1].need)
 
     def options(self, depth: int) -> list[Option]:
         """Those of the last question at that depth."""
@@ -108,7 +185,7 @@ class Searcher:
         return list(map(Reply._make, self.stack.replies[depth, :count].tolist()))
 
     def _deepen(self) -> None:
-        rows = {name: getattr(self.stack, name) for name in Stack._fields[:4]}
+        rows = {name: getattr(self.stack, name) for name in Stack._fields[:5]}
         depth, row_bytes = len(self.stack.frames), sum(row[0].nbytes for row in rows.values())
         deeper = min(max(2 * depth, FIRST_DEPTH), STACK_BYTES // row_bytes)
         if deeper <= depth:
@@ -117,20 +194,20 @@ class Searcher:
 
     def _make_room(self) -> None:
         """Grow or, at the limit, forget the half of the positions that cost least to settle."""
-        counters, entries = self.stack.counters, self.memory.entries
-        self.memory = Memory(entries[:0].copy(), np.zeros(1, np.int64))
-        entry_bytes, count = entries.shape[1] * entries.itemsize, int(counters[layout.ENTRIES])
+        entries, counts = self.memory.entries, self.memory.counts
+        self.memory = Memory(entries[:0].copy(), np.zeros(1, np.int64), counts)
+        entry_bytes, count = entries.shape[1] * entries.itemsize, int(counts[layout.ENTRIES])
         wanted = max(2 * len(entries) * entry_bytes, FIRST_BYTES)
-        size = max(8, min(wanted, MEMORY_BYTES) // entry_bytes)
+        size = max(8, min(wanted, self.memory_bytes) // entry_bytes)
         if size > len(entries):
             entries = _longer(entries, size)
         else:
             kept = np.sort(np.argsort(entries[:count, layout.COST], kind="stable")[count // 2 :])
             entries[: len(kept)] = entries[kept]
             self.forgotten += count - len(kept)
-            counters[layout.ENTRIES] = len(kept)
-        counters[layout.INDEXED] = 0
-        self.memory = Memory(entries, np.zeros(1 << (3 * size // 2).bit_length(), np.int64))
+            counts[layout.ENTRIES] = len(kept)
+        counts[layout.INDEXED] = 0
+        self.memory = Memory(entries, np.zeros(1 << (3 * size // 2).bit_length(), np.int64), counts)
 
 
 def _longer(rows: Array, count: int) -> Array:

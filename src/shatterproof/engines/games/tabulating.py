@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from shatterproof.engines.games.groups import symmetry_group
+from shatterproof.engines.games.groups import found_group, symmetry_group
 from shatterproof.engines.games.kernels.layout import ENDLESS, SCATTER, UNBOUNDED, Array, Board
 from shatterproof.engines.games.shortcuts import Shortcuts, volume_bound
 from shatterproof_model.errors import TooLarge
@@ -48,8 +48,8 @@ class Tables:
         _require(stake * (1 if rules.randomized else suspects * ENDLESS), UNBOUNDED)
 
         by_node = len(factors) > 1 and rules.loss is hamming  # a node's slip halves its own rules
-        ceilings = np.tile(_ceilings(game, suspects, 1 if by_node else stake), (len(radices), 1))
-        self.ceiling = sum(int(ceilings[i, size * levels]) for i, size in enumerate(sizes))
+        ceilings = _ceilings(game, suspects, 1 if by_node else stake)
+        self.ceiling = sum(int(ceilings[size * levels]) for size in sizes)
         if levels > 1 and not rules.proper:
             mistakes = volume_bound((sizes[0],) * levels, min(horizon or MAX_ROUNDS, MAX_ROUNDS))
             _require(mistakes, MAX_ROUNDS - 2)
@@ -62,10 +62,17 @@ class Tables:
         guesses = rules.moves is None and not rules.proper and (by_node or rules.loss is zero_one)
         alike = all(np.array_equal(table, factors[0][0]) for table, _ in factors)
         losses, strides = self._losses(), np.cumprod([1, *radices[:-1]])
+        gives = _packed(factors)
         point_images, label_images = symmetry_group(game, losses)
+        is_plain_table = len(factors) == levels == 1 and guesses and not rules.on_trajectory
+        if is_plain_table and point_images.shape[1] == 1:
+            point_images, label_images = found_group(gives, game.poll) or (
+                point_images,
+                label_images,
+            )
         self.everything = np.concatenate([_bits(np.ones(size, bool)) for size in sizes] * levels)
         self.board = Board(
-            gives=_packed(factors),
+            gives=gives,
             firsts=np.cumsum([0, *map(_words, sizes)]),
             radices=np.array(radices),
             strides=strides,
@@ -74,7 +81,7 @@ class Tables:
             logarithms=(1e4 * np.log2(np.arange(suspects + 1).clip(1))).astype(np.int64),
             binomials=_binomials(levels),
             losses=losses,
-            members=factors[0][0].astype(np.int64) if rules.proper else NO_TABLE,
+            members=factors[0][0] if len(factors) == 1 else NO_TABLE.astype(np.int32),
             point_images=point_images,
             label_images=label_images,
             point_marks=_marks(2 * point_images),
@@ -83,6 +90,7 @@ class Tables:
             stake=stake,
             on_trajectory=rules.on_trajectory,
             randomized=rules.randomized,
+            proper=rules.proper,
             guesses=guesses,
             sorts=guesses and alike and levels == 1 and sizes[0] <= 64 and not rules.on_trajectory,
         )
@@ -171,8 +179,13 @@ def _bits(flags: Array) -> Array:
 def _packed(factors: Sequence[Factor]) -> Array:
     values, points = max(radix for _, radix in factors), factors[0][0].shape[1]
     _require(points * values * sum(_words(len(table)) for table, _ in factors), MAX_WORDS)
-    by_value = [np.hstack([_bits(v == table.T) for table, _ in factors]) for v in range(values)]
-    return np.ascontiguousarray(np.stack(by_value, axis=1))
+    rows = np.arange(points)[:, None]
+    packed = [np.zeros((points, values, _words(len(table))), np.int64) for table, _ in factors]
+    for (table, _), words in zip(factors, packed, strict=True):
+        for bit in range(64):
+            given = table[bit::64].T
+            words[rows, given, np.arange(given.shape[1])] |= np.int64(1) << bit
+    return np.concatenate(packed, axis=2)
 
 
 def _joined(factors: Sequence[Factor]) -> Factor:

@@ -12,12 +12,14 @@ BARRED = -UNBOUNDED
 
 @inline
 def _move_count(board: Board, frame: Record) -> int:
-    return frame.replies if board.guesses else len(board.members) or len(board.losses)
+    if board.guesses:
+        return frame.replies  # type: ignore[no-any-return]
+    return len(board.members) if board.proper else len(board.losses)
 
 
 @inline
 def _loss(board: Board, move: int, reply: Record) -> int:
-    if len(board.members):
+    if board.proper:
         move = board.members[move, reply.point]
     loss: int = board.losses[move, reply.label] if len(board.losses) else move != reply.label
     return loss if loss or (board.on_trajectory and not reply.stays) else BARRED

@@ -31,10 +31,12 @@ def _record(fields: str) -> np.dtype[Any]:
 # the example that leads to it from the frame before, and `least` and `most` bound the value.
 FRAME = _record(
     "point resets left need shown label most least"
-    " begun spare waits image work"  # `image` is the symmetry that gives the canonical form
+    " stage spare waits listed image work"  # `image` is the symmetry that gives the canonical form
     " options option last_option best highest"  # `highest` bounds the options that are done
     " replies cursor first_move moves_met winner level excess"
 )
+# A frame's stage. A worker's bounds are HEARD if one may still be asked, and else CLEARED.
+NEW, HEARD, CLEARED, BEGUN = range(4)
 PART = _record("value count ceiling")  # the rules of a factor that give one value at a point
 
 
@@ -64,42 +66,47 @@ class Board(NamedTuple):
     radices: Array  # [factor]: how many values it takes
     strides: Array  # [factor]: what its value counts for in the number of a label
     digits: Array  # [label, factor]: its value
-    ceilings: Array  # [factor, rules left]: what they can cost. The factors' ceilings add up
+    ceilings: Array  # [rules left in a factor]: what they can cost. The factors' ceilings add up
     logarithms: Array  # [rules left]: only to guess which point is best
     binomials: Array  # [rounds, errors]
     losses: Array  # [move, label]; empty for the zero-one loss
-    members: Array  # [member, point]: the move that it makes; empty unless the learner is proper
+    members: Array  # [rule, point]: its label; empty if there are several factors
     point_images: Array  # [point, symmetry]; symmetry 0 changes nothing
-    label_images: Array
+    label_images: Array  # [point, label, symmetry]; one point stands for all, if they are alike
     point_marks: Array  # [point, symmetry]: a random number that stands for the image
     label_marks: Array
     levels: int
     stake: int  # the most that a round costs
     on_trajectory: bool
     randomized: bool
+    proper: bool
     guesses: bool  # no move is better than the best of the possible answers
     sorts: bool  # the factors are alike, one word each, and their order does not matter
 
 
 class Stack(NamedTuple):
-    """The open questions. The first five arrays have a row for each."""
+    """The open questions. The first seven arrays have a row for each."""
 
     frames: Array
     spaces: Array
     options: Array
     replies: Array
+    listed: Array  # [depth, place]: if few rules are left, each one's number and spare errors
     marks: Array  # [depth, symmetry]: the sum of the marks of the examples so far
     credit: Array  # [depth]: what canonical forms have saved there, less what they cost
     parts: Array  # [factor, place]: the last split, highest ceiling first
     widths: Array  # [factor]: how many parts it has
-    counts: Array  # [level]
+    tallies: Array  # [value, level]: how many rules with just so many spare errors give it
+    survivors: Array  # [level]: how many have more, and so stay at that level after any label
     stamps: Array  # a small hash set, emptied by taking a new stamp
     stamped: Array
     keys: Array  # two rows, for a position and for its canonical form
     counters: Array
 
 
-DEPTH, REACH, STAMP, WORK, ENTRIES, INDEXED = range(COUNTERS := 6)
+DEPTH, REACH, STAMP, WORK, ROLE = range(COUNTERS := 5)
+# A leader hands each new question to a worker. A scout only looks ahead, so it remembers nothing.
+ALONE, LEADER, SCOUT = range(3)
 
 
 class Memory(NamedTuple):
@@ -107,7 +114,9 @@ class Memory(NamedTuple):
 
     entries: Array  # [number]: LEAST, MOST, COST, and then the key
     slots: Array  # a hash table: 0, or the high half of a hash beside an entry's number plus 1
+    counts: Array  # of the ENTRIES, and of those that are INDEXED in the slots
 
 
 LEAST, MOST, COST, KEY = range(4)
-ANSWERED, PAUSED, FULL, TOO_DEEP = range(4)  # why a kernel returns
+ENTRIES, INDEXED = range(2)
+ANSWERED, PAUSED, FULL, TOO_DEEP, DELEGATED = range(5)  # why a kernel returns

@@ -13,7 +13,9 @@ from shatterproof.engines.games.kernels.layout import (
     LEAST,
     MOST,
     NONE,
+    ROLE,
     SCATTER,
+    SCOUT,
     Array,
     Board,
     Memory,
@@ -24,6 +26,7 @@ from shatterproof.engines.games.kernels.splitting import narrow
 from shatterproof.runtime.compiling import inline, peek, poke
 
 LOW_HALF = (1 << 32) - 1
+STRIDE = 0x2545F4914F6CDD1D  # any number that looks random
 
 
 @inline
@@ -31,7 +34,8 @@ def choose_image(board: Board, stack: Stack, depth: int) -> None:
     """Add the last example to the marks, and set `frame.image`."""
     frame, marks = stack.frames[depth], stack.marks[depth]
     count, before = len(marks), stack.marks[max(depth - 1, 0)]
-    point_marks, label_marks = board.point_marks[frame.shown], board.label_marks[frame.label]
+    point_marks = board.point_marks[frame.shown]
+    label_marks = board.label_marks[min(frame.shown, len(board.label_marks) - 1), frame.label]
     here, lowest = board.point_marks[frame.point], 1 << 62
     has_example, has_point = frame.label != NONE, frame.point != ANY
     for g in range(count):
@@ -51,8 +55,9 @@ def write_key(board: Board, stack: Stack, depth: int, image: int, key: Array) ->
     for earlier in range(1, depth + 1 if image else 0):
         step = stack.frames[earlier]
         if step.label != NONE:
+            labels = board.label_images[min(step.shown, len(board.label_images) - 1)]
             shown = board.point_images[step.shown, image]
-            narrow(board, space, shown, board.label_images[step.label, image], space)
+            narrow(board, space, shown, labels[step.label, image], space)
     for end in range(1, len(space) if board.sorts else 0):
         for w in range(end, 0, -1):
             one, other = peek(space, w - 1), peek(space, w)
@@ -66,8 +71,8 @@ def write_key(board: Board, stack: Stack, depth: int, image: int, key: Array) ->
 def _hash(key: Array) -> int:
     code = 0
     for w in range(len(key)):
-        code = (code ^ peek(key, w)) * SCATTER
-        code ^= (code >> 32) & LOW_HALF
+        mixed = (peek(key, w) + w * STRIDE) * SCATTER
+        code += mixed ^ (mixed >> 32) & LOW_HALF
     return code * SCATTER
 
 
@@ -91,28 +96,33 @@ def find(memory: Memory, key: Array) -> int:
 
 
 @inline
-def index_new_entries(memory: Memory, counters: Array) -> None:
-    for number in range(counters[INDEXED], counters[ENTRIES]):
+def index_new_entries(memory: Memory) -> None:
+    counts = memory.counts
+    for number in range(counts[INDEXED], counts[ENTRIES]):
         code = _hash(memory.entries[number, KEY:])
         last = len(memory.slots) - 1
         slot = (code >> 32) & last
         while memory.slots[slot]:
             slot = (slot + 1) & last
         memory.slots[slot] = code & ~LOW_HALF | number + 1
-    counters[INDEXED] = counters[ENTRIES]
+    counts[INDEXED] = counts[ENTRIES]
 
 
 @inline
-def remember(memory: Memory, counters: Array, key: Array, frame: Record, cost: int) -> None:
+def remember(memory: Memory, stack: Stack, frame: Record, cost: int) -> None:
+    """Under the stack's first key."""
+    if stack.counters[ROLE] == SCOUT:
+        return
+    key = stack.keys[0]
     number = find(memory, key)
     if number != NONE:
         entry = memory.entries[number]
         entry[LEAST], entry[MOST] = max(entry[LEAST], frame.least), min(entry[MOST], frame.most)
         entry[COST] += cost
         return
-    entry = memory.entries[counters[ENTRIES]]
+    entry = memory.entries[memory.counts[ENTRIES]]
     entry[LEAST], entry[MOST], entry[COST] = frame.least, frame.most, cost
     for w in range(len(key)):
         poke(entry, KEY + w, peek(key, w))
-    counters[ENTRIES] += 1
-    index_new_entries(memory, counters)
+    memory.counts[ENTRIES] += 1
+    index_new_entries(memory)

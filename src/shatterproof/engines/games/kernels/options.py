@@ -16,7 +16,12 @@ from shatterproof.engines.games.kernels.layout import (
     Record,
     Stack,
 )
-from shatterproof.engines.games.kernels.splitting import agreed_label, split
+from shatterproof.engines.games.kernels.splitting import (
+    agreed_label,
+    list_rules,
+    listed_label,
+    split,
+)
 from shatterproof.runtime.compiling import inline, peek
 
 HOPELESS = -1  # a rank
@@ -53,27 +58,49 @@ def _list_trajectory(board: Board, stack: Stack, depth: int) -> None:
 
 
 @inline
-def _is_new_split(board: Board, stack: Stack, space: Array, point: int, stamp: int) -> bool:
-    """Whether no point with this stamp has given the same parts the same values."""
-    _, values, words = board.gives.shape
-    code = 0
-    for value in range(1, values):
+def _split_code(board: Board, stack: Stack, depth: int, point: int) -> int:
+    space, listed, code = stack.spaces[depth], stack.listed[depth], 0
+    for place in range(stack.frames[depth].listed):
+        code = (code + listed_label(board, peek(listed, place), point)) * SCATTER
+    for value in range(1, 0 if stack.frames[depth].listed else board.gives.shape[1]):
         right = board.gives[point, value]
-        for w in range(words):
+        for w in range(board.gives.shape[2]):
             code = ((code >> 29) + (peek(space, w) & peek(right, w))) * SCATTER ^ code
-    slot = code >> 40
+    return code
+
+
+@inline
+def _split_alike(board: Board, stack: Stack, depth: int, point: int, other: int) -> bool:
+    space, listed = stack.spaces[depth], stack.listed[depth]
+    for place in range(stack.frames[depth].listed):
+        entry = peek(listed, place)
+        if listed_label(board, entry, point) != listed_label(board, entry, other):
+            return False
+    for value in range(1, 0 if stack.frames[depth].listed else board.gives.shape[1]):
+        here, there = board.gives[point, value], board.gives[other, value]
+        for w in range(board.gives.shape[2]):
+            if peek(space, w) & (peek(here, w) ^ peek(there, w)):
+                return False
+    return True
+
+
+@inline
+def _is_new_split(board: Board, stack: Stack, depth: int, point: int, stamp: int) -> bool:
+    """Whether no point with this stamp has given the same rules the same values."""
+    slot = _split_code(board, stack, depth, point) >> 40
     while True:
         slot = (slot + 1) & (len(stack.stamps) - 1)
         if stack.stamps[slot] != stamp:
             stack.stamps[slot], stack.stamped[slot] = stamp, point
             return True
-        differences = 0
-        for value in range(1, values):
-            right, other = board.gives[point, value], board.gives[stack.stamped[slot], value]
-            for w in range(words):
-                differences |= peek(space, w) & (peek(right, w) ^ peek(other, w))
-        if not differences:
+        if _split_alike(board, stack, depth, point, stack.stamped[slot]):
             return False
+
+
+@inline
+def _must_fork(board: Board) -> bool:
+    """Whether an option fails unless two of its replies are hard."""
+    return board.guesses and not (board.on_trajectory or board.randomized)
 
 
 @inline
@@ -91,8 +118,7 @@ def _rank(board: Board, stack: Stack, frame: Record) -> int:
             ceiling_drop = min(ceiling_drop, largest.ceiling - second.ceiling)
     if size_drop == UNBOUNDED:
         return UNBOUNDED
-    must_fork = board.guesses and not (board.on_trajectory or board.randomized)
-    if must_fork and ceiling - ceiling_drop + board.stake < frame.need:
+    if _must_fork(board) and ceiling - ceiling_drop + board.stake < frame.need:
         return HOPELESS
     return size - size_drop
 
@@ -114,16 +140,18 @@ def _sort(options: Array, count: int) -> None:
 @inline
 def _list_picks(board: Board, stack: Stack, depth: int) -> None:
     """One point for each way to split. Points that split a space alike split its parts alike."""
-    frame, options, space = stack.frames[depth], stack.options[depth], stack.spaces[depth]
+    frame, options = stack.frames[depth], stack.options[depth]
     inherits, stamp = depth > 0 and not board.on_trajectory, new_stamp(stack)
-    proper = len(board.members) > 0  # it may play a member that is out, so every point counts
+    proper = board.proper  # it may play a member that is out, so every point counts
     for place in range(stack.frames[depth - 1].options if inherits else len(board.gives)):
         point = stack.options[depth - 1, place].point if inherits else place
-        if proper or _is_new_split(board, stack, space, point, stamp):
-            split(board, stack, space, point)
+        if proper or _is_new_split(board, stack, depth, point, stamp):
+            split(board, stack, depth, point)
             rank = _rank(board, stack, frame)
             if rank != UNBOUNDED or proper:
                 _add(frame, options, point, 0, rank)
+        if frame.options and frame.need == 1 and _must_fork(board):
+            break  # any fork will do, and no question follows it
     _sort(options, frame.options)
 
 
@@ -131,6 +159,7 @@ def _list_picks(board: Board, stack: Stack, depth: int) -> None:
 def list_options(board: Board, stack: Stack, depth: int) -> None:
     """`frame.waits` says that the adversary can agree with all the rules as long as it likes."""
     frame = stack.frames[depth]
+    list_rules(board, stack, depth)
     frame.options = 0
     frame.waits = frame.spare and frame.left == ENDLESS
     if frame.point == ANY:

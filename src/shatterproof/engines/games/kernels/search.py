@@ -5,18 +5,24 @@ Against a randomized learner, a value that reaches the need is bounded as closel
 
 from shatterproof.engines.games.kernels import deterministic, randomized
 from shatterproof.engines.games.kernels.layout import (
+    ALONE,
     ANSWERED,
     ANY,
+    BEGUN,
+    CLEARED,
     COST,
+    DELEGATED,
     DEPTH,
     ENDLESS,
     ENTRIES,
     FULL,
     LEAST,
     MOST,
+    NEW,
     NONE,
     PAUSED,
     REACH,
+    ROLE,
     SLACK,
     TOO_DEEP,
     WORK,
@@ -100,7 +106,7 @@ def _enter(board: Board, stack: Stack, memory: Memory, depth: int, is_root: bool
             frame.least, frame.most = max(frame.least, entry[LEAST]), min(frame.most, entry[MOST])
             if canonical and _is_answered(board, frame):
                 stack.credit[depth] += entry[COST]
-                remember(memory, stack.counters, stack.keys[0], frame, 0)
+                remember(memory, stack, frame, 0)
 
 
 @inline
@@ -111,7 +117,7 @@ def _leave(board: Board, stack: Stack, memory: Memory, depth: int) -> None:
         stack.credit[depth] += cost // TOLERATED_SHARE
     for canonical in range(0 if cost <= 1 else 2 if frame.image else 1):
         write_key(board, stack, depth, frame.image * canonical, stack.keys[0])
-        remember(memory, stack.counters, stack.keys[0], frame, cost)
+        remember(memory, stack, frame, cost)
 
 
 @inline
@@ -119,7 +125,7 @@ def _begin_option(board: Board, stack: Stack, depth: int) -> None:
     """A proper learner moves before it sees the point, so all the options are one round."""
     frame, options = stack.frames[depth], stack.options[depth]
     frame.replies = 0
-    for place in range(frame.option, frame.options if len(board.members) else frame.option + 1):
+    for place in range(frame.option, frame.options if board.proper else frame.option + 1):
         add_replies(board, stack, depth, options[place])
     if board.randomized:
         randomized.begin(board, stack, depth)
@@ -184,35 +190,40 @@ def search(board: Board, stack: Stack, memory: Memory, root: int, only: int, ste
     With `only`, the root has just that option. Its replies stay on the stack.
     """
     counters = stack.counters
-    index_new_entries(memory, counters)
+    index_new_entries(memory)
     pause = counters[WORK] + steps
     while True:
         depth = counters[DEPTH]
         frame = stack.frames[depth]
-        if counters[ENTRIES] + 2 > len(memory.entries):
+        if memory.counts[ENTRIES] + 2 > len(memory.entries):
             return FULL
         if counters[WORK] >= pause:
             return PAUSED
         if depth + 1 == len(stack.frames):
             return TOO_DEEP
-        if not frame.begun:
-            frame.work = counters[WORK]
-            counters[WORK] += 1
-            _enter(board, stack, memory, depth, depth == root)
+        if frame.stage != BEGUN:
+            if frame.stage == NEW:
+                frame.work = counters[WORK]
+                counters[WORK] += 1
+                _enter(board, stack, memory, depth, depth == root)
             if depth > root and _is_answered(board, frame):
+                if frame.stage != NEW:
+                    _leave(board, stack, memory, depth)
                 counters[DEPTH] -= 1
                 _hear(stack, depth - 1)
                 continue
+            if depth > root and counters[ROLE] != ALONE and frame.stage != CLEARED:
+                return DELEGATED
             list_options(board, stack, depth)
             counters[WORK] += frame.options if frame.point == ANY else 0
-            frame.begun, frame.best, frame.highest, frame.replies = 1, NONE, 0, 0
+            frame.stage, frame.best, frame.highest, frame.replies = BEGUN, NONE, 0, 0
             frame.option = NONE
-            frame.last_option = min(frame.options, 1) if len(board.members) else frame.options
+            frame.last_option = min(frame.options, 1) if board.proper else frame.options
             if depth == root and only != NONE:
                 frame.option, frame.last_option = only - 1, only + 1
         if _ask_next(board, stack, depth):
             counters[DEPTH] += 1
-            stack.frames[depth + 1].begun = 0
+            stack.frames[depth + 1].stage = NEW
         elif depth == root:
             return ANSWERED
         else:
