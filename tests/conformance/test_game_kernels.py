@@ -2,6 +2,7 @@
 
 import json
 import random
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
 import pytest
@@ -10,7 +11,15 @@ from records import answers_of, record_value
 import shatterproof
 from enumeration import table
 from shatterproof import Game, get_class
-from shatterproof.engines.games import compiled, deterministic, randomized, searcher, tabulating
+from shatterproof.engines.games import (
+    compiled,
+    deterministic,
+    randomized,
+    searcher,
+    sharing,
+    solving,
+    tabulating,
+)
 from shatterproof.engines.games.compiled import CompiledGame
 from shatterproof.engines.games.solving import kernels_play
 from shatterproof.inputs.names import get_problems
@@ -23,11 +32,11 @@ from shatterproof_verify.checker import check
 NETWORKS = ["threshold:n=2", "threshold:n=2,symmetric=true", "gf:n=2", "voter:n=2,q=3"]
 
 
-def by_kernels(problem):
+def by_kernels(problem, **resources):
     """The value, once the checker has accepted the adversary that was written out for it."""
     assert kernels_play(problem.game())
     bounds = Bounds(problem)
-    CompiledGame(bounds, Run(), covers=lambda problem, side: False).solve()
+    CompiledGame(bounds, Run(**{"jobs": 1} | resources), covers=lambda problem, side: False).solve()
     assert bounds.exact
     raw = Certificate(problem, {"lower": bounds.lower}, {"lower": bounds.proofs["lower"]}).to_json()
     verdict = check(json.loads(json.dumps(raw)))
@@ -74,12 +83,14 @@ def random_game(seed):
 
 
 @pytest.mark.parametrize(
-    "seeds", [range(80), pytest.param(range(80, 1500), marks=pytest.mark.slow)], ids=["few", "many"]
+    "seeds", [range(60), pytest.param(range(60, 1500), marks=pytest.mark.slow)], ids=["few", "many"]
 )
-def test_random_games_have_the_value_of_the_definition(seeds):
+def test_random_games_have_the_value_of_the_definition(monkeypatch, seeds):
     for seed in seeds:
         problem, record = random_game(seed)
-        value = by_kernels(problem)
+        monkeypatch.setattr(searcher, "FEW_WORDS", [0, 8][seed % 2])
+        monkeypatch.setattr(sharing, "BUDGET", seed % 7)
+        value = by_kernels(problem, jobs=1 + (seed % 3 == 0))
         assert value == by_python(problem), seed
         if problem.horizon:
             defined = record_value(problem.cls, problem.horizon, **record)
@@ -115,6 +126,61 @@ def test_symmetry_rounding_and_forgetting_change_no_value(monkeypatch, name, opt
     monkeypatch.setattr(searcher, "MEMORY_BYTES", 1 << 11)
     monkeypatch.setattr(tabulating, "_common_denominator", lambda radices: 2 * 10_007)
     assert by_kernels(problem) == value
+    monkeypatch.setattr(sharing, "BUDGET", 100)
+    assert by_kernels(problem, jobs=2) == value
+
+
+def symmetric_table(seed):
+    """Rows closed under a permutation of the points and of each point's labels, and two copies."""
+    draw = random.Random(seed)
+    points, labels = draw.sample(range(5), 5), range(2 + seed % 2)
+    names = [draw.sample(labels, len(labels)) for _ in points]
+    rows = [draw.choices(labels, k=5) for _ in range(2)]
+    for row in rows:
+        if (image := [names[x][row[points[x]]] for x in range(5)]) not in rows:
+            rows.append(image)
+    return table([[*row, row[0], 0] for row in rows])
+
+
+def test_the_symmetries_found_in_a_table_change_no_value():
+    orders = []
+    for seed in range(12):
+        for measure in ("L", "RL"):
+            [problem] = get_problems(symmetric_table(seed), measure=measure)
+            assert by_kernels(problem) == by_python(problem), seed
+        orders.append(tabulating.Tables(problem.game(), None).board.point_images.shape[1])
+    assert sum(order > 1 for order in orders) >= 8
+
+
+@pytest.mark.parametrize("options", [{"resets": 1}, {"measure": "M"}, {"measure": "L"}])
+def test_a_checkpoint_resumes_and_an_executor_agrees(monkeypatch, tmp_path, options):
+    monkeypatch.setattr(sharing, "BUDGET", 40)
+    [problem], path = get_problems("threshold:n=3", **options), tmp_path / "checkpoint"
+    value = by_python(problem)
+    with ThreadPoolExecutor(2) as executor:
+        assert by_kernels(problem, executor=executor, checkpoint=path) == value
+    whole = path.read_bytes()
+    assert whole.count(b"\n") > 5
+    path.write_bytes(whole[: len(whole) // 2])
+    assert by_kernels(problem, checkpoint=path) == value
+    monkeypatch.setattr(sharing.Team, "work", None)  # all that it would ask is recorded
+    assert shatterproof.solve("threshold:n=3", checkpoint=path, **options).value == value
+    with pytest.raises(shatterproof.InputError, match="not a checkpoint of this problem"):
+        shatterproof.solve("threshold:n=2", checkpoint=path, **options)
+
+
+def test_a_game_that_only_python_plays_refuses_a_checkpoint(tmp_path):
+    with pytest.raises(shatterproof.InputError, match="no checkpoint"):
+        shatterproof.solve("threshold:n=2", bandit=True, checkpoint=tmp_path / "checkpoint")
+
+
+def test_the_kernels_take_over_a_large_littlestone_search(monkeypatch, tmp_path):
+    monkeypatch.setattr(solving, "SMALL_TREE_SEARCH_BY_NODES", 0)
+    monkeypatch.setattr(solving, "POLLS_PER_POINT", 0)
+    result = shatterproof.solve("threshold:n=3", measure="L", output=tmp_path / "waits.json")
+    assert (result.value, result.certified) == (by_python(result.problem), ["lower", "upper"])
+    kinds = [proof["kind"] for proof in result.certificate["proofs"].values()]
+    assert kinds == ["littlestone-tree", "induction"]
 
 
 @pytest.mark.parametrize(
@@ -133,7 +199,7 @@ def test_known_values(name, options, value):
 
 
 def test_a_large_adversary_is_left_to_the_checker(monkeypatch):
-    monkeypatch.setattr(compiled, "MANY_DRAWS", 5)
+    monkeypatch.setattr(compiled, "MANY_REPLIES", 500)
     [problem] = get_problems("threshold:n=4", measure="M")
     bounds = Bounds(problem)
     CompiledGame(bounds, Run(), covers=lambda problem, side: True).solve()

@@ -3,9 +3,10 @@
 import contextlib
 import logging
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
-from shatterproof.engines.dimensions import ds, evolution_dimension, littlestone, natarajan
+from shatterproof.engines.dimensions import ds, evolution_dimension, natarajan
 from shatterproof.engines.evolution import lemmas, linear, sat, search, sifting, smt
 from shatterproof.engines.games import regret, solving
 from shatterproof.engines.limits import coding_obstacle, listing_obstacle
@@ -79,12 +80,17 @@ def _solve_scale(bounds: Bounds, run: Run) -> None:
 
 
 def _solve_game(bounds: Bounds, run: Run) -> None:
-    def induction_covers(problem: Problem, side: str) -> bool:
-        from shatterproof_verify.proofs.induction import covers
+    solving.solve(bounds, run, partial(_induction_covers, run))
 
-        return covers(problem, side, run.poll)
 
-    solving.solve(bounds, run, induction_covers)
+def _solve_littlestone(bounds: Bounds, run: Run) -> None:
+    solving.solve_littlestone(bounds, run, partial(_induction_covers, run))
+
+
+def _induction_covers(run: Run, problem: Problem, side: str) -> bool:
+    from shatterproof_verify.proofs.induction import covers
+
+    return covers(problem, side, run.poll)
 
 
 MINIMAX = Method("minimax", "minimax", solving.obstacle, _solve_game, None)
@@ -102,7 +108,9 @@ METHODS = [
     Method("SAT", "sat", sat.obstacle, sat.solve),
     Method("SMT", "smt", smt.obstacle, smt.solve),
     Method("horizons", "search", _scale_obstacle, _solve_scale, "evolution-dimension"),
-    Method("tree search", "search", listing_obstacle, littlestone.solve, "littlestone"),
+    Method(
+        "tree search", "search", listing_obstacle, _solve_littlestone, "littlestone", resumable=True
+    ),
     Method("pseudo-cube search", "search", listing_obstacle, ds.solve, "ds"),
     Method("mixture search", "search", listing_obstacle, natarajan.solve, "natarajan"),
     Method("mixture search", "search", listing_obstacle, natarajan.solve, "vc"),
@@ -119,7 +127,9 @@ def choose(problem: Problem, engine: str = "auto", resumable: bool = False) -> l
     if problem.is_game and (engine == "minimax" or not methods):
         # Where the plain solver is all there is, it is that question's search.
         group = "minimax" if engine == "minimax" else "search"
-        methods = [MINIMAX._replace(engine=group)]
+        methods = [
+            MINIMAX._replace(engine=group, resumable=resumable and solving.is_resumable(problem))
+        ]
     if engine != "auto":
         methods = [method for method in methods if method.engine == engine and method.final]
         if not methods:
@@ -136,7 +146,7 @@ def choose(problem: Problem, engine: str = "auto", resumable: bool = False) -> l
     if resumable:
         raise InputError(
             f"{problem.cls.name} is not searched in subgames here, so it has no checkpoint; "
-            "only the search for Evolution complexity keeps a checkpoint"
+            "only the compiled searches keep a checkpoint"
         )
     reasons = "; ".join(f"{engine}: {reason}" for engine, reason in obstacles.items())
     raise InputError(f"cannot solve {problem.cls.name} ({reasons})")

@@ -3,21 +3,25 @@
 import contextlib
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cache, partial
 
 from shatterproof.engines.games.attacks import Attacker, TooManyLines
 from shatterproof.engines.games.kernels.layout import ANY, ENDLESS, NONE
 from shatterproof.engines.games.searcher import Answer, Question, Searcher
+from shatterproof.engines.games.sharing import Team
 from shatterproof.engines.games.strategies import INDUCTION, Attack, Covers, strategy_proof
 from shatterproof.engines.games.tabulating import Tables
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.compiling import prepare
 from shatterproof.runtime.run import Run
-from shatterproof_model.terms import Label, Value
+from shatterproof_model.terms import Json, Label, Value
 
-MANY_DRAWS, MANY_LINES = 2_000, 10_000  # positions of an adversary: past these, it is left unsaid
+# An adversary is written out if the checker can play it in about so many replies: a second or two,
+# or a moment if no proofs are wanted. Each position costs some more, and a fraction several times.
+MANY_REPLIES, FEW_REPLIES, REPLIES_PER_LINE, FRACTION_COST = 400_000, 20_000, 20, 4
+MAX_TREE_DEPTH = 17
 LEAST_PATIENCE, LINES_PER_POLL = 20, 8
 
 
@@ -37,20 +41,22 @@ class CompiledGame:
         self.ready = prepare(self.searcher.sample_call)
         self.unproved: tuple[Label, Question] | None = None  # the best attack that is not written
         self.writes_attacks = True
-
-    @property
-    def size(self) -> int:
-        """About how many positions a search with no symmetry would meet."""
-        return self.searcher.positions * len(self.tables.board.point_images.T)
+        self.ask: Callable[[Question], Answer] = partial(self.searcher.ask, 0)
 
     def solve(self) -> None:
-        self.run.wait(self.ready)
-        try:
+        run, problem = self.run, self.bounds.problem
+        with contextlib.ExitStack() as ending:
+            if run.jobs > 1 or run.executor or run.checkpoint:
+                team = Team(problem, self.tables, self.searcher, run)
+                self.ask = ending.enter_context(contextlib.closing(team)).ask
+            ending.callback(self._count_positions)
+            run.wait(self.ready)
             self._value_starts() if self.game.rules.randomized else self._climb()
-            is_checked = self.run.proof_limit and self.covers("upper")
-            self.bounds.cut_upper(self.bounds.lower, INDUCTION if is_checked else None)
-        finally:
-            self.run.positions += self.searcher.positions
+        is_checked = run.proof_limit and self.covers("upper")
+        self.bounds.cut_upper(self.bounds.lower, INDUCTION if is_checked else None)
+
+    def _count_positions(self) -> None:
+        self.run.positions += self.searcher.positions
 
     def _openings(self) -> Iterator[tuple[Label, Question]]:
         """One start from each orbit."""
@@ -72,17 +78,31 @@ class CompiledGame:
     def _raise_lower(self, start: Label, question: Question) -> None:
         """With the adversary's strategy, unless that is large and the checker needs none."""
         randomized, proof = self.game.rules.randomized, None
-        limit = (MANY_DRAWS if randomized else MANY_LINES) if self.covers("lower") else math.inf
         value: Value = question.need
         if self.writes_attacks:
             with contextlib.suppress(TooManyLines):
-                found, attack = self.attacker.line(question, limit)
+                found, attack = self.attacker.line(question, self._most_lines(question))
                 value = found if randomized else value
-                proof = strategy_proof({start: attack}, Attack.rows, self.run.poll)
+                proof = self._proof(start, attack)
         if proof is None:
             self.writes_attacks, proof = False, INDUCTION if self.run.proof_limit else None
             value = self.attacker.value(question) if randomized else value
         self.bounds.raise_lower(self._number(value), proof)
+
+    def _most_lines(self, question: Question) -> float:
+        board, wants_proofs = self.tables.board, self.run.proof_limit > 0
+        replies = len(board.digits) * (board.members.size if board.proper else 1)
+        cost = (REPLIES_PER_LINE + replies) * (FRACTION_COST if board.randomized else 1)
+        lines = (MANY_REPLIES if wants_proofs else FEW_REPLIES) / cost
+        if self.bounds.problem.question == "littlestone":  # its proof is a whole tree
+            most_nodes = 1 << MAX_TREE_DEPTH if wants_proofs else FEW_REPLIES
+            return math.inf if 1 << question.need <= most_nodes else -1
+        return math.inf if wants_proofs and not self.covers("lower") else lines
+
+    def _proof(self, start: Label, attack: Attack | None) -> Json:
+        if self.bounds.problem.question == "littlestone":
+            return {"kind": "littlestone-tree", "nodes": list(_preorder(attack))}
+        return strategy_proof({start: attack}, Attack.rows, self.run.poll)
 
     def _climb(self) -> None:
         """Ask for more until it cannot be forced. Finely graded losses are bisected."""
@@ -110,11 +130,11 @@ class CompiledGame:
         self.searcher.poll = poll
         try:
             with contextlib.suppress(_Impatient):
-                return self.searcher.ask(0, question)
+                return self.ask(question)
         finally:
             self.searcher.poll = self.run.poll
         self._prove()
-        return self.searcher.ask(0, question)
+        return self.ask(question)
 
     def _prove(self) -> None:
         if self.unproved:
@@ -136,3 +156,13 @@ class CompiledGame:
             in_doubt = question.most * unit > bounds.lower
             if in_doubt and self.attacker.value(question) * unit > bounds.lower:
                 self._raise_lower(start, question)
+
+
+def _preorder(attack: Attack | None) -> Iterator[Json]:
+    """Against guesses, the adversary picks a point and keeps to two of its labels."""
+    if attack:
+        [(point, fork)] = attack.replies.items()
+        assert fork
+        yield point, *fork.replies
+        for later in fork.replies.values():
+            yield from _preorder(later)

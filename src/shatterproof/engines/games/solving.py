@@ -6,9 +6,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from shatterproof.engines.dimensions import littlestone
 from shatterproof.engines.games import deterministic, positions, randomized
 from shatterproof.engines.games.shortcuts import Shortcuts
 from shatterproof.engines.games.strategies import INDUCTION, Covers, longest_play
+from shatterproof.runtime.background import require_room_for_kernels
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
 from shatterproof_model.errors import TooLarge
@@ -25,6 +27,9 @@ if TYPE_CHECKING:
 SMALL_GAME, REPLIES_PER_POLL = 40_000, 8
 POLLS_PER_POINT = 8  # and it may follow each trajectory, which takes less time than tabulating
 MANY_LISTED = 1 << 13  # with more functions, Python's first round is not small
+SMALL_TREE_SEARCH, SMALL_TREE_SEARCH_BY_NODES = 30_000, 200  # positions
+
+Solve = Callable[[Bounds, Run], None]
 
 obstacle = positions.obstacle
 
@@ -91,54 +96,63 @@ def kernels_play(game: GameTree) -> bool:
     return not (Shortcuts(game).costly or (rules.errors and game.cls.order > 1))
 
 
+def is_resumable(problem: Problem) -> bool:
+    return problem.is_game and obstacle(problem) is None and kernels_play(problem.game())
+
+
 def _solve(bounds: Bounds, run: Run, covers: Covers) -> None:
     game = bounds.problem.game(run.poll)
     in_python = randomized.solve if game.rules.randomized else deterministic.solve
-    compiled = None
-    if has_room_for_kernels() and kernels_play(game):
-        compiled = _stand_in(bounds, run, in_python, covers)
-    else:
-        in_python(bounds, run)
-    if compiled is None:
-        return
-    try:
-        compiled.solve()
-    except TooLarge:  # Python has its own limits
-        in_python(bounds, run)
-    else:
-        if bounds.proved.get("upper") != bounds.upper and compiled.size <= run.proof_limit:
-            _write_learner(bounds, run, in_python)
-
-
-def _write_learner(bounds: Bounds, run: Run, in_python: Callable[[Bounds, Run], None]) -> None:
-    again = Bounds(bounds.problem)
-    again.raise_lower(bounds.lower, bounds.proofs["lower"])
-    with contextlib.suppress(TooLarge):
-        in_python(again, run)
-        bounds.raise_lower(again.lower)  # so that a disagreement shows
-        if "upper" in again.proved:
-            bounds.cut_upper(again.proved["upper"], again.proofs["upper"])
-
-
-def _stand_in(
-    bounds: Bounds, run: Run, in_python: Callable[[Bounds, Run], None], covers: Covers
-) -> "CompiledGame | None":
-    """Search in Python until the game proves large and the kernels are ready. None if it ends."""
-    game, polls = bounds.problem.game(), itertools.count()
+    if not kernels_play(game):
+        return in_python(bounds, run)
     replies = len(game.answers) + len(game.points) * game.rules.proper
     small = max(SMALL_GAME // (REPLIES_PER_POLL + replies), POLLS_PER_POINT * len(game.points))
     if type(everything := game.spaces.everything) is int and everything >> MANY_LISTED:
         small = 0
+    _in_turn(bounds, run, in_python, small, covers)
+
+
+def solve_littlestone(bounds: Bounds, run: Run, covers: Covers) -> None:
+    """Its own search in Python is done with most tables before the kernels would have loaded."""
+    cls = bounds.problem.cls
+    small = SMALL_TREE_SEARCH_BY_NODES if cls.factors else SMALL_TREE_SEARCH
+    small += POLLS_PER_POINT * (cls.state_count or 0)
+    _in_turn(bounds, run, littlestone.solve, small, covers)
+
+
+def _in_turn(bounds: Bounds, run: Run, in_python: Solve, small: int, covers: Covers) -> None:
+    """Python has `small` polls to itself, and the game back if the kernels cannot finish it."""
+    if run.checkpoint:
+        require_room_for_kernels()
+        _compiled(bounds, run, covers).solve()
+    elif not has_room_for_kernels():
+        in_python(bounds, run)
+    elif compiled := _stand_in(bounds, run, in_python, small, covers):
+        try:
+            compiled.solve()
+        except TooLarge:
+            in_python(bounds, run)
+
+
+def _compiled(bounds: Bounds, run: Run, covers: Covers) -> "CompiledGame":
+    from shatterproof.engines.games.compiled import CompiledGame  # loads numba
+
+    return CompiledGame(bounds, run, covers)
+
+
+def _stand_in(
+    bounds: Bounds, run: Run, in_python: Solve, small: int, covers: Covers
+) -> "CompiledGame | None":
+    """Search in Python until the game proves large and the kernels are ready. None if it ends."""
+    polls = itertools.count()
     compiled: CompiledGame | None = None
 
     def poll() -> None:
         nonlocal compiled
         run.poll()
         if next(polls) == small:
-            from shatterproof.engines.games.compiled import CompiledGame  # loads numba
-
             with contextlib.suppress(TooLarge):
-                compiled = CompiledGame(bounds, run, covers)
+                compiled = _compiled(bounds, run, covers)
         if compiled and (compiled.ready.done() or run.repeatable):
             raise _Relieved
 

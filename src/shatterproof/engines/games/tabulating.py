@@ -107,7 +107,8 @@ class Tables:
             _require(len(points) * sum(len(f.rules) for f in set(cls.factors)), MAX_CELLS)
             tables = {f: self._unpacked(len(f.rules), _parts_of(f)) for f in set(cls.factors)}
             return [(tables[factor], factor.values) for factor in cls.factors]
-        spaces, place = cls.spaces, {y: number for number, y in enumerate(self.labels)}
+        spaces = cls.distinct_spaces(game.poll)
+        place = {y: number for number, y in enumerate(self.labels)}
         if type(everything := spaces.everything) is not int:
             spaces, everything = game.listed, game.listed.everything
         _require(len(points) * everything.bit_length(), MAX_CELLS)
