@@ -10,9 +10,10 @@ import random
 import sys
 import time
 
-from shatterproof.engines.evolution.search.arena import NO_LIMIT, Arena, new_flag
+from shatterproof.engines.evolution.search.arena import NO_LIMIT, Arena
 from shatterproof.engines.evolution.search.outcomes import Subgame
 from shatterproof.inputs.names import get_problems
+from shatterproof.runtime.workers import new_flag
 
 
 def subgames(arena: Arena, subgame: Subgame, depth: int):

@@ -6,9 +6,10 @@ import random
 import pytest
 
 from shatterproof.engines.evolution.search import threshold_prefilter
-from shatterproof.engines.evolution.search.arena import NO_LIMIT, new_flag
+from shatterproof.engines.evolution.search.arena import NO_LIMIT
 from shatterproof.engines.evolution.search.interpreted import Recursion
 from shatterproof.engines.evolution.search.outcomes import Subgame
+from shatterproof.runtime.workers import new_flag
 
 
 def random_positions(problem, rounds, count):

@@ -18,6 +18,7 @@ from shatterproof.engines.games import (
     searcher,
     sharing,
     solving,
+    store,
     tabulating,
 )
 from shatterproof.engines.games.compiled import CompiledGame
@@ -123,7 +124,7 @@ def test_symmetry_rounding_and_forgetting_change_no_value(monkeypatch, name, opt
     [problem] = get_problems(name, **options)
     value = by_python(problem)
     assert by_kernels(problem) == value
-    monkeypatch.setattr(searcher, "MEMORY_BYTES", 1 << 11)
+    monkeypatch.setattr(store, "MEMORY_BYTES", 1 << 11)
     monkeypatch.setattr(tabulating, "_common_denominator", lambda radices: 2 * 10_007)
     assert by_kernels(problem) == value
     monkeypatch.setattr(sharing, "BUDGET", 100)
@@ -154,16 +155,17 @@ def test_the_symmetries_found_in_a_table_change_no_value():
 
 @pytest.mark.parametrize("options", [{"resets": 1}, {"measure": "M"}, {"measure": "L"}])
 def test_a_checkpoint_resumes_and_an_executor_agrees(monkeypatch, tmp_path, options):
-    monkeypatch.setattr(sharing, "BUDGET", 40)
+    monkeypatch.setattr(sharing, "BUDGET", 8)
     [problem], path = get_problems("threshold:n=3", **options), tmp_path / "checkpoint"
     value = by_python(problem)
     with ThreadPoolExecutor(2) as executor:
         assert by_kernels(problem, executor=executor, checkpoint=path) == value
     whole = path.read_bytes()
     assert whole.count(b"\n") > 5
+    with monkeypatch.context() as patch:
+        patch.setattr(sharing.Team, "work", None)  # all that it would ask is recorded
+        assert by_kernels(problem, checkpoint=path) == value
     path.write_bytes(whole[: len(whole) // 2])
-    assert by_kernels(problem, checkpoint=path) == value
-    monkeypatch.setattr(sharing.Team, "work", None)  # all that it would ask is recorded
     assert shatterproof.solve("threshold:n=3", checkpoint=path, **options).value == value
     with pytest.raises(shatterproof.InputError, match="not a checkpoint of this problem"):
         shatterproof.solve("threshold:n=2", checkpoint=path, **options)

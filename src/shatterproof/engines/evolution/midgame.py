@@ -88,7 +88,8 @@ class MidgameSearch:
             raise search.Relieved
 
     def _forces_compiled(self, stream: Stream, need: int) -> bool:
-        from shatterproof.engines.evolution.search.arena import NO_LIMIT, new_flag
+        from shatterproof.engines.evolution.search.arena import NO_LIMIT
+        from shatterproof.runtime.workers import new_flag
 
         assert self.arena
         if self.cls.interchangeable_nodes:  # the kernel has the ones first among twins

@@ -3,14 +3,16 @@
 import contextlib
 import itertools
 import math
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import cache, partial
 
 from shatterproof.engines.games.attacks import Attacker, TooManyLines
 from shatterproof.engines.games.kernels.layout import ANY, ENDLESS, NONE
-from shatterproof.engines.games.searcher import Answer, Question, Searcher
+from shatterproof.engines.games.searcher import Question, Searcher
 from shatterproof.engines.games.sharing import Team
+from shatterproof.engines.games.store import Store
 from shatterproof.engines.games.strategies import INDUCTION, Attack, Covers, strategy_proof
 from shatterproof.engines.games.tabulating import Tables
 from shatterproof.runtime.bounds import Bounds
@@ -24,6 +26,8 @@ MANY_REPLIES, FEW_REPLIES, REPLIES_PER_LINE, FRACTION_COST = 400_000, 20_000, 20
 MAX_TREE_DEPTH = 17
 LEAST_PATIENCE, LINES_PER_POLL = 20, 8
 
+Opening = tuple[Label, Question]  # a start, and a question about it
+
 
 class _Impatient(Exception):
     pass
@@ -36,19 +40,20 @@ class CompiledGame:
         self.covers = cache(partial(covers, bounds.problem))
         self.bounds, self.run, self.game = bounds, run, bounds.problem.game(run.poll)
         self.tables = Tables(self.game, bounds.problem.horizon)
-        self.searcher = Searcher(self.tables.board, self.tables.everything, run.poll)
+        self.store = Store(len(self.tables.everything))
+        self.searcher = Searcher(self.tables.board, self.tables.everything, self.store, run.poll)
         self.attacker = Attacker(self.tables, self.searcher)
         self.ready = prepare(self.searcher.sample_call)
-        self.unproved: tuple[Label, Question] | None = None  # the best attack that is not written
+        self.unproved: Opening | None = None  # the best attack that is not written
         self.writes_attacks = True
-        self.ask: Callable[[Question], Answer] = partial(self.searcher.ask, 0)
+        self.team: Team | None = None
 
     def solve(self) -> None:
         run, problem = self.run, self.bounds.problem
         with contextlib.ExitStack() as ending:
             if run.jobs > 1 or run.executor or run.checkpoint:
-                team = Team(problem, self.tables, self.searcher, run)
-                self.ask = ending.enter_context(contextlib.closing(team)).ask
+                self.team = Team(problem, self.tables, self.searcher, run)
+                ending.callback(self.team.close)
             ending.callback(self._count_positions)
             run.wait(self.ready)
             self._value_starts() if self.game.rules.randomized else self._climb()
@@ -56,9 +61,9 @@ class CompiledGame:
         self.bounds.cut_upper(self.bounds.lower, INDUCTION if is_checked else None)
 
     def _count_positions(self) -> None:
-        self.run.positions += self.searcher.positions
+        self.run.positions += self.store.positions
 
-    def _openings(self) -> Iterator[tuple[Label, Question]]:
+    def _openings(self) -> Iterator[Opening]:
         """One start from each orbit."""
         game, tables, horizon = self.game, self.tables, self.bounds.problem.horizon
         left = ENDLESS if horizon is None else horizon
@@ -108,17 +113,24 @@ class CompiledGame:
         """Ask for more until it cannot be forced. Finely graded losses are bisected."""
         bounds, unit = self.bounds, self.tables.unit
         forced, stride = int(bounds.lower / unit), 1 + self.tables.board.stake // 16
-        for start, opening in self._openings():
+        openings = deque(self._openings())
+        while openings:
+            start, opening = openings.popleft()
             most = opening.most if bounds.upper is None else min(opening.most, bounds.upper // unit)
             while forced < most:
                 question = opening._replace(need=forced + min(stride, (most - forced + 1) // 2))
-                if self._ask_patiently(question).least >= question.need:
+                if self._ask_patiently(question, openings)[0] >= question.need:
                     forced, self.unproved = question.need, (start, question)
                 else:
                     most = question.need - 1
         self._prove()
 
-    def _ask_patiently(self, question: Question) -> Answer:
+    def _ask(self, question: Question, later: Iterable[Opening]) -> tuple[int, int]:
+        if self.team:
+            return self.team.ask(question, (q._replace(need=question.need) for _, q in later))
+        return self.searcher.ask(0, question)[:2]
+
+    def _ask_patiently(self, question: Question, later: Iterable[Opening]) -> tuple[int, int]:
         """An attack is written out only before a search that takes longer than writing it."""
         polls, patience = itertools.count(), 2 * len(self.attacker.lines) // LINES_PER_POLL
 
@@ -130,11 +142,11 @@ class CompiledGame:
         self.searcher.poll = poll
         try:
             with contextlib.suppress(_Impatient):
-                return self.ask(question)
+                return self._ask(question, later)
         finally:
             self.searcher.poll = self.run.poll
         self._prove()
-        return self.ask(question)
+        return self._ask(question, later)
 
     def _prove(self) -> None:
         if self.unproved:
@@ -145,9 +157,11 @@ class CompiledGame:
         """The hardest start is valued exactly, and so is any that rounding leaves in doubt."""
         bounds, unit = self.bounds, self.tables.unit
         floor, hopes = int(bounds.lower / unit), []
-        for start, opening in self._openings():
+        openings = deque(self._openings())
+        while openings:
             self.run.poll()
-            least, most, *_ = self._ask_patiently(opening._replace(need=max(floor, 1)))
+            start, opening = openings.popleft()
+            least, most = self._ask_patiently(opening._replace(need=max(floor, 1)), openings)
             hopes.append((start, opening._replace(need=max(least, 1), most=most)))
             if least > floor:
                 floor, self.unproved = least, hopes[-1]

@@ -1,4 +1,4 @@
-"""Puts questions to the kernel, and gives it memory."""
+"""Puts questions to the kernel, on a stack of its own."""
 
 import copy
 from collections.abc import Iterator
@@ -12,16 +12,16 @@ from shatterproof.engines.games.kernels.layout import (
     NONE,
     Array,
     Board,
-    Memory,
     Option,
     Reply,
     Stack,
 )
 from shatterproof.engines.games.kernels.search import search
+from shatterproof.engines.games.store import Store, longer
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.terms import Poll
 
-FIRST_BYTES, MEMORY_BYTES, STACK_BYTES = 1 << 20, 1 << 30, 1 << 28
+STACK_BYTES = 1 << 28
 FIRST_DEPTH, CANONICAL_DEPTH = 64, 24
 FIRST_CREDIT = 20_000  # steps that canonical forms may waste at each depth
 WORDS_PER_POLL = 1 << 15
@@ -55,13 +55,10 @@ UNASKED = (0,) * (len(FIELDS) - len(Question._fields))
 
 
 class Searcher:
-    """A question at some depth is about what follows the last one at the depth before.
+    """A question at some depth is about what follows the last one at the depth before."""
 
-    It is one of `sharers`, which divide the memory between them.
-    """
-
-    def __init__(self, board: Board, everything: Array, poll: Poll, sharers: int = 1) -> None:
-        self.board, self.poll, self.memory_bytes = board, poll, MEMORY_BYTES // sharers
+    def __init__(self, board: Board, everything: Array, store: Store, poll: Poll) -> None:
+        self.board, self.store, self.poll = board, store, poll
         (points, values, _), factors = board.gives.shape, len(board.radices)
         words, symmetries = len(everything), board.point_images.shape[1]
         replies = len(board.digits) * (points if board.proper else 1)
@@ -85,18 +82,11 @@ class Searcher:
             counters=np.zeros(layout.COUNTERS, np.int64),
         )
         self.stack.counters[layout.REACH] = reach
-        entries = np.zeros((0, layout.KEY + 1 + words), np.int64)
-        self.memory = Memory(entries, np.zeros(1, np.int64), np.zeros(2, np.int64))
         self.steps = max(16, WORDS_PER_POLL // words)
-        self.forgotten = 0
 
     @property
     def sample_call(self) -> tuple[object, ...]:
-        return search, self.board, self.stack, self.memory, 0, 0, 0
-
-    @property
-    def positions(self) -> int:
-        return self.forgotten + int(self.memory.counts[layout.ENTRIES])
+        return search, self.board, self.stack, self.store.memory, 0, 0, 0
 
     @property
     def work(self) -> int:
@@ -128,9 +118,9 @@ class Searcher:
     def go_on(self, root: int, steps: int, only: int = NONE) -> int:
         """Until the question at the root is ANSWERED or PAUSED, or another is DELEGATED."""
         while True:
-            status = search(self.board, self.stack, self.memory, root, only, steps)
+            status = self.store.search(self.board, self.stack, root, only, steps)
             if status == layout.FULL:
-                self._make_room()
+                self.store.make_room(self.board, self.stack, self.poll)
             elif status == layout.TOO_DEEP:
                 self._deepen()
             else:
@@ -163,10 +153,7 @@ class Searcher:
         def guesses(need: int) -> Iterator[tuple[bytes, Path]]:
             while True:
                 scout.hear(0, need - 1, True, 0)
-                if (
-                    search(self.board, scout.stack, self.memory, 0, NONE, 1 << 30)
-                    != layout.DELEGATED
-                ):
+                if scout.go_on(0, 1 << 30) != layout.DELEGATED:
                     return
                 key, path = scout.delegated()
                 yield key, path
@@ -190,27 +177,4 @@ class Searcher:
         deeper = min(max(2 * depth, FIRST_DEPTH), STACK_BYTES // row_bytes)
         if deeper <= depth:
             raise TooLarge("the game's lines of play are too long to keep in memory")
-        self.stack = self.stack._replace(**{k: _longer(row, deeper) for k, row in rows.items()})
-
-    def _make_room(self) -> None:
-        """Grow or, at the limit, forget the half of the positions that cost least to settle."""
-        entries, counts = self.memory.entries, self.memory.counts
-        self.memory = Memory(entries[:0].copy(), np.zeros(1, np.int64), counts)
-        entry_bytes, count = entries.shape[1] * entries.itemsize, int(counts[layout.ENTRIES])
-        wanted = max(2 * len(entries) * entry_bytes, FIRST_BYTES)
-        size = max(8, min(wanted, self.memory_bytes) // entry_bytes)
-        if size > len(entries):
-            entries = _longer(entries, size)
-        else:
-            kept = np.sort(np.argsort(entries[:count, layout.COST], kind="stable")[count // 2 :])
-            entries[: len(kept)] = entries[kept]
-            self.forgotten += count - len(kept)
-            counts[layout.ENTRIES] = len(kept)
-        counts[layout.INDEXED] = 0
-        self.memory = Memory(entries, np.zeros(1 << (3 * size // 2).bit_length(), np.int64), counts)
-
-
-def _longer(rows: Array, count: int) -> Array:
-    longer = np.zeros((count, *rows.shape[1:]), rows.dtype)
-    longer[: len(rows)] = rows
-    return longer
+        self.stack = self.stack._replace(**{k: longer(row, deeper) for k, row in rows.items()})

@@ -1,28 +1,27 @@
 """A large question, shared out among threads or a cluster, and kept in a checkpoint.
 
 The leader searches the top of the game tree. It hands each new position to a worker, and goes
-into the position itself only if that takes more than the worker's budget. Each worker has its own
-memory. An outcome is a pair of true bounds, so the order of the work changes no value.
+into the position itself only if that takes more than the worker's budget. The threads of a process
+share one memory. An outcome is a pair of true bounds, so the order of the work changes no value.
 """
 
 import functools
 import json
 import math
 import threading
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
 from shatterproof.engines.games.kernels import layout
-from shatterproof.engines.games.searcher import Answer, Path, Question, Searcher
+from shatterproof.engines.games.searcher import Path, Question, Searcher
+from shatterproof.engines.games.store import Store
 from shatterproof.engines.games.tabulating import Tables
-from shatterproof.runtime.background import affordable_threads
 from shatterproof.runtime.journal import Journal
 from shatterproof.runtime.run import Run, Stop
 from shatterproof.runtime.workers import Flag, Workers, new_flag
 from shatterproof_model.problem import Problem
-from shatterproof_model.resources import job_count
 from shatterproof_model.terms import Json
 
 CHECKPOINT_FORMAT = 1
@@ -34,18 +33,18 @@ _PREPARING = threading.Lock()
 class Outcome(NamedTuple):
     bounds: tuple[int, int] | None  # None if the budget ran out
     work: int
-    positions: int
+    positions: int = 0  # met in another process
 
 
 class Crew(threading.local):
     """A searcher for each thread."""
 
-    def __init__(self, tables: Tables, sharers: int) -> None:
-        self.tables, self.sharers = tables, sharers
+    def __init__(self, tables: Tables, store: Store) -> None:
+        self.tables, self.store = tables, store
 
     @functools.cached_property
     def searcher(self) -> Searcher:
-        return Searcher(self.tables.board, self.tables.everything, lambda: None, self.sharers)
+        return Searcher(self.tables.board, self.tables.everything, self.store, lambda: None)
 
     def attempt(self, path: Path, stop: Flag) -> Outcome:
         def poll() -> None:
@@ -53,24 +52,24 @@ class Crew(threading.local):
                 raise Stop
 
         searcher = self.searcher
-        searcher.poll, work, positions = poll, searcher.work, searcher.positions
+        searcher.poll, work = poll, searcher.work
         answer = searcher.attempt(path, BUDGET)
-        bounds = answer and (answer.least, answer.most)
-        return Outcome(bounds, searcher.work - work, searcher.positions - positions)
+        return Outcome(answer and (answer.least, answer.most), searcher.work - work)
 
 
 @functools.lru_cache(2)
 def _crew_elsewhere(text: str) -> Crew:
     problem = Problem.from_json(json.loads(text))
-    return Crew(Tables(problem.game(), problem.horizon), job_count())
+    tables = Tables(problem.game(), problem.horizon)
+    return Crew(tables, Store(len(tables.everything)))
 
 
 class Team(Workers[Path, Outcome]):
     def __init__(self, problem: Problem, tables: Tables, leader: Searcher, run: Run) -> None:
         super().__init__(problem, run)
         self.unit, self.leader = tables.unit, leader
-        self.crew = Crew(tables, affordable_threads(run.jobs))
-        self.guesses: dict[bytes, Path] = {}  # by canonical form
+        self.crew = Crew(tables, leader.store)
+        self.guesses: dict[Hashable, Path] = {}  # by canonical form, or by start
         self.ahead: Iterator[Path] | None = None
         # A record says how many rounds are left, so it is true at any horizon.
         endless = run.checkpoint and replace(problem, horizon=None).to_json()
@@ -86,7 +85,8 @@ class Team(Workers[Path, Outcome]):
     def work_elsewhere(problem: str, task: Path) -> Outcome:
         with _PREPARING:
             crew = _crew_elsewhere(problem)
-        return crew.attempt(task, new_flag())
+        met = crew.store.positions
+        return crew.attempt(task, new_flag())._replace(positions=crew.store.positions - met)
 
     def receive(self, task: Path, outcome: Outcome) -> None:
         self.run.positions += outcome.positions
@@ -95,45 +95,60 @@ class Team(Workers[Path, Outcome]):
         super().close()
         self.journal.close()
 
-    def ask(self, question: Question) -> Answer:
+    def ask(self, question: Question, later: Iterable[Question]) -> tuple[int, int]:
+        """Bounds that answer a question about a start. The `later` starts are likely to follow."""
         leader = self.leader
-        if answer := leader.attempt((question,), BUDGET // 4):
-            return answer
+        if leader.work < BUDGET and (answer := leader.attempt((question,), BUDGET // 4)):
+            return answer.least, answer.most
+        with self.expecting(self.guesses.setdefault(q.point, (q,)) for q in later):
+            least, most, _, _ = self._heard(question.point, (question,))
+            if most < question.need or least >= question.need:
+                return least, most
+            return self._lead(question)
+
+    def _lead(self, question: Question) -> tuple[int, int]:
+        leader = self.leader
         leader.pose(0, question, layout.LEADER)
         try:
             while (status := leader.go_on(0, leader.steps)) != layout.ANSWERED:
                 leader.poll()
                 if status == layout.DELEGATED:
-                    self._settle(*leader.delegated())
+                    self._delegate(*leader.delegated())
         finally:
-            self.drop(lambda task: True)
-            self.guesses, self.outcomes, self.ahead = {}, {}, None
-        return leader.answer(0)
+            self.drop(lambda task: len(task) > 1)
+            self.guesses = {key: task for key, task in self.guesses.items() if len(task) == 1}
+            self.outcomes = {task: done for task, done in self.outcomes.items() if len(task) == 1}
+            self.ahead = None
+        return leader.answer(0)[:2]
 
-    def _settle(self, key: bytes, path: Path) -> None:
+    def _delegate(self, key: bytes, path: Path) -> None:
+        self.drop(lambda task: not _is_beside(task, path))
+        if self.ahead is None:
+            self.ahead = (self.guesses.setdefault(*guess) for guess in self.leader.look_ahead())
+        with self.expecting(self.ahead):
+            least, most, is_final, work = self._heard(key, path)
+        self.leader.hear(least, most, is_final, work)
+        if most >= path[-1].need:  # the guesses took it that it would fail
+            self.ahead = None
+
+    def _heard(self, key: Hashable, path: Path) -> tuple[int, int, bool, int]:
+        """From the checkpoint, or else from a worker."""
         asked = self._spelled(path)
         if (heard := self.recorded.pop(json.dumps(asked), None)) is None:
             heard = self._consult(key, path)
             self.journal.append([asked, *heard])
-        least, most, is_final, work = heard
-        least, most = math.floor(Fraction(least) / self.unit), math.ceil(Fraction(most) / self.unit)
-        self.leader.hear(least, most, is_final, work)
-        if most >= path[-1].need:  # the guesses took it that it would fail
-            self.ahead = None
+        least, most = (Fraction(bound) / self.unit for bound in heard[:2])
+        return math.floor(least), math.ceil(most), heard[2], heard[3]
 
     def _spelled(self, path: Path) -> Json:
         """In terms that no other layout of the tables would change."""
         steps = [[q.shown, q.label, q.point, q.resets, q.left] for q in path]
         return [steps, str(path[-1].need * self.unit)]
 
-    def _consult(self, key: bytes, path: Path) -> Json:
+    def _consult(self, key: Hashable, path: Path) -> Json:
         """A worker may have the position already, but perhaps with another need."""
-        self.drop(lambda task: not _is_beside(task, path))
-        if self.ahead is None:
-            self.ahead = (self.guesses.setdefault(*guess) for guess in self.leader.look_ahead())
         task = self.guesses.pop(key, path)
-        with self.expecting(self.ahead):
-            bounds, work, _ = self.outcome(task)
+        bounds, work, _ = self.outcome(task)
         least, most = bounds or (0, path[-1].most)
         is_final = bounds is None or task[-1].need == path[-1].need
         return [str(least * self.unit), str(most * self.unit), is_final, work]

@@ -14,7 +14,7 @@ import sys
 from collections.abc import Generator
 
 from shatterproof.engines.evolution.search import Relieved, can_stand_in
-from shatterproof.engines.evolution.search.arena import Arena, new_flag
+from shatterproof.engines.evolution.search.arena import Arena
 from shatterproof.engines.evolution.search.outcomes import Records, Subgame
 from shatterproof.engines.evolution.search.stand_in import StandIn
 from shatterproof.engines.evolution.trees import relabelled
@@ -24,6 +24,7 @@ from shatterproof.engines.symmetry import bit_factors, uses_twins
 from shatterproof.runtime.background import Background
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
+from shatterproof.runtime.workers import new_flag
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, TooLarge
 from shatterproof_model.families import load_class

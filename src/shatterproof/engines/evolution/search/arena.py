@@ -9,7 +9,6 @@ from concurrent.futures import Future
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from shatterproof.engines.evolution.search import recursion
 from shatterproof.engines.evolution.search.board import Board
@@ -27,18 +26,14 @@ from shatterproof.engines.evolution.search.play import (
 from shatterproof.engines.evolution.trees import tree_from_streams
 from shatterproof.engines.symmetry import starts
 from shatterproof.runtime.compiling import prepare
+from shatterproof.runtime.workers import Flag
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Poll
 
-Flag = NDArray[np.uint8]
 NO_LIMIT = 1 << 62
 STARTS_PER_BLOCK = 1024
 MAX_SPLIT_ANSWERS = 1 << 20
-
-
-def new_flag() -> Flag:
-    return np.zeros(1, np.uint8)
 
 
 class Arena:

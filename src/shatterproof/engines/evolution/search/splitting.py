@@ -7,7 +7,7 @@ proofs are the same for any number of workers, and after any resume.
 from collections.abc import Iterator
 
 from shatterproof.engines.evolution.search.outcomes import Outcome, Subgame, joined
-from shatterproof.engines.evolution.search.workers import Job, Workers
+from shatterproof.engines.evolution.search.workers import Job, SubgameWorkers
 from shatterproof.engines.forks import ForkSearch
 
 # By level: 0 is a block of starts, 1 is a start, 2 a start and an answer, and so on. The last,
@@ -22,7 +22,7 @@ class _TooCoarse(Exception):
 
 
 class Splitter:
-    def __init__(self, workers: Workers) -> None:
+    def __init__(self, workers: SubgameWorkers) -> None:
         self.workers, self.arena = workers, workers.arena
         self.level = 0
         self.lost: dict[Place, tuple[int, Outcome]] = {}
@@ -48,7 +48,7 @@ class Splitter:
             except _TooCoarse:
                 self.level += 1
             finally:
-                self.workers.drop(lambda subgame: True)
+                self.workers.drop(lambda task: True)
 
     def _blocks(self, need: int) -> Iterator[Subgame]:
         return (Subgame(first, last, (), need) for first, last in self.arena.blocks())
@@ -113,10 +113,8 @@ class Splitter:
 
     def _win(self, subgame: Subgame, wins: list[Outcome]) -> Outcome:
         self.won.add(subgame)
-        depth = len(subgame.answers)
-        self.workers.drop(
-            lambda s: (s.first, s.answers[:depth]) == (subgame.first, subgame.answers)
-        )
+        depth, place = len(subgame.answers), (subgame.first, subgame.answers)
+        self.workers.drop(lambda task: (task[0].first, task[0].answers[:depth]) == place)
         return _combined(True, wins)
 
     def _plan(self, subgame: Subgame) -> Iterator[Job]:

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 
 from shatterproof.engines.evolution.search import Relieved
-from shatterproof.engines.evolution.search.arena import Arena, Flag
+from shatterproof.engines.evolution.search.arena import Arena
 from shatterproof.engines.evolution.search.interpreted import Recursion
 from shatterproof.engines.evolution.search.outcomes import Outcome, Records, Subgame
 from shatterproof.engines.evolution.trees import tree_from_streams
+from shatterproof.runtime.workers import Flag
 from shatterproof_model.spaces import Space
 from shatterproof_model.terms import Json, State
 

@@ -6,8 +6,9 @@ depends on the problem alone, so every machine of a cluster arrives at the same 
 
 from collections.abc import Callable, Iterable
 
-from shatterproof.engines.evolution.search.arena import Arena, Flag
+from shatterproof.engines.evolution.search.arena import Arena
 from shatterproof.engines.evolution.search.outcomes import Outcome, Subgame
+from shatterproof.runtime.workers import Flag
 
 WAVE, CHUNK = 64, 4  # starts that share one table of ceilings, and that one thread takes
 START_BUDGET = 1 << 23

@@ -114,7 +114,7 @@ class Memory(NamedTuple):
 
     entries: Array  # [number]: LEAST, MOST, COST, and then the key
     slots: Array  # a hash table: 0, or the high half of a hash beside an entry's number plus 1
-    counts: Array  # of the ENTRIES, and of those that are INDEXED in the slots
+    counts: Array  # how many ENTRIES are taken, and whether the slots have INDEXED them
 
 
 LEAST, MOST, COST, KEY = range(4)

@@ -2,7 +2,14 @@
 
 The canonical form is the image under the symmetry that gives the examples so far the least sum of
 random marks. Any image has the same value, so a tie costs time and never truth. Keys are whole.
+
+Threads share the memory with no lock. An entry is taken atomically, and is complete before a slot
+names it. Each bound that is written is true, so a race can only lose a bound or a slot.
 """
+
+from typing import Any
+
+from numba import types
 
 from shatterproof.engines.games.kernels.layout import (
     ANY,
@@ -23,10 +30,25 @@ from shatterproof.engines.games.kernels.layout import (
     Stack,
 )
 from shatterproof.engines.games.kernels.splitting import narrow
-from shatterproof.runtime.compiling import inline, peek, poke
+from shatterproof.runtime.compiling import inline, operation, peek, poke
 
 LOW_HALF = (1 << 32) - 1
 STRIDE = 0x2545F4914F6CDD1D  # any number that looks random
+
+
+@operation(types.int64, types.Array, types.int64)
+def _take_number(builder: Any, data: Any, offset: Any) -> Any:
+    return builder.atomic_rmw("add", builder.gep(data, [offset]), offset.type(1), "monotonic")
+
+
+@operation(types.none, types.Array, types.int64, types.int64)
+def _publish(builder: Any, data: Any, offset: Any, value: Any) -> None:
+    builder.store_atomic(value, builder.gep(data, [offset]), "release", 8)
+
+
+@operation(types.int64, types.Array, types.int64)
+def _published(builder: Any, data: Any, offset: Any) -> Any:
+    return builder.load_atomic(builder.gep(data, [offset]), "acquire", 8)
 
 
 @inline
@@ -68,7 +90,7 @@ def write_key(board: Board, stack: Stack, depth: int, image: int, key: Array) ->
 
 
 @inline
-def _hash(key: Array) -> int:
+def hash_of(key: Array) -> int:
     code = 0
     for w in range(len(key)):
         mixed = (peek(key, w) + w * STRIDE) * SCATTER
@@ -77,12 +99,11 @@ def _hash(key: Array) -> int:
 
 
 @inline
-def find(memory: Memory, key: Array) -> int:
-    """The number of the key's entry, or NONE."""
-    code = _hash(key)
+def find(memory: Memory, key: Array, code: int) -> int:
+    """The number of the entry of a key with that hash, or NONE."""
     last = len(memory.slots) - 1
     for step in range(len(memory.slots)):
-        held = peek(memory.slots, ((code >> 32) + step) & last)
+        held = _published(memory.slots, ((code >> 32) + step) & last)
         if not held:
             break
         if held >> 32 == code >> 32:
@@ -96,16 +117,25 @@ def find(memory: Memory, key: Array) -> int:
 
 
 @inline
-def index_new_entries(memory: Memory) -> None:
-    counts = memory.counts
-    for number in range(counts[INDEXED], counts[ENTRIES]):
-        code = _hash(memory.entries[number, KEY:])
-        last = len(memory.slots) - 1
-        slot = (code >> 32) & last
-        while memory.slots[slot]:
-            slot = (slot + 1) & last
-        memory.slots[slot] = code & ~LOW_HALF | number + 1
-    counts[INDEXED] = counts[ENTRIES]
+def _index(memory: Memory, number: int, code: int) -> None:
+    last = len(memory.slots) - 1
+    slot = (code >> 32) & last
+    while _published(memory.slots, slot):
+        slot = (slot + 1) & last
+    _publish(memory.slots, slot, code & ~LOW_HALF | number + 1)
+
+
+@inline
+def index_entries(memory: Memory) -> None:
+    if not memory.counts[INDEXED]:
+        for number in range(memory.counts[ENTRIES]):
+            _index(memory, number, hash_of(memory.entries[number, KEY:]))
+        memory.counts[INDEXED] = True
+
+
+@inline
+def is_full(memory: Memory) -> bool:
+    return _published(memory.counts, ENTRIES) >= len(memory.entries)  # type: ignore[no-any-return]
 
 
 @inline
@@ -114,15 +144,18 @@ def remember(memory: Memory, stack: Stack, frame: Record, cost: int) -> None:
     if stack.counters[ROLE] == SCOUT:
         return
     key = stack.keys[0]
-    number = find(memory, key)
+    code = hash_of(key)
+    number = find(memory, key, code)
     if number != NONE:
         entry = memory.entries[number]
         entry[LEAST], entry[MOST] = max(entry[LEAST], frame.least), min(entry[MOST], frame.most)
         entry[COST] += cost
         return
-    entry = memory.entries[memory.counts[ENTRIES]]
+    number = _take_number(memory.counts, ENTRIES)
+    if number >= len(memory.entries):
+        return
+    entry = memory.entries[number]
     entry[LEAST], entry[MOST], entry[COST] = frame.least, frame.most, cost
     for w in range(len(key)):
         poke(entry, KEY + w, peek(key, w))
-    memory.counts[ENTRIES] += 1
-    index_new_entries(memory)
+    _index(memory, number, code)

@@ -14,7 +14,6 @@ from shatterproof.engines.games.kernels.layout import (
     DELEGATED,
     DEPTH,
     ENDLESS,
-    ENTRIES,
     FULL,
     LEAST,
     MOST,
@@ -34,7 +33,9 @@ from shatterproof.engines.games.kernels.layout import (
 from shatterproof.engines.games.kernels.memory import (
     choose_image,
     find,
-    index_new_entries,
+    hash_of,
+    index_entries,
+    is_full,
     remember,
     write_key,
 )
@@ -100,7 +101,7 @@ def _enter(board: Board, stack: Stack, memory: Memory, depth: int, is_root: bool
             continue
         key = stack.keys[canonical]
         write_key(board, stack, depth, frame.image, key)
-        number = find(memory, key)
+        number = find(memory, key, hash_of(key))
         if number != NONE:
             entry = memory.entries[number]
             frame.least, frame.most = max(frame.least, entry[LEAST]), min(frame.most, entry[MOST])
@@ -190,12 +191,12 @@ def search(board: Board, stack: Stack, memory: Memory, root: int, only: int, ste
     With `only`, the root has just that option. Its replies stay on the stack.
     """
     counters = stack.counters
-    index_new_entries(memory)
+    index_entries(memory)
     pause = counters[WORK] + steps
     while True:
         depth = counters[DEPTH]
         frame = stack.frames[depth]
-        if memory.counts[ENTRIES] + 2 > len(memory.entries):
+        if is_full(memory):
             return FULL
         if counters[WORK] >= pause:
             return PAUSED
