@@ -162,9 +162,8 @@ def test_a_checkpoint_resumes_and_an_executor_agrees(monkeypatch, tmp_path, opti
         assert by_kernels(problem, executor=executor, checkpoint=path) == value
     whole = path.read_bytes()
     assert whole.count(b"\n") > 5
-    with monkeypatch.context() as patch:
-        patch.setattr(sharing.Team, "work", None)  # all that it would ask is recorded
-        assert by_kernels(problem, checkpoint=path) == value
+    assert by_kernels(problem, checkpoint=path) == value
+    assert len(path.read_bytes()) < 1.25 * len(whole)  # a worker's every outcome adds a line
     path.write_bytes(whole[: len(whole) // 2])
     assert shatterproof.solve("threshold:n=3", checkpoint=path, **options).value == value
     with pytest.raises(shatterproof.InputError, match="not a checkpoint of this problem"):

@@ -134,9 +134,11 @@ class Team(Workers[Path, Outcome]):
     def _heard(self, key: Hashable, path: Path) -> tuple[int, int, bool, int]:
         """From the checkpoint, or else from a worker."""
         asked = self._spelled(path)
-        if (heard := self.recorded.pop(json.dumps(asked), None)) is None:
+        if (heard := self.recorded.get(text := json.dumps(asked))) is None:
             heard = self._consult(key, path)
             self.journal.append([asked, *heard])
+        elif not heard[2]:  # it is not final, so the question may come again for a worker
+            del self.recorded[text]
         least, most = (Fraction(bound) / self.unit for bound in heard[:2])
         return math.floor(least), math.ceil(most), heard[2], heard[3]
 
