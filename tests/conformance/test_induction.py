@@ -3,7 +3,9 @@
 import functools
 import itertools
 import json
+import math
 import random
+import sys
 from fractions import Fraction
 
 import pytest
@@ -11,7 +13,7 @@ from records import answers_of, record_value
 
 import shatterproof
 from enumeration import table
-from shatterproof import Game, get_class
+from shatterproof import Game, InputError, get_class
 from shatterproof.inputs.names import get_problems
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.games.rules import hamming
@@ -264,6 +266,27 @@ def forced(line):
     if line.lines.has_odds:
         return min(sum(line.odds(y) * cost[y] for y in cost) for cost in costs)
     return min(max(cost.values()) for cost in costs)
+
+
+def test_an_adversary_that_began_in_python_goes_on_there(monkeypatch):
+    problem, value = solved("threshold:n=3", measure="M")
+    monkeypatch.setattr(switch, "PATIENCE_SECONDS", math.inf)
+    lines = Lines(Certificate.from_json(certificate(problem, lower=value)))
+    monkeypatch.setattr(switch, "PATIENCE_SECONDS", 0)
+    monkeypatch.setitem(sys.modules, "shatterproof_verify.shell.compiled", None)
+    assert forced(lines.root) == value
+
+
+def test_its_streams_are_distinct_and_may_be_all_of_them():
+    problem, value = solved("threshold:n=2", measure="M")
+    raw = certificate(problem, lower=value)
+    streams = list(shatterproof.streams(raw))
+    assert sum(Fraction(stream.probability) for stream in streams) == 1
+    assert len({stream.path for stream in streams}) == len(streams)
+    assert list(shatterproof.streams(raw, count=2)) == streams[:2]
+    for count, words in ((len(streams) + 1, f"has only {len(streams)}"), (0, "at least 1")):
+        with pytest.raises(InputError, match=words):
+            shatterproof.streams(raw, count=count)
 
 
 def test_the_adversary_that_it_builds_forces_the_value():

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cache
-from typing import NamedTuple
+from functools import cache, partial
+from typing import NamedTuple, TypeVar
 
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.terms import Poll, Value
@@ -15,8 +15,10 @@ from shatterproof_verify.minimax.frames import ANYWHERE, ENDLESS, ROOT
 from shatterproof_verify.minimax.memory import Memory, index_records
 from shatterproof_verify.shell.switch import on_best_machine
 
+T = TypeVar("T")
+
 MAX_WORDS = 1 << 28  # of the records, or of the stack: 2 GiB
-PYTHON_WORD = 5  # a number in a list takes as much room as this many words
+PYTHON_WORD = 5  # a number in a list takes as much room as this many words, besides its bits
 PYTHON_BUDGET, COMPILED_BUDGET = 1 << 10, 1 << 22  # of work between polls
 MAX_SPARE = 1 << 60  # more than any game that is covered can cost
 FIRST_ROOM = 1 << 6
@@ -51,6 +53,7 @@ class Search:
         resets, tied = tables.rules.resets, (1 << MAX_TWINS) - 1
         space = tuple(tables.everything) * (tables.rules.errors + 1)  # with errors, one node
         self.opening = Place(space, ANYWHERE, not board.proper, resets, horizon, tied)
+        self.python_bits = sum(map(int.bit_length, space)) if self.in_python else 0  # of a record
         if tables.game.start is not None:
             start = tables.cls.index(tables.game.start)
             tied = board.point_ties[start]
@@ -128,35 +131,48 @@ class Search:
             stack.extend(self._zeros(len(stack)))
             stack[frames.LENGTH] = len(stack)
         if memory.stored[0] == memory.room:
+            self._afford(memory.room * self.python_bits // 64)
             memory.records.extend(self._zeros(len(memory.records)))
             self.memory = memory._replace(room=2 * memory.room, slots=self._zeros(4 * memory.room))
             self.runnable(index_records)(self.memory, 0, memory.room)
 
     def _zeros(self, length: int) -> Words:
-        if 2 * length * (PYTHON_WORD if self.in_python else 1) > MAX_WORDS:
-            raise TooLarge("the checker's search has outgrown its memory")
+        self._afford(length * (PYTHON_WORD if self.in_python else 1))
         return self.machine.zeros(length)
+
+    def _afford(self, words: int) -> None:
+        """To double an array of so many."""
+        if 2 * words > MAX_WORDS:
+            raise TooLarge("the checker's search has outgrown its memory")
 
 
 def forced(
     tables: Tables, horizon: int | None, need: Value, poll: Poll, effort: Effort
 ) -> tuple[bool, Search]:
     """Whether the value of a deterministic game is at least `need`, and the search that told."""
-
-    def work(machine: Machine, poll: Poll) -> tuple[bool, Search]:
-        search = Search(tables, horizon, machine, poll, effort)
-        return search.forces(search.opening, need), search
-
-    return on_best_machine(work, [deterministic.settle, index_records], effort, poll)
+    ask = partial(Search.forces, need=need)
+    return _ask_of_opening(ask, deterministic.settle, tables, horizon, poll, effort)
 
 
 def weighed(
     tables: Tables, horizon: int | None, poll: Poll, effort: Effort
 ) -> tuple[Fraction, Search]:
     """The value of a randomized game, and the search that found it."""
+    return _ask_of_opening(Search.worth, randomized.weigh, tables, horizon, poll, effort)
 
-    def work(machine: Machine, poll: Poll) -> tuple[Fraction, Search]:
-        search = Search(tables, horizon, machine, poll, effort)
-        return search.worth(search.opening), search
 
-    return on_best_machine(work, [randomized.weigh, index_records], effort, poll)
+def _ask_of_opening(
+    ask: Callable[[Search, Place], T],
+    kernel: Callable[..., int],
+    tables: Tables,
+    horizon: int | None,
+    poll: Poll,
+    effort: Effort,
+) -> tuple[T, Search]:
+    def work(machine: Machine, poll_or_switch: Poll) -> tuple[T, Search]:
+        search = Search(tables, horizon, machine, poll_or_switch, effort)
+        answer = ask(search, search.opening)
+        search.poll = poll  # later questions stay on this machine
+        return answer, search
+
+    return on_best_machine(work, [kernel, index_records], effort, poll)

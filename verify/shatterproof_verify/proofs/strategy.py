@@ -7,6 +7,7 @@ adversary's choices in a lower bound, and of the learner's moves in an upper bou
 import itertools
 import math
 from collections.abc import Collection, Iterable
+from operator import itemgetter
 
 from shatterproof_model.errors import InputError, TooLarge
 from shatterproof_model.games.rounds import Choose, Round
@@ -143,7 +144,11 @@ class Strategy:
         turn = self.rounds[choice]
         moves = rest if self.pruning.is_plain_guess(turn) else turn.moves
         if not self.is_mixed(turn):
-            return min(self._worst_reply(turn, move, rest) for move in moves)
+            least: Worth = math.inf
+            costliest = dict(sorted(rest.items(), key=itemgetter(1), reverse=True))
+            for move in moves:
+                least = self._worst_reply(turn, move, costliest, least)
+            return least
         if waits := self.pruning.waits(choice, turn):
             moves = [m for m in turn.moves if not any(turn.outcome(m, c)[1] for c in waits)]
         elif moves is rest:
@@ -156,7 +161,7 @@ class Strategy:
         """What the adversary can make the learner's node pay."""
         turn, drawn = self.rounds[choice], [(move, p) for move, p in odds.items() if p]
         if not self.is_mixed(turn):
-            return self._worst_reply(turn, drawn[0][0], rest)
+            return self._worst_reply(turn, drawn[0][0], rest, math.inf)
         if self.pruning.is_plain_guess(turn):
             return max(1 - odds.get(y, 0) - turn.refunds.get(y, 0) + rest[y] for y in rest)
         return max(sum(p * self._cost(turn, m, c, rest) for m, p in drawn) for c in turn.choices)
@@ -166,12 +171,16 @@ class Strategy:
         reply, loss = turn.outcome(move, choice)
         return loss + rest.get(reply, 0)
 
-    def _worst_reply(self, turn: Round, move: Label, rest: dict[Label, Worth]) -> Worth:
-        """A deterministic learner's move is known to the adversary."""
+    def _worst_reply(self, turn: Round, move: Label, rest: dict[Label, Worth], cap: Worth) -> Worth:
+        """What a deterministic learner pays, since its move is known; or `cap` if that is less."""
         self.game.poll()
         told = not (isinstance(turn, Choose) or self.game.rules.feedback)  # a reply is a choice
-        outcomes = (turn.outcome(move, choice) for choice in (rest if told else turn.choices))
-        return max((loss + rest[reply] for reply, loss in outcomes if reply in rest), default=0)
+        worst: Worth = 0
+        for choice in rest if told else turn.choices:
+            reply, loss = turn.outcome(move, choice)
+            if reply in rest and (worst := max(worst, loss + rest[reply])) >= cap:
+                return cap
+        return worst
 
 
 def label(raw: Json) -> Label:

@@ -1,6 +1,7 @@
 """Paths: one choice for each branching."""
 
 import functools
+import itertools
 import os
 import random
 from collections.abc import Iterable, Iterator
@@ -24,13 +25,18 @@ def draw_paths(k: int, count: int | None, rng: random.Random) -> Iterator[str]:
     return (bin((1 << head | n) << k - head | rng.getrandbits(k - head))[3:] for n in heads)
 
 
-def _distinct(total: int, count: int | None, rng: random.Random, limit: str) -> Iterator[int]:
+def _fitted(count: int | None, total: int, limit: str) -> int:
     if count is None:
         count = min(DEFAULT_COUNT, total)
     if count < 1:
         raise InputError(f"the count must be at least 1, not {count}")
     if count > total:
         raise InputError(f"cannot draw {count} distinct paths: {limit}")
+    return count
+
+
+def _distinct(total: int, wanted: int | None, rng: random.Random, limit: str) -> Iterator[int]:
+    count = _fitted(wanted, total, limit)
 
     def shuffled() -> Iterator[int]:
         moved: dict[int, int] = {}  # a Fisher-Yates shuffle that stores only what has moved
@@ -62,9 +68,28 @@ class Paths:
         return path
 
 
+def _walks(lines: Lines, rng: random.Random) -> Iterator[str]:
+    """Every path once, by even steps. This needs no count of them, so it visits no other node."""
+    spent: set[str] = set()
+    while "" not in spent:
+        path, visit = "", lines.root.visit
+        while below := list(lines.branches(visit).values()):
+            steps = {path + step_text(i) * (len(below) > 1): then for i, then in enumerate(below)}
+            if not (fresh := [step for step in steps if step not in spent]):
+                break
+            visit = steps[path := rng.choice(fresh)]
+        else:
+            yield path
+        spent.add(path)
+
+
 def strategy_lines(
     lines: Lines, count: int | None, paths: PathLike | Iterable[str] | None, rng: random.Random
 ) -> Iterable[StrategyLine]:
+    if paths is None and lines.proof["kind"] == "induction":
+        walked = list(itertools.islice(_walks(lines, rng), max(count or DEFAULT_COUNT, 1)))
+        _fitted(count, len(walked), f"the strategy has only {len(walked)}")
+        return map(lines.follow, walked)
     if paths is None:
         every = Paths(lines)
         numbers = _distinct(every.count, count, rng, f"the strategy has only {every.count}")
