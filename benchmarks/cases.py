@@ -38,6 +38,25 @@ def beside_cpp(name: str, value: int, long: bool = False) -> Case:
     return solved(options, value, baseline=baseline, baseline_expect=f"^{value}$", long=long)
 
 
+GAMES = {  # by the name that the baseline gives each
+    "resets": "--resets",
+    "errors": "--errors",
+    "hamming": "--loss hamming",
+    "randomized": "--measure M",
+    "littlestone": "--measure L",
+    "randomized-littlestone": "--measure RL",
+}
+
+
+def beside_game(name: str, game: str, long: bool = False) -> Case:
+    """Neither side checks a proof. SEED stands for the benchmark's seed."""
+    kind, *count = game.split()
+    options = " ".join([name, GAMES[kind], *count, "--jobs 1 --proof-limit 0 --json"])
+    return Case(
+        f"solve {options}", '"exact": true', f"game_search.cpp {name} {game}", "^VALUE$", long=long
+    )
+
+
 OWN = "python:examples/adversaries"
 GROUPS = {
     "Start-up": [
@@ -140,6 +159,43 @@ GROUPS = {
         solved("threshold:n=4 --measure markov-regret --horizon 4", "7061/2400"),
         solved("table:path.csv --measure randomized", "1/2"),
         Case("audit", "refuted"),
+    ],
+    "Games beside C++": [
+        beside_game("threshold:n=4", "resets 1"),
+        beside_game("threshold:n=4", "resets 2"),
+        beside_game("threshold:n=3", "errors 2"),
+        beside_game("threshold:n=3", "errors 3"),
+        beside_game("threshold:n=5", "hamming"),
+        beside_game("threshold:n=6", "hamming", long=True),
+        beside_game("gf:n=4", "hamming"),
+        beside_game("threshold:n=5", "randomized"),
+        beside_game("threshold:n=6", "randomized"),
+        beside_game("python:examples/gallery.py:juntas,n=4", "randomized", long=True),
+        beside_game("threshold:n=5", "littlestone", long=True),
+        beside_game("disjunction:n=6,k=2", "randomized-littlestone"),
+        beside_game("python:classes.py:experts,n=9", "randomized-littlestone"),
+    ],
+    "Games on random classes, which have no symmetry": [
+        beside_game("python:classes.py:drawn,n=4,rules=20,seed=SEED", "resets 1"),
+        beside_game("python:classes.py:drawn,n=4,rules=28,seed=SEED", "randomized"),
+        beside_game("python:classes.py:drawn,n=5,rules=20,seed=SEED", "hamming"),
+        beside_game("python:classes.py:drawn_maps,states=10,size=500,seed=SEED", "errors 3"),
+        beside_game("python:classes.py:drawn_maps,states=16,size=6000,seed=SEED", "resets 2"),
+        beside_game(
+            "python:classes.py:drawn_labels,points=18,size=250,seed=SEED", "randomized-littlestone"
+        ),
+        beside_game(
+            "python:classes.py:drawn_labels,points=14,size=1200,labels=3,seed=SEED",
+            "randomized-littlestone",
+        ),
+    ],
+    "Games past the baseline": [
+        solved("gf:n=4 --errors 1", 7),
+        solved("threshold:n=5 --resets 1", 8),
+        solved("disjunction:n=6,k=2 --proper", 14),
+        solved("threshold:n=2 --resets 1 --horizon 1000000", 2),
+        solved("threshold:n=5 --resets 2 --jobs 1 --proof-limit 0", 9, long=True),
+        solved("threshold:n=5 --resets 2 --jobs 2 --proof-limit 0", 9, long=True),
     ],
     "The open games": [
         solved("threshold:n=2,order=2", 3),

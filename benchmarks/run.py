@@ -13,6 +13,7 @@ import threading
 import time
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from pathlib import Path
 
 from cases import GROUPS, Case, beside_recursion, write_inputs
@@ -142,20 +143,25 @@ def print_group(title: str, cases: list[Case]) -> None:
         shown = case.command.removesuffix(" --json")
         print(f"| `{shown}` | {' | '.join(ours.cells())} | |", flush=True)
         if case.baseline:
-            answer = re.findall(r'"lower": ([0-9]+)', ours.output) or [""]
-            expect = case.baseline_expect.replace("VALUE", answer[-1])
+            answer = re.findall(r'"lower": "?([0-9/]+)', ours.output) or ["0"]
+            expect = case.baseline_expect.replace("VALUE", f"{float(Fraction(answer[-1])):.12g}")
             theirs = measure_baseline(replace(case, baseline_expect=expect))
             ratio = f"{'over ' * (theirs.code < 0)}{theirs.cpu_seconds / ours.cpu_seconds:.1f}x"
-            if "VALUE" in case.baseline_expect:
+            if case.baseline.startswith("littlestone_recursion.py"):
                 ratio += f"; start-up aside, {ratio_without_start_up(theirs, ours):.0f}x"
             print(f"| baseline `{case.baseline}` | {' | '.join(theirs.cells())} | {ratio} |")
+
+
+def seeded(case: Case, seed: int) -> Case:
+    command, baseline = (text.replace("SEED", str(seed)) for text in (case.command, case.baseline))
+    return replace(case, command=command, baseline=baseline)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pattern", nargs="?", default="", help="run the commands that match it")
     parser.add_argument("--full", action="store_true", help="add the cases that take minutes")
-    parser.add_argument("--seed", type=int, default=0, help="draws the random tables")
+    parser.add_argument("--seed", type=int, default=0, help="draws the random classes")
     arguments = parser.parse_args()
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     with tempfile.TemporaryDirectory() as folder:
@@ -170,7 +176,7 @@ def main() -> None:
         for title, cases in GROUPS.items():
             wanted = [case for case in cases if re.search(arguments.pattern, case.command)]
             if wanted := [case for case in wanted if arguments.full or not case.long]:
-                print_group(title, wanted)
+                print_group(title, [seeded(case, arguments.seed) for case in wanted])
 
 
 if __name__ == "__main__":

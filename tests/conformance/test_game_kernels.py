@@ -149,7 +149,7 @@ def test_the_symmetries_found_in_a_table_change_no_value():
         for measure in ("L", "RL"):
             [problem] = get_problems(symmetric_table(seed), measure=measure)
             assert by_kernels(problem) == by_python(problem), seed
-        orders.append(tabulating.Tables(problem.game(), None).board.point_images.shape[1])
+        orders.append(tabulating.GameTables(problem.game(), None).board.point_images.shape[1])
     assert sum(order > 1 for order in orders) >= 8
 
 
@@ -214,6 +214,21 @@ def test_a_horizon_that_cannot_matter_costs_nothing(options):
     result = shatterproof.solve("threshold:n=2", horizon=10**6, **options)
     assert (result.value, result.certified) == (endless.value, ["lower", "upper"])
     assert result.positions == endless.positions
+
+
+def test_errors_past_the_horizon_cost_nothing():
+    result = shatterproof.solve("threshold:n=3", errors=1000, horizon=3)
+    assert (result.value, result.certified) == (3, ["lower", "upper"])
+    assert result.positions == shatterproof.solve("threshold:n=3", errors=3, horizon=3).positions
+
+
+def test_a_learner_is_written_where_no_induction_would_do(monkeypatch):
+    monkeypatch.setattr(solving, "SMALL_GAME", 0)
+    monkeypatch.setattr(solving, "POLLS_PER_POINT", 0)
+    [problem] = get_problems("threshold:n=2", measure="M", errors=1)
+    solving.solve(bounds := Bounds(problem), Run(repeatable=True), lambda problem, side: False)
+    assert bounds.proved == {"lower": by_python(problem), "upper": bounds.lower}
+    assert bounds.proofs["upper"]["kind"] == "strategy"
 
 
 def test_a_long_horizon_may_still_cut_an_adversary_short():

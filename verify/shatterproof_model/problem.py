@@ -66,7 +66,10 @@ class Problem:
         return rules_of(self.cls, self.measure, self.options)
 
     def game(self, poll: Poll = lambda: None) -> GameTree:
-        return GameTree(self.cls, self.rules, self.start, poll)
+        rules = self.rules
+        if self.horizon and rules.errors > self.horizon:  # a round has at most one error
+            rules = replace(rules, errors=self.horizon)
+        return GameTree(self.cls, rules, self.start, poll)
 
     @property
     def is_game(self) -> bool:

@@ -11,24 +11,24 @@ from functools import cache
 from operator import attrgetter
 from typing import NamedTuple
 
-from shatterproof.engines.games.kernels.layout import ANY, ENDLESS, NONE, UNUSED, Option, Reply
+from shatterproof.engines.games.kernels.layout import ANY, ENDLESS, NONE, UNUSED, NextRound, Reply
 from shatterproof.engines.games.randomized import MAX_DENOMINATOR, round_value
 from shatterproof.engines.games.searcher import Answer, Question, Searcher
 from shatterproof.engines.games.strategies import Attack
-from shatterproof.engines.games.tabulating import Tables
+from shatterproof.engines.games.tabulating import GameTables
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.terms import Label, Value
 
 
-class Line(NamedTuple):
+class Variation(NamedTuple):
     value: Value  # in the board's units
     attack: Attack | None
 
 
-NOTHING = Line(0, None)
+NOTHING = Variation(0, None)
 
 # It asks for the lines that follow, each by its space and its question.
-Walk = Generator[tuple[int, Question], Line, Line]
+Walk = Generator[tuple[int, Question], Variation, Variation]
 Wanted = list[tuple[Reply, int]]  # each with its need
 
 
@@ -37,15 +37,15 @@ class TooManyLines(Exception):
 
 
 class Attacker:
-    def __init__(self, tables: Tables, searcher: Searcher) -> None:
+    def __init__(self, tables: GameTables, searcher: Searcher) -> None:
         self.tables, self.board, self.searcher = tables, tables.board, searcher
-        self.lines: dict[tuple[int, ...], Line] = {}
-        self.valued: dict[tuple[int, ...], Line] = {}
+        self.lines: dict[tuple[int, ...], Variation] = {}
+        self.valued: dict[tuple[int, ...], Variation] = {}
         self.draws = True
         self.level_bits = 64 * self.board.gives.shape[2]
         self.right = cache(self._right)
 
-    def line(self, opening: Question, limit: float) -> Line:
+    def line(self, opening: Question, limit: float) -> Variation:
         """A line that forces the need. Against coins it forces the exact value."""
         self.lines, self.draws = {}, True
         return self._follow(opening, self.lines, limit)
@@ -55,7 +55,9 @@ class Attacker:
         self.draws = False
         return self._follow(opening, self.valued, math.inf).value
 
-    def _follow(self, opening: Question, lines: dict[tuple[int, ...], Line], limit: float) -> Line:
+    def _follow(
+        self, opening: Question, lines: dict[tuple[int, ...], Variation], limit: float
+    ) -> Variation:
         walks: list[tuple[tuple[int, ...], Walk]] = []
         space, question = int.from_bytes(self.tables.everything.tobytes(), "little"), opening
         while True:
@@ -83,7 +85,7 @@ class Attacker:
             if least < most:
                 return (yield from self._settle(depth, space, question))
         if best == NONE or not self.draws:
-            return Line(least, None)
+            return Variation(least, None)
         options = searcher.options(depth)
         if options[best].point == ANY:
             return (yield space, _reset(question))
@@ -94,7 +96,7 @@ class Attacker:
         else:
             wanted = self._drawn(depth, answer, attrgetter("least"))
         lines = yield from self._replies(space, question, options[best], wanted)
-        return Line(least, self._attack(lines, space, question, options, best))
+        return Variation(least, self._attack(lines, space, question, options, best))
 
     def _settle(self, depth: int, space: int, question: Question) -> Walk:
         options, best = self.searcher.options(depth), NOTHING
@@ -109,7 +111,7 @@ class Attacker:
                 wanted = self._drawn(depth, answer, attrgetter("most"))
                 lines = yield from self._replies(space, question, option, wanted)
                 value, lines = _best_draw(lines, self.board.stake, waits)
-                line = Line(value, self._attack(lines, space, question, options, place))
+                line = Variation(value, self._attack(lines, space, question, options, place))
             best = line if line.value > best.value else best
         if best.value.denominator > MAX_DENOMINATOR:
             raise TooLarge("the value has too many digits to write")
@@ -125,10 +127,10 @@ class Attacker:
         return [(reply, max(reply.least, min(worth(reply), 1))) for reply in drawn]
 
     def _replies(
-        self, space: int, question: Question, option: Option, wanted: Wanted
-    ) -> Generator[tuple[int, Question], Line, dict[Label, Line]]:
+        self, space: int, question: Question, option: NextRound, wanted: Wanted
+    ) -> Generator[tuple[int, Question], Variation, dict[Label, Variation]]:
         left = question.left - (option.delay + 1) * (question.left != ENDLESS)
-        lines: dict[Label, Line] = {}
+        lines: dict[Label, Variation] = {}
         for (shown, label, _, most, _, _), need in wanted:
             part = space & self.right(shown, label) | space >> self.level_bits
             then = label if self.board.on_trajectory else ANY
@@ -139,10 +141,10 @@ class Attacker:
 
     def _attack(
         self,
-        lines: dict[Label, Line],
+        lines: dict[Label, Variation],
         space: int,
         question: Question,
-        options: list[Option],
+        options: list[NextRound],
         place: int,
     ) -> Attack:
         """It starts with the pick of the point, or with the rounds of agreement and no reset."""
@@ -168,7 +170,9 @@ def _reset(question: Question) -> Question:
     return question._replace(point=ANY, resets=question.resets - 1, shown=NONE, label=NONE)
 
 
-def _best_draw(lines: dict[Label, Line], one: int, waits: bool) -> tuple[Value, dict[Label, Line]]:
+def _best_draw(
+    lines: dict[Label, Variation], one: int, waits: bool
+) -> tuple[Value, dict[Label, Variation]]:
     if waits:
         lie = max(lines, key=lambda reply: lines[reply].value)
         return lines[lie].value + one, {lie: lines[lie]}

@@ -14,15 +14,15 @@ from shatterproof.engines.games.searcher import Question, Searcher
 from shatterproof.engines.games.sharing import Team
 from shatterproof.engines.games.store import Store
 from shatterproof.engines.games.strategies import INDUCTION, Attack, Covers, strategy_proof
-from shatterproof.engines.games.tabulating import Tables
+from shatterproof.engines.games.tabulating import GameTables
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.compiling import prepare
 from shatterproof.runtime.run import Run
 from shatterproof_model.terms import Json, Label, Value
 
-# An adversary is written out if the checker can play it in about so many replies: a second or two,
-# or a moment if no proofs are wanted. Each position costs some more, and a fraction several times.
-MANY_REPLIES, FEW_REPLIES, REPLIES_PER_LINE, FRACTION_COST = 400_000, 20_000, 20, 4
+# An adversary is written out if the checker can play it in about so many replies: a second.
+# Each position costs some more, and fractions several times as much.
+MANY_REPLIES, REPLIES_PER_LINE, FRACTION_COST = 100_000, 20, 4
 MAX_TREE_DEPTH = 17
 LEAST_PATIENCE, LINES_PER_POLL = 20, 8
 
@@ -39,13 +39,13 @@ class CompiledGame:
     def __init__(self, bounds: Bounds, run: Run, covers: Covers) -> None:
         self.covers = cache(partial(covers, bounds.problem))
         self.bounds, self.run, self.game = bounds, run, bounds.problem.game(run.poll)
-        self.tables = Tables(self.game, bounds.problem.horizon)
+        self.tables = GameTables(self.game, bounds.problem.horizon)
         self.store = Store(len(self.tables.everything))
         self.searcher = Searcher(self.tables.board, self.tables.everything, self.store, run.poll)
         self.attacker = Attacker(self.tables, self.searcher)
         self.ready = prepare(self.searcher.sample_call)
         self.unproved: Opening | None = None  # the best attack that is not written
-        self.writes_attacks = True
+        self.writes_attacks = run.proof_limit > 0
         self.team: Team | None = None
 
     def solve(self) -> None:
@@ -95,14 +95,12 @@ class CompiledGame:
         self.bounds.raise_lower(self._number(value), proof)
 
     def _most_lines(self, question: Question) -> float:
-        board, wants_proofs = self.tables.board, self.run.proof_limit > 0
+        if self.bounds.problem.question == "littlestone":  # its proof is a whole tree
+            return math.inf if question.need <= MAX_TREE_DEPTH else -1
+        board = self.tables.board
         replies = len(board.digits) * (board.members.size if board.proper else 1)
         cost = (REPLIES_PER_LINE + replies) * (FRACTION_COST if board.randomized else 1)
-        lines = (MANY_REPLIES if wants_proofs else FEW_REPLIES) / cost
-        if self.bounds.problem.question == "littlestone":  # its proof is a whole tree
-            most_nodes = 1 << MAX_TREE_DEPTH if wants_proofs else FEW_REPLIES
-            return math.inf if 1 << question.need <= most_nodes else -1
-        return math.inf if wants_proofs and not self.covers("lower") else lines
+        return MANY_REPLIES / cost if self.covers("lower") else math.inf
 
     def _proof(self, start: Label, attack: Attack | None) -> Json:
         if self.bounds.problem.question == "littlestone":

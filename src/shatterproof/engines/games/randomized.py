@@ -1,7 +1,7 @@
 """The solver for a randomized learner, which plays any game to its end.
 
 A round is a matrix game. A guess whose replies leave r_1 >= r_2 >= ... still to pay is
-worth the largest (r_1 + ... + r_m + m - 1) / m. docs/reference/measures.md proves each shortcut.
+worth the largest (r_1 + ... + r_m + m - 1) / m. docs/proofs/checker.md proves each shortcut.
 """
 
 from collections.abc import Collection, Iterable, Iterator

@@ -26,10 +26,12 @@ Standing = tuple[Any, int, Kinds]  # a position or the last predictions, and the
 
 
 @dataclass(eq=False, slots=True)
-class Node:
+class RegretNode:
     standing: Standing
     value: Value | None = None
-    costs: list[tuple["Node", bool]] = field(default_factory=list)  # each reply, and its refund
+    costs: list[tuple["RegretNode", bool]] = field(
+        default_factory=list
+    )  # each reply, and its refund
 
 
 class Induction:
@@ -38,18 +40,18 @@ class Induction:
     def __init__(self, game: GameTree) -> None:
         self.game, self.room = game, capacity(game.listed.everything) // MASKS_PER_REGRET
         self.shortcuts = Shortcuts(game)
-        self.nodes: dict[tuple[Position, int], Node] = {}
+        self.nodes: dict[tuple[Position, int], RegretNode] = {}
         self.last = cache(self._last)
         self.worth = cache(_worth)  # near the end, few sets of replies occur
 
-    def solved(self, position: Position, left: int, kinds: Kinds) -> Node:
+    def solved(self, position: Position, left: int, kinds: Kinds) -> RegretNode:
         root = self._node(position, left, kinds)
         for node in post_order([root] if root.value is None else [], self._unsolved):
             costs = sorted(node.costs, key=lambda cost: (id(cost[0]), cost[1]))
             node.value = (self.worth if node.standing[1] == 2 else _worth)(tuple(costs))
         return root
 
-    def _node(self, position: Position, left: int, kinds: Kinds) -> Node:
+    def _node(self, position: Position, left: int, kinds: Kinds) -> RegretNode:
         if left == 1:
             leaders, predictions = position.standings[0][1], self.game.successors(position)
             return self.last(tuple([y for y, members in predictions.items() if members & leaders]))
@@ -59,28 +61,28 @@ class Induction:
             self.room -= len(self.game.answers) + len(kept.standings)
             if self.room < 0:
                 raise TooLarge("the game has too many positions to keep in memory")
-            node = self.nodes[kept, left] = Node((kept, left, kinds))
+            node = self.nodes[kept, left] = RegretNode((kept, left, kinds))
         return node
 
-    def _last(self, predictions: tuple[State, ...]) -> Node:
+    def _last(self, predictions: tuple[State, ...]) -> RegretNode:
         self.room -= 1 + len(predictions) // 64
-        return Node((predictions, 1, ()), 1 - Fraction(1, len(predictions) or 1))
+        return RegretNode((predictions, 1, ()), 1 - Fraction(1, len(predictions) or 1))
 
-    def _replies(self, node: Node) -> Iterator[tuple[State, bool, Standing]]:
+    def _replies(self, node: RegretNode) -> Iterator[tuple[State, bool, Standing]]:
         position, left, kinds = node.standing
         turn = self.game.round(position)
         for y, after in turn.after.items():
             yield y, y in turn.refunds, (after, left - 1, kinds and parted(kinds, y))
 
-    def _unsolved(self, node: Node) -> list[Node]:
-        alike: dict[object, Node] = {}
+    def _unsolved(self, node: RegretNode) -> list[RegretNode]:
+        alike: dict[object, RegretNode] = {}
         for y, refunded, after in self._replies(node):
             if (orbit := orbit_of(node.standing[2], y)) not in alike:
                 alike[orbit] = self._node(*after)
             node.costs.append((alike[orbit], refunded))
         return [child for child in alike.values() if child.value is None]
 
-    def attack(self, node: Node) -> Rows[Node]:
+    def attack(self, node: RegretNode) -> Rows[RegretNode]:
         """The adversary draws among the replies that the learner's best move makes level."""
         if node.standing[1] == 1:
             return [(y, Fraction(1, len(node.standing[0])), None) for y in node.standing[0]]
@@ -91,11 +93,11 @@ class Induction:
         return [(y, Fraction(1, len(drawn)), child) for y, child in drawn.items()]
 
 
-def _cost(child: Node, refunded: bool) -> Value:
+def _cost(child: RegretNode, refunded: bool) -> Value:
     return (child.value or 0) - 1 if refunded else child.value or 0
 
 
-def _worth(replies: tuple[tuple[Node, bool], ...]) -> Value:
+def _worth(replies: tuple[tuple[RegretNode, bool], ...]) -> Value:
     return round_value(_cost(child, refunded) for child, refunded in replies)
 
 

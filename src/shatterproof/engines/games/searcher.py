@@ -11,8 +11,8 @@ from shatterproof.engines.games.kernels import layout
 from shatterproof.engines.games.kernels.layout import (
     NONE,
     Array,
-    Board,
-    Option,
+    GameBoard,
+    NextRound,
     Reply,
     Stack,
 )
@@ -57,7 +57,7 @@ UNASKED = (0,) * (len(FIELDS) - len(Question._fields))
 class Searcher:
     """A question at some depth is about what follows the last one at the depth before."""
 
-    def __init__(self, board: Board, everything: Array, store: Store, poll: Poll) -> None:
+    def __init__(self, board: GameBoard, everything: Array, store: Store, poll: Poll) -> None:
         self.board, self.store, self.poll = board, store, poll
         (points, values, _), factors = board.gives.shape, len(board.radices)
         words, symmetries = len(everything), board.point_images.shape[1]
@@ -161,10 +161,10 @@ class Searcher:
 
         return guesses(scout.delegated()[1][-1].need)
 
-    def options(self, depth: int) -> list[Option]:
+    def options(self, depth: int) -> list[NextRound]:
         """Those of the last question at that depth."""
         count = self.stack.frames[depth]["options"]
-        return list(map(Option._make, self.stack.options[depth, :count].tolist()))
+        return list(map(NextRound._make, self.stack.options[depth, :count].tolist()))
 
     def replies(self, depth: int) -> list[Reply]:
         """Those of the last option that was tried there."""

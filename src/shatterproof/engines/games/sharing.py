@@ -17,7 +17,7 @@ from typing import NamedTuple
 from shatterproof.engines.games.kernels import layout
 from shatterproof.engines.games.searcher import Path, Question, Searcher
 from shatterproof.engines.games.store import Store
-from shatterproof.engines.games.tabulating import Tables
+from shatterproof.engines.games.tabulating import GameTables
 from shatterproof.runtime.journal import Journal
 from shatterproof.runtime.run import Run, Stop
 from shatterproof.runtime.workers import Flag, Workers, new_flag
@@ -30,23 +30,23 @@ BUDGET = 1 << 20  # steps: about a second
 _PREPARING = threading.Lock()
 
 
-class Outcome(NamedTuple):
+class Report(NamedTuple):
     bounds: tuple[int, int] | None  # None if the budget ran out
     work: int
     positions: int = 0  # met in another process
 
 
-class Crew(threading.local):
+class Searchers(threading.local):
     """A searcher for each thread."""
 
-    def __init__(self, tables: Tables, store: Store) -> None:
+    def __init__(self, tables: GameTables, store: Store) -> None:
         self.tables, self.store = tables, store
 
     @functools.cached_property
     def searcher(self) -> Searcher:
         return Searcher(self.tables.board, self.tables.everything, self.store, lambda: None)
 
-    def attempt(self, path: Path, stop: Flag) -> Outcome:
+    def attempt(self, path: Path, stop: Flag) -> Report:
         def poll() -> None:
             if stop[0]:
                 raise Stop
@@ -54,21 +54,21 @@ class Crew(threading.local):
         searcher = self.searcher
         searcher.poll, work = poll, searcher.work
         answer = searcher.attempt(path, BUDGET)
-        return Outcome(answer and (answer.least, answer.most), searcher.work - work)
+        return Report(answer and (answer.least, answer.most), searcher.work - work)
 
 
 @functools.lru_cache(2)
-def _crew_elsewhere(text: str) -> Crew:
+def _searchers_elsewhere(text: str) -> Searchers:
     problem = Problem.from_json(json.loads(text))
-    tables = Tables(problem.game(), problem.horizon)
-    return Crew(tables, Store(len(tables.everything)))
+    tables = GameTables(problem.game(), problem.horizon)
+    return Searchers(tables, Store(len(tables.everything)))
 
 
-class Team(Workers[Path, Outcome]):
-    def __init__(self, problem: Problem, tables: Tables, leader: Searcher, run: Run) -> None:
+class Team(Workers[Path, Report]):
+    def __init__(self, problem: Problem, tables: GameTables, leader: Searcher, run: Run) -> None:
         super().__init__(problem, run)
         self.unit, self.leader = tables.unit, leader
-        self.crew = Crew(tables, leader.store)
+        self.searchers = Searchers(tables, leader.store)
         self.guesses: dict[Hashable, Path] = {}  # by canonical form, or by start
         self.ahead: Iterator[Path] | None = None
         # A record says how many rounds are left, so it is true at any horizon.
@@ -78,17 +78,19 @@ class Team(Workers[Path, Outcome]):
         self.recorded = {json.dumps(asked): heard for asked, *heard in self.journal.records}
         self.journal.records.clear()
 
-    def work(self, task: Path, stop: Flag) -> Outcome:
-        return self.crew.attempt(task, stop)
+    def work(self, task: Path, stop: Flag) -> Report:
+        return self.searchers.attempt(task, stop)
 
     @staticmethod
-    def work_elsewhere(problem: str, task: Path) -> Outcome:
+    def work_elsewhere(problem: str, task: Path) -> Report:
         with _PREPARING:
-            crew = _crew_elsewhere(problem)
-        met = crew.store.positions
-        return crew.attempt(task, new_flag())._replace(positions=crew.store.positions - met)
+            searchers = _searchers_elsewhere(problem)
+        met = searchers.store.positions
+        return searchers.attempt(task, new_flag())._replace(
+            positions=searchers.store.positions - met
+        )
 
-    def receive(self, task: Path, outcome: Outcome) -> None:
+    def receive(self, task: Path, outcome: Report) -> None:
         self.run.positions += outcome.positions
 
     def close(self) -> None:

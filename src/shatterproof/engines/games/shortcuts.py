@@ -1,6 +1,6 @@
 """What a solver may skip in a game, worked out from its rules. The checker has its own code.
 
-docs/reference/measures.md proves each.
+docs/proofs/checker.md proves each.
 """
 
 import itertools

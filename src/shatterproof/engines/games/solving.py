@@ -28,6 +28,7 @@ SMALL_GAME, REPLIES_PER_POLL = 40_000, 8
 POLLS_PER_POINT = 8  # and it may follow each trajectory, which takes less time than tabulating
 MANY_LISTED = 1 << 13  # with more functions, Python's first round is not small
 SMALL_TREE_SEARCH, SMALL_TREE_SEARCH_BY_NODES = 30_000, 200  # positions
+LEARNER_POLLS = 1 << 20  # under a minute
 
 Solve = Callable[[Bounds, Run], None]
 
@@ -125,6 +126,7 @@ def _in_turn(bounds: Bounds, run: Run, in_python: Solve, small: int, covers: Cov
     if run.checkpoint:
         require_room_for_kernels()
         _compiled(bounds, run, covers).solve()
+        _write_learner(bounds, run, in_python)
     elif not has_room_for_kernels():
         in_python(bounds, run)
     elif compiled := _stand_in(bounds, run, in_python, small, covers):
@@ -132,6 +134,27 @@ def _in_turn(bounds: Bounds, run: Run, in_python: Solve, small: int, covers: Cov
             compiled.solve()
         except TooLarge:
             in_python(bounds, run)
+        else:
+            _write_learner(bounds, run, in_python)
+
+
+def _write_learner(bounds: Bounds, run: Run, in_python: Solve) -> None:
+    """Where no induction proves the upper bound, Python tries for a strategy that does."""
+    if not run.proof_limit or bounds.proved.get("upper") == bounds.upper:
+        return
+    polls, again = itertools.count(), Bounds(bounds.problem)
+
+    def poll() -> None:
+        run.poll()
+        if next(polls) > LEARNER_POLLS:
+            raise _Relieved
+
+    again.raise_lower(bounds.lower)
+    with contextlib.suppress(TooLarge, _Relieved):
+        in_python(again, replace(run, meanwhile=poll))
+        bounds.raise_lower(again.lower)  # so that a disagreement shows
+        if "upper" in again.proved:
+            bounds.cut_upper(again.proved["upper"], again.proofs["upper"])
 
 
 def _compiled(bounds: Bounds, run: Run, covers: Covers) -> "CompiledGame":

@@ -5,7 +5,7 @@ import threading
 import numpy as np
 
 from shatterproof.engines.games.kernels import layout
-from shatterproof.engines.games.kernels.layout import NONE, Array, Board, Memory, Stack
+from shatterproof.engines.games.kernels.layout import NONE, Array, GameBoard, Stack, Transpositions
 from shatterproof.engines.games.kernels.search import search
 from shatterproof.runtime.run import POLL_SECONDS
 from shatterproof_model.terms import Poll
@@ -16,7 +16,7 @@ FIRST_BYTES, MEMORY_BYTES = 1 << 20, 1 << 30
 class Store:
     def __init__(self, words: int) -> None:
         entries = np.zeros((0, layout.KEY + 1 + words), np.int64)
-        self.memory = Memory(entries, np.zeros(1, np.int64), np.zeros(2, np.int64))
+        self.memory = Transpositions(entries, np.zeros(1, np.int64), np.zeros(2, np.int64))
         self.forgotten = self.users = 0
         self.changed = threading.Condition()
 
@@ -24,7 +24,7 @@ class Store:
     def positions(self) -> int:
         return self.forgotten + int(self.memory.counts[layout.ENTRIES])
 
-    def search(self, board: Board, stack: Stack, root: int, only: int, steps: int) -> int:
+    def search(self, board: GameBoard, stack: Stack, root: int, only: int, steps: int) -> int:
         with self.changed:
             self.users += 1
         try:
@@ -34,7 +34,7 @@ class Store:
                 self.users -= 1
                 self.changed.notify_all()
 
-    def make_room(self, board: Board, stack: Stack, poll: Poll) -> None:
+    def make_room(self, board: GameBoard, stack: Stack, poll: Poll) -> None:
         """Every other thread soon finds it full too. The last to return makes the room."""
         with self.changed:
             while self._is_full() and self.users:
@@ -50,7 +50,7 @@ class Store:
     def _grow_or_forget(self) -> None:
         """It forgets the half of the positions that cost least to settle."""
         entries, counts = self.memory.entries, self.memory.counts
-        self.memory = Memory(entries[:0].copy(), np.zeros(1, np.int64), counts)
+        self.memory = Transpositions(entries[:0].copy(), np.zeros(1, np.int64), counts)
         entry_bytes, count = entries.shape[1] * entries.itemsize, len(entries)
         size = max(8, min(max(2 * entries.nbytes, FIRST_BYTES), MEMORY_BYTES) // entry_bytes)
         if size > count:
@@ -60,7 +60,9 @@ class Store:
             entries[: len(kept)] = entries[kept]
             self.forgotten, count = self.forgotten + count - len(kept), len(kept)
         counts[layout.ENTRIES], counts[layout.INDEXED] = count, False
-        self.memory = Memory(entries, np.zeros(1 << (3 * size // 2).bit_length(), np.int64), counts)
+        self.memory = Transpositions(
+            entries, np.zeros(1 << (3 * size // 2).bit_length(), np.int64), counts
+        )
 
 
 def longer(rows: Array, count: int) -> Array:

@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from shatterproof.engines.games.groups import found_group, symmetry_group
-from shatterproof.engines.games.kernels.layout import ENDLESS, SCATTER, UNBOUNDED, Array, Board
+from shatterproof.engines.games.kernels.layout import ENDLESS, SCATTER, UNBOUNDED, Array, GameBoard
 from shatterproof.engines.games.shortcuts import Shortcuts, volume_bound
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.games.rules import hamming, zero_one
@@ -26,7 +26,7 @@ Factor = tuple[Array, int]  # [rule, point] is its value, which is below the num
 Parts = Callable[[State], Iterable[tuple[int, int]]]  # each value, and the rules that give it
 
 
-class Tables:
+class GameTables:
     """`board` speaks of `points` and `labels` by their places, and counts losses in `unit`s.
 
     `everything` is the first version space, and `ceiling` bounds its value. Raises TooLarge.
@@ -39,7 +39,7 @@ class Tables:
         if rules.errors or rules.proper:  # an error, or a proper move, concerns all nodes at once
             factors = [_joined(factors)]
         sizes, radices = [len(table) for table, _ in factors], [radix for _, radix in factors]
-        levels = 1 + min(rules.errors, rules.errors if horizon is None else horizon)
+        levels = 1 + rules.errors
         shortcuts, suspects = Shortcuts(game), max(sizes) * levels
         self.unit = shortcuts.step
         if rules.randomized:
@@ -65,13 +65,10 @@ class Tables:
         gives = _packed(factors)
         point_images, label_images = symmetry_group(game, losses)
         is_plain_table = len(factors) == levels == 1 and guesses and not rules.on_trajectory
-        if is_plain_table and point_images.shape[1] == 1:
-            point_images, label_images = found_group(gives, game.poll) or (
-                point_images,
-                label_images,
-            )
+        if is_plain_table and len(point_images.T) == 1 and (found := found_group(gives, game.poll)):
+            point_images, label_images = found
         self.everything = np.concatenate([_bits(np.ones(size, bool)) for size in sizes] * levels)
-        self.board = Board(
+        self.board = GameBoard(
             gives=gives,
             firsts=np.cumsum([0, *map(_words, sizes)]),
             radices=np.array(radices),
@@ -210,7 +207,7 @@ def _common_denominator(radices: Sequence[int]) -> int:
 
 
 def _ceilings(game: GameTree, most: int, stake: int) -> Array:
-    """What so many rules of each factor can cost. docs/reference/measures.md proves each bound."""
+    """What so many rules of each factor can cost. docs/proofs/games.md proves each bound."""
     counts = np.maximum(np.arange(most + 1), 1)
     if game.rules.proper:
         return (counts - 1) * stake

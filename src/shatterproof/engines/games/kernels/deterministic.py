@@ -4,21 +4,21 @@ A reply that costs nothing is barred if it changes nothing, since the later opti
 wherever the adversary picks the points, since the learner forgets that round.
 """
 
-from shatterproof.engines.games.kernels.layout import UNBOUNDED, Board, Record, Stack
+from shatterproof.engines.games.kernels.layout import UNBOUNDED, GameBoard, Record, Stack
 from shatterproof.runtime.compiling import inline
 
 BARRED = -UNBOUNDED
 
 
 @inline
-def _move_count(board: Board, frame: Record) -> int:
+def _move_count(board: GameBoard, frame: Record) -> int:
     if board.guesses:
         return frame.replies  # type: ignore[no-any-return]
     return len(board.members) if board.proper else len(board.losses)
 
 
 @inline
-def _loss(board: Board, move: int, reply: Record) -> int:
+def _loss(board: GameBoard, move: int, reply: Record) -> int:
     if board.proper:
         move = board.members[move, reply.point]
     loss: int = board.losses[move, reply.label] if len(board.losses) else move != reply.label
@@ -26,7 +26,7 @@ def _loss(board: Board, move: int, reply: Record) -> int:
 
 
 @inline
-def begin(board: Board, stack: Stack, depth: int) -> None:
+def begin(board: GameBoard, stack: Stack, depth: int) -> None:
     """The move that looks safest is tried first. Of guesses, that is the first reply."""
     frame, replies, safest = stack.frames[depth], stack.replies[depth], UNBOUNDED
     frame.cursor = frame.first_move = frame.moves_met = frame.winner = 0
@@ -40,7 +40,7 @@ def begin(board: Board, stack: Stack, depth: int) -> None:
 
 
 @inline
-def next_question(board: Board, stack: Stack, depth: int) -> tuple[bool, int]:
+def next_question(board: GameBoard, stack: Stack, depth: int) -> tuple[bool, int]:
     """Whether the reply at the cursor is to be asked, and for what. If not, the option is done."""
     frame, replies = stack.frames[depth], stack.replies[depth]
     moves, count = _move_count(board, frame), frame.replies

@@ -40,7 +40,7 @@ NEW, HEARD, CLEARED, BEGUN = range(4)
 PART = _record("value count ceiling")  # the rules of a factor that give one value at a point
 
 
-class Option(NamedTuple):
+class NextRound(NamedTuple):
     point: int  # where the next round is played, or ANY for a reset
     delay: int  # the rounds before that, in which all the rules agree
     rank: int
@@ -55,10 +55,10 @@ class Reply(NamedTuple):
     used: int  # what a deterministic learner's adversary must force after it, or UNUSED
 
 
-OPTION, REPLY = (_record(" ".join(kind._fields)) for kind in (Option, Reply))
+OPTION, REPLY = (_record(" ".join(kind._fields)) for kind in (NextRound, Reply))
 
 
-class Board(NamedTuple):
+class GameBoard(NamedTuple):
     """A game on a class."""
 
     gives: Array  # [point, value, word]: the rules that give that value there
@@ -109,7 +109,7 @@ DEPTH, REACH, STAMP, WORK, ROLE = range(COUNTERS := 5)
 ALONE, LEADER, SCOUT = range(3)
 
 
-class Memory(NamedTuple):
+class Transpositions(NamedTuple):
     """What is known of the positions met so far."""
 
     entries: Array  # [number]: LEAST, MOST, COST, and then the key

@@ -24,10 +24,10 @@ from shatterproof.engines.games.kernels.layout import (
     SCATTER,
     SCOUT,
     Array,
-    Board,
-    Memory,
+    GameBoard,
     Record,
     Stack,
+    Transpositions,
 )
 from shatterproof.engines.games.kernels.splitting import narrow
 from shatterproof.runtime.compiling import inline, operation, peek, poke
@@ -52,7 +52,7 @@ def _published(builder: Any, data: Any, offset: Any) -> Any:
 
 
 @inline
-def choose_image(board: Board, stack: Stack, depth: int) -> None:
+def choose_image(board: GameBoard, stack: Stack, depth: int) -> None:
     """Add the last example to the marks, and set `frame.image`."""
     frame, marks = stack.frames[depth], stack.marks[depth]
     count, before = len(marks), stack.marks[max(depth - 1, 0)]
@@ -68,7 +68,7 @@ def choose_image(board: Board, stack: Stack, depth: int) -> None:
 
 
 @inline
-def write_key(board: Board, stack: Stack, depth: int, image: int, key: Array) -> None:
+def write_key(board: GameBoard, stack: Stack, depth: int, image: int, key: Array) -> None:
     """The state of play, then the space. That of an image is cut out by the renamed examples."""
     frame, space = stack.frames[depth], key[1:]
     source = stack.spaces[0 if image else depth]
@@ -99,7 +99,7 @@ def hash_of(key: Array) -> int:
 
 
 @inline
-def find(memory: Memory, key: Array, code: int) -> int:
+def find(memory: Transpositions, key: Array, code: int) -> int:
     """The number of the entry of a key with that hash, or NONE."""
     last = len(memory.slots) - 1
     for step in range(len(memory.slots)):
@@ -117,7 +117,7 @@ def find(memory: Memory, key: Array, code: int) -> int:
 
 
 @inline
-def _index(memory: Memory, number: int, code: int) -> None:
+def _index(memory: Transpositions, number: int, code: int) -> None:
     last = len(memory.slots) - 1
     slot = (code >> 32) & last
     while _published(memory.slots, slot):
@@ -126,7 +126,7 @@ def _index(memory: Memory, number: int, code: int) -> None:
 
 
 @inline
-def index_entries(memory: Memory) -> None:
+def index_entries(memory: Transpositions) -> None:
     if not memory.counts[INDEXED]:
         for number in range(memory.counts[ENTRIES]):
             _index(memory, number, hash_of(memory.entries[number, KEY:]))
@@ -134,12 +134,12 @@ def index_entries(memory: Memory) -> None:
 
 
 @inline
-def is_full(memory: Memory) -> bool:
+def is_full(memory: Transpositions) -> bool:
     return _published(memory.counts, ENTRIES) >= len(memory.entries)  # type: ignore[no-any-return]
 
 
 @inline
-def remember(memory: Memory, stack: Stack, frame: Record, cost: int) -> None:
+def remember(memory: Transpositions, stack: Stack, frame: Record, cost: int) -> None:
     """Under the stack's first key."""
     if stack.counters[ROLE] == SCOUT:
         return

@@ -12,7 +12,7 @@ from shatterproof.engines.games.kernels.layout import (
     STAMP,
     UNBOUNDED,
     Array,
-    Board,
+    GameBoard,
     Record,
     Stack,
 )
@@ -41,7 +41,7 @@ def _add(frame: Record, options: Array, point: int, delay: int, rank: int) -> No
 
 
 @inline
-def _list_trajectory(board: Board, stack: Stack, depth: int) -> None:
+def _list_trajectory(board: GameBoard, stack: Stack, depth: int) -> None:
     frame, options, stamp = stack.frames[depth], stack.options[depth], new_stamp(stack)
     point, delay = frame.point, 0
     while point != NONE and delay < frame.left and stack.stamps[point] != stamp:
@@ -58,7 +58,7 @@ def _list_trajectory(board: Board, stack: Stack, depth: int) -> None:
 
 
 @inline
-def _split_code(board: Board, stack: Stack, depth: int, point: int) -> int:
+def _split_code(board: GameBoard, stack: Stack, depth: int, point: int) -> int:
     space, listed, code = stack.spaces[depth], stack.listed[depth], 0
     for place in range(stack.frames[depth].listed):
         code = (code + listed_label(board, peek(listed, place), point)) * SCATTER
@@ -70,7 +70,7 @@ def _split_code(board: Board, stack: Stack, depth: int, point: int) -> int:
 
 
 @inline
-def _split_alike(board: Board, stack: Stack, depth: int, point: int, other: int) -> bool:
+def _split_alike(board: GameBoard, stack: Stack, depth: int, point: int, other: int) -> bool:
     space, listed = stack.spaces[depth], stack.listed[depth]
     for place in range(stack.frames[depth].listed):
         entry = peek(listed, place)
@@ -85,7 +85,7 @@ def _split_alike(board: Board, stack: Stack, depth: int, point: int, other: int)
 
 
 @inline
-def _is_new_split(board: Board, stack: Stack, depth: int, point: int, stamp: int) -> bool:
+def _is_new_split(board: GameBoard, stack: Stack, depth: int, point: int, stamp: int) -> bool:
     """Whether no point with this stamp has given the same rules the same values."""
     slot = _split_code(board, stack, depth, point) >> 40
     while True:
@@ -98,13 +98,13 @@ def _is_new_split(board: Board, stack: Stack, depth: int, point: int, stamp: int
 
 
 @inline
-def _must_fork(board: Board) -> bool:
+def _must_fork(board: GameBoard) -> bool:
     """Whether an option fails unless two of its replies are hard."""
     return board.guesses and not (board.on_trajectory or board.randomized)
 
 
 @inline
-def _rank(board: Board, stack: Stack, frame: Record) -> int:
+def _rank(board: GameBoard, stack: Stack, frame: Record) -> int:
     """The size of the second largest part of the last split, or UNBOUNDED if it has one part."""
     size, ceiling, size_drop, ceiling_drop = 0, 0, UNBOUNDED, UNBOUNDED
     for factor in range(len(board.radices)):
@@ -138,7 +138,7 @@ def _sort(options: Array, count: int) -> None:
 
 
 @inline
-def _list_picks(board: Board, stack: Stack, depth: int) -> None:
+def _list_picks(board: GameBoard, stack: Stack, depth: int) -> None:
     """One point for each way to split. Points that split a space alike split its parts alike."""
     frame, options = stack.frames[depth], stack.options[depth]
     inherits, stamp = depth > 0 and not board.on_trajectory, new_stamp(stack)
@@ -156,7 +156,7 @@ def _list_picks(board: Board, stack: Stack, depth: int) -> None:
 
 
 @inline
-def list_options(board: Board, stack: Stack, depth: int) -> None:
+def list_options(board: GameBoard, stack: Stack, depth: int) -> None:
     """`frame.waits` says that the adversary can agree with all the rules as long as it likes."""
     frame = stack.frames[depth]
     list_rules(board, stack, depth)

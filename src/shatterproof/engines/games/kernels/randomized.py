@@ -5,7 +5,7 @@ sum of the (r - l) above 0 is 1. So a reply that cannot pass the level need not 
 always hold, and a value is exact when they meet.
 """
 
-from shatterproof.engines.games.kernels.layout import Array, Board, Record, Stack
+from shatterproof.engines.games.kernels.layout import Array, GameBoard, Record, Stack
 from shatterproof.runtime.compiling import inline
 
 
@@ -34,13 +34,13 @@ def _floor(frame: Record) -> int:
 
 
 @inline
-def _excess(board: Board, frame: Record, reply: Record) -> int:
+def _excess(board: GameBoard, frame: Record, reply: Record) -> int:
     """The option is worth at most the floor if these add up to at most one mistake."""
     return min(max(reply.most - _floor(frame) + board.stake, 0), board.stake + 1)
 
 
 @inline
-def begin(board: Board, stack: Stack, depth: int) -> None:
+def begin(board: GameBoard, stack: Stack, depth: int) -> None:
     frame, replies = stack.frames[depth], stack.replies[depth]
     frame.cursor = frame.excess = frame.winner = 0
     frame.level = -board.stake
@@ -49,7 +49,7 @@ def begin(board: Board, stack: Stack, depth: int) -> None:
 
 
 @inline
-def _next_lie(board: Board, frame: Record, replies: Array) -> tuple[bool, int]:
+def _next_lie(board: GameBoard, frame: Record, replies: Array) -> tuple[bool, int]:
     """An adversary that can wait for any mistake makes the learner agree with all the rules."""
     while True:
         reply = replies[frame.winner]
@@ -67,7 +67,7 @@ def _next_lie(board: Board, frame: Record, replies: Array) -> tuple[bool, int]:
 
 
 @inline
-def next_question(board: Board, stack: Stack, depth: int) -> tuple[bool, int]:
+def next_question(board: GameBoard, stack: Stack, depth: int) -> tuple[bool, int]:
     """Whether the reply at the cursor is to be asked, and for what. If not, the option is done."""
     frame, replies, one = stack.frames[depth], stack.replies[depth], board.stake
     if frame.waits:

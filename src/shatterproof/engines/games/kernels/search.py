@@ -25,10 +25,10 @@ from shatterproof.engines.games.kernels.layout import (
     SLACK,
     TOO_DEEP,
     WORK,
-    Board,
-    Memory,
+    GameBoard,
     Record,
     Stack,
+    Transpositions,
 )
 from shatterproof.engines.games.kernels.memory import (
     choose_image,
@@ -53,14 +53,14 @@ TOLERATED_SHARE = 16  # canonical forms may take one part in so many of the work
 
 
 @inline
-def _is_answered(board: Board, frame: Record) -> bool:
+def _is_answered(board: GameBoard, frame: Record) -> bool:
     if board.randomized and frame.most - frame.least <= SLACK:
         return True
     return frame.most < frame.need or (not board.randomized and frame.least >= frame.need)
 
 
 @inline
-def _pass_forced_rounds(board: Board, stack: Stack, depth: int) -> None:
+def _pass_forced_rounds(board: GameBoard, stack: Stack, depth: int) -> None:
     frame, stamp = stack.frames[depth], new_stamp(stack)
     while frame.left:
         agreed = agreed_label(board, stack.spaces[depth], frame.point)
@@ -75,7 +75,9 @@ def _pass_forced_rounds(board: Board, stack: Stack, depth: int) -> None:
 
 
 @inline
-def _enter(board: Board, stack: Stack, memory: Memory, depth: int, is_root: bool) -> None:
+def _enter(
+    board: GameBoard, stack: Stack, memory: Transpositions, depth: int, is_root: bool
+) -> None:
     """Make the position, and recall what is known of it. The root is taken as it is asked."""
     frame, space = stack.frames[depth], stack.spaces[depth]
     if frame.label != NONE:
@@ -111,7 +113,7 @@ def _enter(board: Board, stack: Stack, memory: Memory, depth: int, is_root: bool
 
 
 @inline
-def _leave(board: Board, stack: Stack, memory: Memory, depth: int) -> None:
+def _leave(board: GameBoard, stack: Stack, memory: Transpositions, depth: int) -> None:
     frame = stack.frames[depth]
     cost = stack.counters[WORK] - frame.work
     if depth < stack.counters[REACH]:
@@ -122,7 +124,7 @@ def _leave(board: Board, stack: Stack, memory: Memory, depth: int) -> None:
 
 
 @inline
-def _begin_option(board: Board, stack: Stack, depth: int) -> None:
+def _begin_option(board: GameBoard, stack: Stack, depth: int) -> None:
     """A proper learner moves before it sees the point, so all the options are one round."""
     frame, options = stack.frames[depth], stack.options[depth]
     frame.replies = 0
@@ -135,7 +137,7 @@ def _begin_option(board: Board, stack: Stack, depth: int) -> None:
 
 
 @inline
-def _ask_next(board: Board, stack: Stack, depth: int) -> bool:
+def _ask_next(board: GameBoard, stack: Stack, depth: int) -> bool:
     """Write the next question to the frame above. False if this frame has no more."""
     frame, above = stack.frames[depth], stack.frames[depth + 1]
     while True:
@@ -185,7 +187,9 @@ def _hear(stack: Stack, depth: int) -> None:
 
 
 @kernel
-def search(board: Board, stack: Stack, memory: Memory, root: int, only: int, steps: int) -> int:
+def search(
+    board: GameBoard, stack: Stack, memory: Transpositions, root: int, only: int, steps: int
+) -> int:
     """Work on the question in the frame `root`, for about so many steps. A later call goes on.
 
     With `only`, the root has just that option. Its replies stay on the stack.

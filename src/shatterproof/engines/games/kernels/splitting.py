@@ -6,7 +6,7 @@ from shatterproof.engines.games.kernels.layout import (
     UNBOUNDED,
     UNUSED,
     Array,
-    Board,
+    GameBoard,
     Record,
     Stack,
 )
@@ -16,7 +16,7 @@ LEVEL_BITS = 10  # of an entry of `stack.listed`
 
 
 @inline
-def narrow(board: Board, space: Array, point: int, label: int, part: Array) -> None:
+def narrow(board: GameBoard, space: Array, point: int, label: int, part: Array) -> None:
     """Write what is left of `space` after an example to `part`, which may be the same row."""
     words = board.gives.shape[2]
     for factor in range(len(board.radices)):
@@ -29,7 +29,7 @@ def narrow(board: Board, space: Array, point: int, label: int, part: Array) -> N
 
 
 @inline
-def has_spare_errors(board: Board, space: Array) -> bool:
+def has_spare_errors(board: GameBoard, space: Array) -> bool:
     words, spare = board.gives.shape[2], 0
     for w in range(words if board.levels > 1 else 0):
         spare |= peek(space, words + w)
@@ -37,7 +37,7 @@ def has_spare_errors(board: Board, space: Array) -> bool:
 
 
 @inline
-def agreed_label(board: Board, space: Array, point: int) -> int:
+def agreed_label(board: GameBoard, space: Array, point: int) -> int:
     """The label that every rule left gives there, or NONE."""
     label = 0
     for factor in range(len(board.radices)):
@@ -55,7 +55,7 @@ def agreed_label(board: Board, space: Array, point: int) -> int:
 
 
 @inline
-def _with_just(board: Board, space: Array, level: int, w: int) -> int:
+def _with_just(board: GameBoard, space: Array, level: int, w: int) -> int:
     """A word of the rules that have just so many spare errors."""
     words = board.gives.shape[2]
     more = peek(space, (level + 1) * words + w) if level + 1 < board.levels else 0
@@ -63,7 +63,7 @@ def _with_just(board: Board, space: Array, level: int, w: int) -> int:
 
 
 @inline
-def list_rules(board: Board, stack: Stack, depth: int) -> None:
+def list_rules(board: GameBoard, stack: Stack, depth: int) -> None:
     """Where few rules are left in many words, it is quicker to go through them one by one."""
     frame, space, listed = stack.frames[depth], stack.spaces[depth], stack.listed[depth]
     words, size, count = board.gives.shape[2], 0, 0
@@ -79,13 +79,13 @@ def list_rules(board: Board, stack: Stack, depth: int) -> None:
 
 
 @inline
-def listed_label(board: Board, entry: int, point: int) -> int:
+def listed_label(board: GameBoard, entry: int, point: int) -> int:
     rule = entry >> LEVEL_BITS
     return peek(board.members, rule * len(board.gives) + point)  # type: ignore[no-any-return]
 
 
 @inline
-def _tally(board: Board, stack: Stack, depth: int, point: int, factor: int) -> None:
+def _tally(board: GameBoard, stack: Stack, depth: int, point: int, factor: int) -> None:
     """Fill `stack.tallies` and `stack.survivors`."""
     space, listed, tallies = stack.spaces[depth], stack.listed[depth], stack.tallies
     levels, values = board.levels, peek(board.radices, factor)
@@ -119,14 +119,14 @@ def _tally(board: Board, stack: Stack, depth: int, point: int, factor: int) -> N
 
 
 @inline
-def _suspects(board: Board, stack: Stack, value: int, level: int) -> int:
+def _suspects(board: GameBoard, stack: Stack, value: int, level: int) -> int:
     """How many rules may err so many more times or more, after that value."""
     right: int = peek(stack.tallies, value * board.levels + level)
     return right + peek(stack.survivors, level)  # type: ignore[no-any-return]
 
 
 @inline
-def _volume_bound(board: Board, stack: Stack, value: int, most: int) -> int:
+def _volume_bound(board: GameBoard, stack: Stack, value: int, most: int) -> int:
     """Berlekamp's bound after that value, unless it is above `most`."""
     for rounds in range(-(-most // board.stake), 0, -1):
         volume = 0
@@ -138,7 +138,7 @@ def _volume_bound(board: Board, stack: Stack, value: int, most: int) -> int:
 
 
 @inline
-def split(board: Board, stack: Stack, depth: int, point: int) -> None:
+def split(board: GameBoard, stack: Stack, depth: int, point: int) -> None:
     """Fill `stack.parts` and `stack.widths`."""
     for factor in range(len(board.radices)):
         _tally(board, stack, depth, point, factor)
@@ -166,7 +166,7 @@ def split(board: Board, stack: Stack, depth: int, point: int) -> None:
 
 
 @inline
-def add_replies(board: Board, stack: Stack, depth: int, option: Record) -> None:
+def add_replies(board: GameBoard, stack: Stack, depth: int, option: Record) -> None:
     """Every answer at the option's point. The first has the largest part of each factor."""
     frame, replies, space = stack.frames[depth], stack.replies[depth], stack.spaces[depth]
     split(board, stack, depth, option.point)
