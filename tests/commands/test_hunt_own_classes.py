@@ -241,6 +241,16 @@ def test_a_large_class_is_searched_on_fewer_nodes(monkeypatch, caplog):
     assert "larger bounds are likely" in caplog.text
 
 
+def test_only_a_bound_for_the_same_measure_is_handed_on():
+    results = hunt("threshold:n=2..3", measure=["L", "C"], budget=4)
+    assert [proved(result) for result in results][1::2] == [2, 3]
+
+
+def test_a_table_is_extended_to_itself():
+    table = [[0, 0, 1], [1, 2, 0], [1, 0, 0], [2, 2, 1]]
+    assert built(table, extend=(known := solve(table))) == known.lower > 0
+
+
 def test_a_class_that_was_searched_whole_gets_no_hint(caplog):
     assert proved(hunt(f"{SHUFFLES},n=4")) == 3
     assert not caplog.text

@@ -47,26 +47,26 @@ def hunt_each(
 ) -> Iterator[Result]:
     """Yield each case's result. The cases share the timeout evenly, and each gets the budget."""
     check_budget(budget)
-    whole, paths = (
-        Run.within(timeout, jobs),
-        OutputPaths(output, is_range(cls, horizon, measure, **game)),
-    )
+    whole = Run.within(timeout, jobs)
+    paths = OutputPaths(output, is_range(cls, horizon, measure, **game))
     maker = read_adversary(whole.deadline, adversary)
     earlier = None if extend is None else bounds_to_extend(extend, whole)
     last: Bounds | None = None
-    hinted = maker is not None
+    begun, hinted = False, maker is not None
     for problem, later in problems_in_turn(whole.deadline, cls, measure, horizon, start, **game):
         plan = Plan(Bounds(problem, progress), seed, maker, earlier)
-        if last and whole.is_over:
+        if begun and whole.is_over:
             yield unstarted_result(plan)
             continue
+        begun = True
         share = whole.part(whole.seconds_left / (later + 1))
         work = functools.partial(plan.hunt_case, share, budget, last, whole.deadline)
         result = certified_result(plan, work, whole, paths.next(problem, extend))
         if not hinted and (hinted := found_only_a_tree(plan.bounds)):
             logging.getLogger(__name__).warning(ONLY_A_TREE, problem.cls.name)
         yield dataclasses.replace(result, positions=share.positions)
-        last = plan.bounds
+        if problem.question == "evolution":
+            last = plan.bounds
 
 
 @with_keywords_of(hunt_each)

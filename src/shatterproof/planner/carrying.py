@@ -68,8 +68,8 @@ def inherit(bounds: Bounds, earlier: Bounds, poll: Poll) -> bool:
     if value <= bounds.proved.get("lower", 0):
         return True
     old, new = earlier.problem, bounds.problem
-    same = old.cls is new.cls and old.start == new.start
-    if not (same and (old.horizon or 0) <= (new.horizon or 0)):
+    in_time = new.horizon is None or (old.horizon is not None and old.horizon <= new.horizon)
+    if not (in_time and new.start in (None, old.start) and old.cls.digest == new.cls.digest):
         proof = carried(proof, old.cls, new, poll)
     if proof:
         with bounds.reported_by(earlier.methods["lower"]):
@@ -94,15 +94,18 @@ def construct_within(bounds: Bounds, nodes: int, rounds: int, poll: Poll) -> Wei
     if problem.start is not None:
         starts = [tuple([int(bool(v) != flip) for v in vector(problem.start)]) for flip in (0, 1)]
 
+    missing: list[Draft] = []
+
     def may_hold(limits: Weights) -> bool:
         """Limits that promise no better bound are not put to the test."""
         above = int(bounds.proved.get("lower", 0))
         found = (constructions.best_draft(limits, rounds, start, above) for start in starts)
         drafts = sorted(filter(None, found), key=lambda draft: -draft.forks)
-        for draft in drafts:
+        for draft in (draft for draft in drafts if draft not in missing):
             if proof := from_networks(draft.proof(n), limits, problem, poll):
                 bounds.raise_lower(draft.forks, proof)
                 return True
+            missing.append(draft)
         return not drafts
 
     with bounds.reported_by("construction"):

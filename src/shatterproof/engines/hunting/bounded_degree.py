@@ -19,6 +19,7 @@ from shatterproof.engines.hunting.templates import Draft, Menu
 MAX_MASKS = 4
 LONGEST_CUT = 8  # only words of up to so many bits are cut into blocks of several
 MAX_CUT_NODES = 1024  # and only on so many nodes, since that proof is slower to check
+MAX_CUT_WORK = 1 << 17  # the checker's circuit has a few gates for each option and entry of a row
 SLACK = 4  # how far from the ideal a ring's length is sought, to find one that is coprime
 
 
@@ -85,10 +86,17 @@ def _players(n: int, degree: int) -> Iterator[Player]:
         most = min(entries, n // 2)
         for word in {*range(1, LONGEST_CUT + 1), *range(max(1, most - SLACK), most + 1)}:
             block = math.ceil(word / entries)
-            nodes = n if block == 1 else min(n, MAX_CUT_NODES)
+            nodes, most_outputs = n, n
+            if block > 1:
+                options = math.ceil(word / block) << block
+                nodes, most_outputs = (
+                    min(n, MAX_CUT_NODES),
+                    MAX_CUT_WORK // options // (entries + 2),
+                )
             if (rest := nodes - len(tapes(word, block))) > 0:
                 for masks in _masks(rings, rest, word):
-                    yield Player(masks, word, block, min(math.prod(masks), rest - sum(masks)))
+                    outputs = min(math.prod(masks), rest - sum(masks), most_outputs)
+                    yield Player(masks, word, block, outputs)
 
 
 def _masks(rings: int, nodes: int, word: int) -> Iterator[tuple[int, ...]]:

@@ -32,6 +32,7 @@ from shatterproof_model.terms import Poll
 
 SAMPLE_PATHS = 32
 RANDOM_PROBES = 128  # of each density
+SCOUTED_ROUNDS = 4  # for each node; most failures show by then, in the first part
 MAX_LISTED_RULES = 1 << 14  # in all the parts together
 
 
@@ -44,14 +45,21 @@ def embeddings(
     cones, outputs = Cones(template), template.outputs + (FALSE,) * spare
     first = template.state_wires.start
     read = {wire - first for wire in cones.wires(outputs) if wire in template.state_wires}
+    _, stepping = cones.cut(template.outputs)
+    visited = functools.cache(functools.partial(_visited, stepping, start, poll))
     start += (0,) * spare
-    visited = _visited(template, start[: template.state_bits], rounds, poll)
+    unmet = _probes(len(start)) if cls.circuit else []
+
+    def embedding(negated: Bits, begin: Bits, rounds: int) -> Embedding:
+        met = [begin, *(_flipped(x + (0,) * spare, negated) for x in visited(rounds))]
+        return Embedding(cones, outputs, negated, [_flipped(x, negated) for x in unmet], met, poll)
+
+    scouted = min(rounds, SCOUTED_ROUNDS * len(start))
     for negated in _negations(outputs, read, start, given, parts.base):
         begin = given or _flipped(start, negated)
-        met = [_flipped(x + (0,) * spare, negated) for x in visited]
-        unmet = [_flipped(x, negated) for x in _probes(len(start))] if cls.circuit else []
-        embedding = Embedding(cones, outputs, negated, unmet, [begin, *met], poll)
-        if choices := embedding.find(parts):
+        if scouted < rounds and not embedding(negated, begin, scouted).find(parts, count=1):
+            continue
+        if choices := embedding(negated, begin, rounds).find(parts):
             yield choices, begin
 
 
@@ -74,7 +82,7 @@ def _negations(
     return iter(dict.fromkeys(ways))
 
 
-def _visited(template: Circuit, start: Bits, rounds: int, poll: Poll) -> list[Bits]:
+def _visited(template: Circuit, start: Bits, poll: Poll, rounds: int) -> list[Bits]:
     """The states that sample paths pass after the start. The first path is zeros, the last ones."""
     rng, lanes = random.Random(0), (1 << SAMPLE_PATHS) - 1
     last = 1 << SAMPLE_PATHS - 1
@@ -119,7 +127,7 @@ class Embedding:
             for node, column in enumerate(self.probes.columns[: cones.circuit.state_bits])
         ]
 
-    def find(self, parts: Parts) -> Choices | None:
+    def find(self, parts: Parts, count: int | None = None) -> Choices | None:
         """The parts with the most bits go first, since they are the likeliest to fail."""
         tasks = [
             (part, *self.cones.cut([self.outputs[output] for output in part.outputs]))
@@ -127,7 +135,7 @@ class Embedding:
         ]
         tasks.sort(key=lambda task: -len(task[1]))
         may_list = sum(1 << len(bits) for _, bits, _ in tasks) <= MAX_LISTED_RULES
-        for part, bits, rule in tasks:
+        for part, bits, rule in tasks[:count]:
 
             def wanted(setting: int, rule: Circuit = rule) -> Columns:
                 self.poll()
