@@ -12,7 +12,7 @@ from shatterproof_model.terms import Function, State, Vector, vector
 from shatterproof_verify.evolution.masks import Planes
 from shatterproof_verify.flat import Machine
 
-HELD_BITS = 1 << 29  # for the planes that one thread keeps
+HELD_BITS = 1 << 28  # for the planes that one thread keeps; or up to twice that
 DIGITS = [bytes(b"01"[byte >> bit & 1] for byte in range(256)) for bit in range(8)]
 
 
@@ -29,14 +29,15 @@ class Layout:
         machine, size = self.machine, sum(map(operator.mul, self.bits, self.widths))
         sizes = (max(64, rules.bit_length()) for rules in self.everything)
         fitting = HELD_BITS // (64 + sum(map(operator.mul, self.bits, sizes)))
-        slots = min(self.cls.state_count or 1, fitting | 1)
+        slots = 1 << (max(1, min(self.cls.state_count or 1, fitting)) - 1).bit_length()
         strides = itertools.accumulate(self.radices[:-1], operator.mul, initial=1)
-        factors = map(machine.words, (strides, self.radices, self.widths))
+        offsets = itertools.accumulate(map(operator.mul, self.bits, self.widths), initial=0)
+        factors = map(machine.words, (strides, self.radices, self.bits, self.widths, offsets))
         held, words = machine.zeros(slots), machine.zeros(slots * size)
-        return Planes._make([len(self.radices), *factors, slots, size, held, words])
+        return Planes._make([len(self.radices), *factors, slots - 1, size, held, words])
 
     def hold(self, planes: Planes, x: int) -> None:
-        words, slot = self._words(self._state(x)), x % planes.slots
+        words, slot = self._words(self._state(x)), x & planes.last_slot
         assert len(words) == planes.slot_size
         planes.words[slot * len(words) : (slot + 1) * len(words)] = self.machine.words(words)
         planes.held[slot] = x + 1

@@ -73,11 +73,10 @@ def predicts_legally(game: Game, board: Board, t: int) -> bool:
 @helper
 def jump_to(board: Board, t: int, y: int) -> None:
     """Stand at an answer of round t that an earlier walk has reported."""
-    if board.rows.n == 0:
-        for i in range(board.planes.factors):
-            part = masks.part_for(board.planes, board.parts, t, i, y)
-            masks.choose(board.planes, board.parts, board.line, t, i, part)
-    board.line.stream[t + 1] = y
+    if board.rows.n:
+        board.line.stream[t + 1] = y
+    else:
+        masks.jump_to(board.planes, board.parts, board.line, t, y)
 
 
 @helper

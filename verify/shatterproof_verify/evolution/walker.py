@@ -51,9 +51,8 @@ class Walker:
         self.cls, self.layout, self.game, self.machine, self.poll = cls, layout, game, machine, poll
         self.kernel, self.place = machine.runnable(walk.walk), machine.zeros(2)
         none = machine.zeros(1)
-        self.planes = (
-            layout.new_planes() if layout else Planes(0, none, none, none, 1, 0, none, none)
-        )
+        unused = Planes(0, none, none, none, none, none, 0, 0, none, none)
+        self.planes = layout.new_planes() if layout else unused
         alike = cls.interchangeable_nodes and (not layout or cls.factors is not None)
         self.neighbours = (1 << cls.n) - 2 if alike else 0
         rules = sum(map(int.bit_length, layout.everything)) if layout else 0
@@ -120,7 +119,7 @@ class Walker:
         rows.live[0] = nodes = (1 << n) - 1
         for word in range(WORDS):
             rows.allowed[word] = nodes * EACH & lanes_of(flags_of(nodes, word))
-        first, chosen = (zeros(rounds * self.planes.factors + 1) for _ in range(2))
+        opened, first, chosen = (zeros(rounds * self.planes.factors + 1) for _ in range(3))
         pool: list[int] = []
         for i, rules in enumerate(layout.everything if layout else ()):
             words = self.machine.split(rules, self.planes.widths[i])
@@ -128,6 +127,7 @@ class Walker:
             chosen[i], begin = len(pool), len(pool) + PART_SIZE
             pool += [begin, begin + len(pairs), rules.bit_count(), 0, NONE, *pairs]
             line.halvings[0] += rules.bit_count().bit_length() - 1
-        parts = Parts(len(pool) + room, zeros(len(pool) + room), zeros(rounds), first, chosen)
+        room, by_round = len(pool) + room, (zeros(rounds), zeros(rounds), zeros(rounds))
+        parts = Parts(room, zeros(room), *by_round, opened, first, chosen)
         parts.pool[: len(pool)], parts.tops[0] = self.machine.words(pool), len(pool)
         return Board(line, rows, self.planes, parts)
