@@ -1,7 +1,8 @@
 """What the benchmark runs. A baseline is listed with the command that it is compared with."""
 
 import random
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tables import write_tables
@@ -15,6 +16,7 @@ class Case:
     baseline_expect: str = ""  # in which VALUE stands for the command's own answer
     code: int = 0
     long: bool = False  # takes minutes, so it runs only with --full
+    before: str = ""  # a command that makes its input, and is not timed
 
 
 def solved(options: str, value: object, **more: object) -> Case:
@@ -34,7 +36,7 @@ def beside_cadical(family: str, n: int, horizon: int, value: int, long: bool = F
 
 def beside_cpp(name: str, value: int, long: bool = False) -> Case:
     baseline = f"network_search.cpp python:{name}"
-    options = f"python:{name} --jobs 1"
+    options = f"python:{name} --jobs 1 --proof-limit 0"
     return solved(options, value, baseline=baseline, baseline_expect=f"^{value}$", long=long)
 
 
@@ -57,6 +59,19 @@ def beside_game(name: str, game: str, long: bool = False) -> Case:
     )
 
 
+def beside_threshold_search(command: str, n: int, value: int) -> Case:
+    expect = f'"lower": {value}, "upper": {value},'
+    baseline = f"threshold_search.cpp {n}"
+    return Case(f"{command} --jobs 1 --json", expect, baseline, f"C={value} ", long=n > 9)
+
+
+def checked(search: Case) -> Case:
+    """`verify` on what that search saves, beside the same baseline."""
+    file = re.sub(r"\W+", "-", search.command.split(" --jobs")[0].removeprefix("solve ")) + ".json"
+    command, before = f"verify {file} --jobs 1 --json", f"{search.command} -o {file}"
+    return replace(search, command=command, expect='"verified": true', before=before, long=True)
+
+
 OWN = "python:examples/adversaries"
 GROUPS = {
     "Start-up": [
@@ -68,19 +83,11 @@ GROUPS = {
         solved(
             "threshold:n=4 --horizon 6", 5, baseline="plain_recursion.py 4 6", baseline_expect="5"
         ),
-        Case("solve threshold:n=1..8 --json", '"upper": 10,', "threshold_search.cpp 8", "C=10 "),
-        solved(
-            "threshold:n=9 --jobs 1", 12, baseline="threshold_search.cpp 9", baseline_expect="C=12 "
-        ),
+        beside_threshold_search("solve threshold:n=1..8 --proof-limit 0", 8, 10),
+        beside_threshold_search("solve threshold:n=9 --proof-limit 0", 9, 12),
         solved("threshold:n=9 --jobs 2", 12),
-        solved(
-            "threshold:n=10 --jobs 1",
-            14,
-            baseline="threshold_search.cpp 10",
-            baseline_expect="C=14 ",
-            long=True,
-        ),
-        solved("threshold:n=10 --jobs 2", 14, long=True),
+        beside_threshold_search("solve threshold:n=10 --proof-limit 0", 10, 14),
+        solved("threshold:n=10 --jobs 2 --proof-limit 0", 14, long=True),
         solved("threshold:n=5,weights=signed", 11),
         solved("threshold:n=7,degree=2", 9),
         solved("threshold:n=6,symmetric=true", 6),
@@ -132,7 +139,15 @@ GROUPS = {
     ],
     "The checker": [
         Case("verify certificates/threshold-n7.json.gz", "C = 9"),
-        Case("verify certificates/threshold-n8.json.gz", "C = 10", long=True),
+        Case("verify certificates/threshold-n7.json.gz --no-compile", "C = 9"),
+        Case("verify certificates/threshold-n8.json.gz", "C = 10"),
+        beside_threshold_search("verify certificates/threshold-n9.json.gz", 9, 12),
+        beside_threshold_search("verify certificates/threshold-n10.json.gz", 10, 14),
+        checked(beside_cpp("examples/gallery.py:andor,n=8", 13)),
+        checked(beside_game("threshold:n=6", "hamming")),
+        checked(beside_game("threshold:n=6", "randomized")),
+        checked(beside_game("python:examples/gallery.py:juntas,n=4", "randomized")),
+        checked(beside_game("threshold:n=5", "littlestone")),
         Case("verify certificates/threshold-n10-tree.json.gz", "14 <= C"),
         Case("verify certificates/threshold-n256-template.json.gz", "14399 <= C"),
     ],

@@ -1,6 +1,7 @@
 """Time the product beside the baselines, and print Markdown tables. Needs g++ for one baseline."""
 
 import argparse
+import functools
 import json
 import os
 import re
@@ -71,6 +72,7 @@ def measure(command: list[str], expect: str, code: int = 0, limit: float = 86400
     return sorted(runs)[len(runs) // 2]
 
 
+@functools.cache
 def measure_baseline(case: Case) -> Measurement:
     program, *arguments = case.baseline.split()
     source = str(ROOT / "benchmarks" / "baselines" / program)
@@ -137,6 +139,8 @@ def print_group(title: str, cases: list[Case]) -> None:
     print("| Command | Time, s | CPU, s | Peak MB | Positions | CPU against ours |")
     print("|---|--:|--:|--:|--:|--:|")
     for case in cases:
+        if case.before:
+            subprocess.run(PRODUCT + shlex.split(case.before), check=True, capture_output=True)
         if not case.long:  # it may be the first to need some kernel
             subprocess.run(PRODUCT + shlex.split(case.command), capture_output=True)
         ours = measure(PRODUCT + shlex.split(case.command), case.expect, case.code)
@@ -145,7 +149,7 @@ def print_group(title: str, cases: list[Case]) -> None:
         if case.baseline:
             answer = re.findall(r'"lower": "?([0-9/]+)', ours.output) or ["0"]
             expect = case.baseline_expect.replace("VALUE", f"{float(Fraction(answer[-1])):.12g}")
-            theirs = measure_baseline(replace(case, baseline_expect=expect))
+            theirs = measure_baseline(Case("", baseline=case.baseline, baseline_expect=expect))
             ratio = f"{'over ' * (theirs.code < 0)}{theirs.cpu_seconds / ours.cpu_seconds:.1f}x"
             if case.baseline.startswith("littlestone_recursion.py"):
                 ratio += f"; start-up aside, {ratio_without_start_up(theirs, ours):.0f}x"

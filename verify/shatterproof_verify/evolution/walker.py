@@ -54,7 +54,7 @@ class Walker:
         unused = Planes(0, none, none, none, none, none, 0, 0, none, none)
         self.planes = layout.new_planes() if layout else unused
         alike = cls.interchangeable_nodes and (not layout or cls.factors is not None)
-        self.neighbours = (1 << cls.n) - 2 if alike else 0
+        self.neighbours = (1 << cls.n) - 2 if alike and cls.base != 1 else 0
         rules = sum(map(int.bit_length, layout.everything)) if layout else 0
         steps = COMPILED_STEPS if machine.word_bits else PYTHON_STEPS
         self.steps = 1 + steps // (1 + (rules >> 10))
