@@ -14,7 +14,11 @@ from records import answers_of, record_value
 import shatterproof
 from enumeration import table
 from shatterproof import Game, InputError, get_class
+from shatterproof.engines.games import randomized
 from shatterproof.inputs.names import get_problems
+from shatterproof.planner.certifying import certificate_of
+from shatterproof.runtime.bounds import Bounds
+from shatterproof.runtime.run import Run
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.games.rules import hamming
 from shatterproof_verify.certificate import Certificate
@@ -93,7 +97,7 @@ def random_game(seed):
     options = {"measure": [["L", "RL"], ["C", "M"]][chained][coins]}
     if chained and draw.random() < 0.4:
         record["resets"] = options["resets"] = draw.randint(1, 2)
-    if not coins and draw.random() < 0.5:
+    if draw.random() < 0.5:
         record["errors"] = options["errors"] = 1 if cls.n else draw.randint(1, 2)
     if not (coins or chained) and draw.random() < 0.6:
         record["proper"] = options["proper"] = True
@@ -108,6 +112,8 @@ def random_game(seed):
         record |= {"moves": moves, "loss": lambda move, y: losses[move, y]}
         options["game"] = Game(moves, record["loss"])
     horizon = draw.choice([None, None, 1, 2, 3, 4] if cls.state_count <= 4 else [2, 3])
+    if coins and "errors" in record:
+        horizon = horizon or 3  # with none, the value is only a limit
     [problem] = get_problems(cls, horizon=horizon, **options)
     value = record_value(cls, horizon or (40 if chained and not coins else 16), **record)
     return problem, Fraction(value).limit_denominator(10**5) if problem.is_fractional else value
@@ -195,6 +201,33 @@ def test_values_from_the_baseline(name, options, value, compile):
     proves_just(*get_problems(name, **options), value, compile)
 
 
+@functools.cache
+def limit_of_waiting(seed):
+    """A randomized game with errors and no horizon, and its value by two explicit strategies."""
+    draw = random.Random(seed)
+    size = draw.randint(2, 5)
+    common = draw.choices(range(size), k=size)
+    rows = [[y if draw.random() < 0.7 else draw.randrange(size) for y in common] for _ in range(3)]
+    game = draw.choice([{"measure": "M"}, {"measure": "M", "resets": 1}, {"measure": "RL"}])
+    cls = table(rows) if seed else "threshold:n=2"
+    bounds = Bounds(*get_problems(cls, errors=draw.randint(1, 2), **game))
+    randomized.solve(bounds, Run())
+    verdict = shatterproof.verify(json.loads(json.dumps(certificate_of(bounds))))
+    assert (verdict.lower, set(verdict.proofs.values())) == (verdict.upper, {"strategy"})
+    return bounds.problem, verdict.upper
+
+
+@both_machines
+@pytest.mark.parametrize(
+    "seeds", [range(30), pytest.param(range(30, 600), marks=pytest.mark.slow)], ids=["few", "many"]
+)
+def test_the_limit_where_the_adversary_can_wait(seeds, compile):
+    for problem, value in map(limit_of_waiting, seeds):
+        assert judged(problem, compile, upper=value)
+        assert "best reply" in judged(problem, compile, upper=value - TINY).reason
+        assert not covers(problem, "lower")
+
+
 def test_sets_of_several_words():
     proves_just(*get_problems("threshold:n=6", loss="hamming"), 14, True)
     proves_just(*get_problems("threshold:n=3", errors=2), 7, True)
@@ -213,6 +246,9 @@ def test_any_worth_may_be_left_to_python(monkeypatch):
     monkeypatch.setattr(Tables, "_finest", lambda tables: 2)
     proves_just(*solved("threshold:n=3", measure="M", resets=1), True)
     proves_just(*solved("disjunction:n=4,k=2", measure="RL"), True)
+    for problem, value in map(limit_of_waiting, range(5)):
+        assert judged(problem, True, upper=value)
+        assert not judged(problem, True, upper=value - TINY)
 
 
 def test_a_long_search_says_how_far_it_is():
@@ -239,7 +275,6 @@ def test_a_search_that_outgrows_its_memory_proves_nothing(monkeypatch, compile):
         {"measure": "SD"},
         {"measure": "DS"},
         {"measure": "G", "horizon": 2},
-        {"measure": "M", "errors": 1},
         {"measure": "M", "loss": "hamming"},
         {"measure": "RM", "horizon": 2, "resets": 1},
         {"horizon": 2, "game": Game([0], lambda move, answer: 1)},

@@ -10,7 +10,7 @@ import shatterproof
 from enumeration import linear_program, maps_of, table, tables
 from shatterproof import get_class
 from shatterproof.engines.games.randomized import round_value
-from shatterproof_verify.minimax.randomized import round_worth
+from shatterproof_verify.minimax.randomized import exact_worth
 
 regrets = pytest.mark.parametrize("measure", ["markov-regret", "flow-regret"])
 
@@ -52,7 +52,7 @@ def test_a_long_game_needs_no_deep_recursion(measure):
 @given(st.lists(st.tuples(st.fractions(0, 3, max_denominator=4), st.booleans()), max_size=6))
 def test_the_checker_levels_a_round_as_the_engine_does(replies):
     costs = [later - refunded for later, refunded in replies]
-    assert round_worth([0, *costs]) == round_value([0, *costs])
+    assert exact_worth([0, *costs]) == round_value([0, *costs])
 
 
 @pytest.mark.usefixtures("counted_time")

@@ -18,7 +18,7 @@ from shatterproof_model.games.tree import GameTree
 from shatterproof_model.spaces import Factor, VersionSpaces
 from shatterproof_model.terms import Label, Poll, State, Vector, vector
 from shatterproof_verify.flat import Machine, Words
-from shatterproof_verify.pruning import Pruning
+from shatterproof_verify.pruning import Pruning, packing
 
 MAX_WORDS = 1 << 23  # in the table of what each rule gives, at 64 rules to a word
 MAX_LOSS = 1 << 20  # in units that make every loss whole
@@ -72,8 +72,8 @@ class Tables:
             return "the learner must hear every answer, and a member must explain them"
         if rules.picker == "learner":
             return "the learner must not pick the points"
-        if rules.randomized and (rules.errors or rules.proper or rules.loss is not zero_one):
-            return "a randomized learner must be improper, with the zero-one loss and no errors"
+        if rules.randomized and (rules.proper or rules.loss is not zero_one):
+            return "a randomized learner must be improper, with the zero-one loss"
         if rules.errors and self.cls.order > 1:
             return "errors need a system of order 1"
         if not self.pruning.can_follow:
@@ -226,8 +226,9 @@ class Tables:
 
     def _finest(self) -> int:
         """To weigh a round, sum a worth for each answer, and multiply by up to as many again."""
-        halvings = sum([rules.bit_count().bit_length() - 1 for rules in self.everything])
-        return max(1, (1 << 62) // (len(self.game.answers) ** 2 * (halvings + 1)))
+        levels = self.rules.errors + 1
+        mistakes = sum([packing((rules.bit_count(),) * levels) for rules in self.everything])
+        return max(1, (1 << 62) // (len(self.game.answers) ** 2 * (mistakes + 1)))
 
     def _has_twins(self) -> bool:
         cls, game = self.cls, self.game

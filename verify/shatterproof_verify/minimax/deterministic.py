@@ -16,7 +16,6 @@ from shatterproof_verify.minimax.frames import (
     NEW,
     PARENT,
     PICKING,
-    POINT,
     REPLIES,
     ROOT,
     SECOND,
@@ -25,6 +24,7 @@ from shatterproof_verify.minimax.frames import (
     TOP,
     WAITED,
     WORK,
+    come_round_from,
     descend,
     halvings,
     has_room,
@@ -85,8 +85,8 @@ def _open(board: Board, memory: Memory, stack: Words, frame: int) -> int:
         return PASSES
     picking, spare = stack[frame + PICKING], stack[frame + SPARE]
     at_point = not (picking or board.proper)
-    if at_point and (not reach_fork(board, stack, frame) or _has_come_round(stack, frame)):
-        return PASSES
+    if at_point and (not reach_fork(board, stack, frame) or come_round_from(stack, frame)):
+        return PASSES  # there is no fork, or the same moves serve again
     known = recall(memory, stack, frame) if is_kept(board, stack, frame) else 0
     if known and UNKNOWN < memory.records[known + ENOUGH] <= spare:
         return PASSES
@@ -119,17 +119,6 @@ def _needs_no_search(board: Board, stack: Words, frame: int) -> bool:
     if board.proper:
         return (suspects - 1) * board.stake <= spare
     return is_outgrown(stack, counts, levels, min(spare // board.stake + 1, MAX_VOLUME_ROUNDS))
-
-
-@helper
-def _has_come_round(stack: Words, frame: int) -> bool:
-    """Whether the adversary has only waited since this very round. The same moves serve again."""
-    earlier = frame
-    while stack[earlier + WAITED]:
-        earlier = stack[earlier + PARENT]
-        if not stack[earlier + PICKING] and stack[earlier + POINT] == stack[frame + POINT]:
-            return True
-    return False
 
 
 @helper

@@ -22,11 +22,13 @@ LENGTH, TOP, WORK, ROOT_ABOVE, ROOT_BELOW, ROOT = range(6)
     CURSOR,  # the reply that is being followed, or NEW
     SPARE,  # the loss that a deterministic learner may still pay
     MOVE,  # the one that it is trying
+    CYCLE,  # against coins: the frame to which waiting leads back, or 0
+    WAITING,  # and the reply by which it does
     POINT,
     RESETS,
     LEFT,  # the rounds, or ENDLESS
     SPACE,
-) = range(12)
+) = range(14)
 NEW = ANYWHERE = ENDLESS = -1
 
 # A row has an answer or a point, and two numbers. The first begins as how many rules fit it.
@@ -118,6 +120,17 @@ def reach_fork(board: Board, stack: Words, frame: int) -> bool:
             stack[frame + LEFT] -= 1
         steps += 1
     return False
+
+
+@helper
+def come_round_from(stack: Words, frame: int) -> int:
+    """The frame of this very round, if the adversary has only waited since; or else 0."""
+    earlier = frame
+    while stack[earlier + WAITED]:
+        earlier = stack[earlier + PARENT]
+        if not stack[earlier + PICKING] and stack[earlier + POINT] == stack[frame + POINT]:
+            return earlier
+    return 0
 
 
 @helper

@@ -2,6 +2,9 @@
 
 A worth is two words, above and below the line. One that is too fine for words is worked out by the
 caller, and n/0 stands for the n-th of those.
+
+Under errors the adversary may be able to wait for ever, round a cycle. There the learner must
+predict the waiting answer for certain, so every other answer costs it 1.
 """
 
 import math
@@ -13,6 +16,8 @@ from shatterproof_verify.flat import Words, helper
 from shatterproof_verify.minimax.board import Board
 from shatterproof_verify.minimax.frames import (
     CURSOR,
+    CYCLE,
+    ENDLESS,
     FIRST,
     LEFT,
     MOVE,
@@ -25,14 +30,19 @@ from shatterproof_verify.minimax.frames import (
     ROOT_BELOW,
     ROW,
     SECOND,
+    SPACE,
     TOP,
+    WAITED,
+    WAITING,
     WORK,
+    come_round_from,
     descend,
     halvings,
     has_room,
     list_picks,
     reach_fork,
     row,
+    rules_left,
 )
 from shatterproof_verify.minimax.memory import Memory, is_kept, recall, record
 
@@ -48,7 +58,8 @@ def weigh(board: Board, memory: Memory, stack: Words, budget: int) -> int:
         stack[WORK] += 1
         above, below = 0, 1
         if stack[frame + CURSOR] == NEW:
-            if _has_stakes(board, stack, frame):
+            stack[frame + CYCLE], stack[frame + WAITING] = _cycle(board, stack, frame), NEW
+            if not stack[frame + CYCLE] and _has_stakes(board, stack, frame):
                 known = recall(memory, stack, frame) if is_kept(board, stack, frame) else 0
                 if not known:
                     if stack[frame + PICKING]:
@@ -64,13 +75,17 @@ def weigh(board: Board, memory: Memory, stack: Words, budget: int) -> int:
             if not below and stack[frame + NUMBER] == NEW:
                 stack[TOP] = frame
                 return TOO_FINE
-            if is_kept(board, stack, frame):
+            if stack[frame + CYCLE] == frame:  # only now has the whole cycle been weighed
+                stack[frame + CYCLE] = 0
+            if is_kept(board, stack, frame) and not stack[frame + CYCLE]:
                 known = record(memory, stack, frame)
                 memory.records[known], memory.records[known + 1] = above, below
         if frame == ROOT:
             stack[ROOT_ABOVE], stack[ROOT_BELOW] = above, below
             return SETTLED
-        frame = stack[frame + PARENT]
+        cycle, frame = stack[frame + CYCLE], stack[frame + PARENT]
+        if cycle:
+            stack[frame + CYCLE], stack[frame + WAITING] = cycle, stack[frame + CURSOR]
         reply = row(board, frame, stack[frame + CURSOR])
         stack[reply + ABOVE], stack[reply + BELOW] = above, below
         stack[frame + CURSOR] += 1
@@ -79,8 +94,19 @@ def weigh(board: Board, memory: Memory, stack: Words, budget: int) -> int:
 
 
 @helper
+def _cycle(board: Board, stack: Words, frame: int) -> int:
+    """The frame to which the adversary has waited its way back, or 0."""
+    if stack[frame + LEFT] != ENDLESS or not stack[frame + WAITED]:
+        return 0
+    if not board.on_trajectory:  # it can pick the same point again
+        return stack[frame + PARENT]
+    return 0 if stack[frame + PICKING] else come_round_from(stack, frame)
+
+
+@helper
 def _has_stakes(board: Board, stack: Words, frame: int) -> bool:
-    if not (stack[frame + LEFT] and halvings(board, stack, frame)):
+    may_err = board.span > board.width and rules_left(board, stack, frame + SPACE + board.width) > 0
+    if not stack[frame + LEFT] or not (may_err or halvings(board, stack, frame)):
         return False
     return stack[frame + PICKING] == 1 or reach_fork(board, stack, frame)
 
@@ -97,14 +123,25 @@ def _worth(board: Board, stack: Words, frame: int) -> tuple[int, int]:
             if board.finest and one > board.finest // factor:
                 return stack[frame + NUMBER], 0
             one *= factor
-    above, below = 0, 1
     for reply in range(first, end, ROW):
         stack[reply + ABOVE] *= one // stack[reply + BELOW]
-        above = max(above, stack[reply + ABOVE])
-    if not stack[frame + PICKING]:
-        above, below = least_worth(stack, range(first + ABOVE, end, ROW), one)
+    replies = range(first + ABOVE, end, ROW)
+    above, below = frame_worth(stack, replies, one, stack[frame + PICKING], stack[frame + WAITING])
     common = _gcd(above, below * one)
     return above // common, below * one // common
+
+
+@helper
+def frame_worth(
+    later: Words, replies: range, one: int, picking: int, waiting: int
+) -> tuple[int, int]:
+    """Of a pick, a round on a cycle, or any other round; in the terms of `least_worth`."""
+    if not picking and waiting == NEW:
+        return least_worth(later, replies, one)
+    most = 0
+    for number, reply in enumerate(replies):
+        most = max(most, later[reply] + (0 if picking or number == waiting else one))
+    return most, 1
 
 
 @helper
@@ -125,11 +162,11 @@ def least_worth(later: Words, replies: range, one: int) -> tuple[int, int]:
         above, below = total, asking
 
 
-def round_worth(later: Sequence[Value]) -> Fraction:
-    """The same, of any fractions."""
+def exact_worth(later: Sequence[Value], picking: int = 0, waiting: int = NEW) -> Fraction:
+    """Of a frame, from any fractions."""
     one = math.lcm(*(worth.denominator for worth in later))
     scaled = [worth.numerator * (one // worth.denominator) for worth in later]
-    above, below = least_worth(scaled, range(len(later)), one)
+    above, below = frame_worth(scaled, range(len(later)), one, picking, waiting)
     return Fraction(above, below * one)
 
 

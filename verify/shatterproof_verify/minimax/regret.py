@@ -7,7 +7,7 @@ from typing import Any
 from shatterproof_model.games.tree import GameTree, Position
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Poll
-from shatterproof_verify.minimax.randomized import round_worth
+from shatterproof_verify.minimax.randomized import exact_worth
 from shatterproof_verify.pruning import Pruning, contenders
 from shatterproof_verify.renamings import Twins
 
@@ -64,7 +64,7 @@ def least_regret(problem: Problem, poll: Poll) -> Fraction:
         @cache
         def worth(replies: Replies, later: list[Fraction] = worths) -> Fraction:
             poll()
-            return round_worth([later[place] - refunded for place, refunded in replies])
+            return exact_worth([later[place] - refunded for place, refunded in replies])
 
         worths = list(map(worth, positions))
     return max(worths[place] for place in openings)

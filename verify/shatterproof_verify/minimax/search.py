@@ -78,9 +78,9 @@ class Search:
         stack = self.stack
         rows = (frames.row(self.board, frame, r) for r in range(stack[frame + frames.REPLIES]))
         later = [self._fraction(row + randomized.ABOVE, row + randomized.BELOW) for row in rows]
-        worth = max(later) if stack[frame + frames.PICKING] else randomized.round_worth(later)
+        picking, waiting = stack[frame + frames.PICKING], stack[frame + frames.WAITING]
         stack[frame + randomized.NUMBER] = len(self.fine_worths)
-        self.fine_worths.append(worth)
+        self.fine_worths.append(randomized.exact_worth(later, picking, waiting))
 
     def _fraction(self, above: int, below: int) -> Fraction:
         """The worth at these two places of the stack."""

@@ -35,6 +35,8 @@ def _tables(problem: Problem, side: str, poll: Poll) -> Tables | None:
     tables = Tables(problem.game(poll))
     reason = tables.obstacle()
     require(reason is None, "proof kind", f"{refusal}: {reason}")
+    is_limit = problem.rules.randomized and problem.rules.errors and problem.horizon is None
+    require(side == "upper" or not is_limit, "proof kind", f"{refusal}: no adversary attains it")
     tables.limit_size()
     return tables
 
