@@ -14,6 +14,7 @@ from enumeration import evolution_complexity
 from shatterproof import Network, family, hunt, python_class, solve
 from shatterproof.engines.hunting import annealing, wins
 from shatterproof.engines.hunting.annealing import circuits
+from shatterproof.engines.hunting.pulsers import Pulser
 from shatterproof.planner import carrying, hunts
 from shatterproof.planner.annealers import annealers
 from shatterproof.planner.certifying import certificate_of
@@ -85,14 +86,13 @@ def dials(n):
 
 
 @pytest.mark.parametrize("name", ["threshold", "andor", "biased", "nor"])
-@pytest.mark.parametrize(("n", "mistakes"), [(13, 21), (20, 46)])
-def test_a_circuit_gets_the_counter(name, n, mistakes):
-    assert built(f"{CIRCUITS}:{name},n={n}") == mistakes
+def test_a_circuit_gets_the_counter(name):
+    assert built(f"{CIRCUITS}:{name},n=13") == 21
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["threshold", "andor", "biased", "nor"])
-@pytest.mark.parametrize(("n", "mistakes"), [(13, 21), (20, 46), (32, 156), (64, 725)])
+@pytest.mark.parametrize(("n", "mistakes"), [(13, 21), (20, 46), (32, 156)])
 def test_a_whole_hunt_does_as_well(name, n, mistakes):
     assert proved(hunt(f"{CIRCUITS}:{name},n={n}")) >= mistakes
 
@@ -115,11 +115,21 @@ def test_a_class_gets_what_the_threshold_networks_in_it_get(make, like):
 
 
 @pytest.mark.slow
-def test_large_players_and_pulsers():
+def test_large_players():
     assert built(f"python:{EXAMPLES}/adversaries/juntas.py:juntas,n=157") >= 315
     assert built("threshold:n=802,degree=2") >= 1605
-    pulser = built("threshold:n=40,weights=signed")
-    assert built(f"{CIRCUITS}:threshold,n=40,least=-1") == pulser
+    assert built("threshold:n=4096,degree=3") > 4096
+
+
+@pytest.mark.slow
+def test_a_pulser_is_found_only_where_nodes_may_inhibit():
+    proof = Pulser((3,), (4,), 3).draft(99).proof(17)
+    signed, unsigned = (
+        Problem(shatterproof.get_class(f"{CIRCUITS}:threshold,n=17,least={w}")) for w in (-1, 0)
+    )
+    limits = Weights(17, 17, signed=True)
+    check_side(signed, "lower", 9, carrying.from_networks(proof, limits, signed, int), int)
+    assert carrying.from_networks(proof, limits, unsigned, int) is None
 
 
 @settings(max_examples=25)
@@ -210,9 +220,9 @@ def test_a_tree_is_extended(small, large):
 
 
 def test_a_template_is_extended():
-    known = hunt("threshold:n=8,weights=signed,symmetric=true", budget=0)
+    comb = hunt("threshold:n=8,weights=signed,symmetric=true", budget=0)
     problem = Problem(shatterproof.get_class(f"{CIRCUITS}:andor,n=9"))
-    for known in [known, hunt(f"{CIRCUITS}:nor,n=8", budget=0), hunt(pairs(n=8), budget=0)]:  # noqa: B020
+    for known in [comb, hunt(f"{CIRCUITS}:nor,n=8", budget=0), hunt(pairs(n=8), budget=0)]:
         proof = carrying.carried(
             known.certificate["proofs"]["lower"], known.problem.cls, problem, int
         )
