@@ -67,11 +67,7 @@ def prove() -> int:
             "prove needs Lean 4.33, with its `lake` on the PATH. One way to get it:\n"
             '  micromamba create -y -p ~/lean -c conda-forge "lean4=4.33"; PATH=~/lean/bin:$PATH'
         )
-    code = subprocess.call(["lake", "build"], cwd=ROOT / "lean")
-    if code == 0:  # lake leaves a current program alone, but `verify --lean` goes by its date
-        for program in (ROOT / "lean/.lake/build/bin").iterdir():
-            program.touch()
-    return code
+    return subprocess.call(["lake", "build"], cwd=ROOT / "lean")
 
 
 def main(arguments: list[str]) -> None:

@@ -7,6 +7,7 @@ Python checker does, and that it accepts what it should.
 import json
 import math
 import runpy
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from hypothesis import strategies as st
 import shatterproof
 from enumeration import evolution_complexity, plain_littlestone, rows_of, tables, wirings
 from shatterproof import get_class
-from shatterproof.runtime.lean_program import built_program
+from shatterproof.runtime.lean_program import BIN, PROGRAM, SOURCES
 from shatterproof_model.errors import InputError
 from shatterproof_verify.certificate import Certificate
 from shatterproof_verify.files import open_bytes
@@ -36,13 +37,14 @@ GALLERY = f"python:{FOLDER.parent}/examples/gallery.py:"
 SEARCHED = "(upper by its own search)"
 NO_ADVICE = {"kind": "learner", "ceilings": [], "advice": []}
 
-needs_lean = pytest.mark.skipif(built_program() is None, reason="run `python3 run.py prove`")
+BUILT = shutil.which(PROGRAM, path=SOURCES / BIN)
+needs_lean = pytest.mark.skipif(BUILT is None, reason="run `python3 run.py prove`")
 
 
 def run_lean(data, *options):
     """The program itself, with no Python reading the file first."""
     data = data if type(data) is bytes else json.dumps(data).encode()
-    command = [built_program(), "-", *options]
+    command = [BUILT, "-", *options]
     finished = subprocess.run(command, input=data, capture_output=True, timeout=600, check=False)
     return finished.returncode, finished.stdout.decode().strip()
 

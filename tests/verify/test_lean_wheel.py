@@ -44,7 +44,8 @@ def forgeries(certificate):
 def test_a_wheel_builds_the_checker_once_and_referees(tmp_path, whole):
     """The quick run has a `lake` that compares the sources and hands over the checkout's build."""
     wheels = pytest.importorskip("hatchling.builders.wheel")
-    if (built := lean_program.built_program()) is None or (whole and not shutil.which("lake")):
+    built = shutil.which(lean_program.PROGRAM, path=ROOT / "lean" / lean_program.BIN)
+    if built is None or (whole and not shutil.which("lake")):
         pytest.skip("needs `python3 run.py prove`, and for the slow run `lake`")
     [wheel] = wheels.WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
     with zipfile.ZipFile(wheel) as archive:
@@ -77,6 +78,7 @@ def test_a_wheel_builds_the_checker_once_and_referees(tmp_path, whole):
     ]
     code, verdicts, builds = verify([result.certificate for result in results])
     assert (code, builds) == (0, 1), verdicts
+    assert [file.name for file in tmp_path.glob("cache/*/lean-*/*")] == [lean_program.PROGRAM]
     assert [(v["lower"], v["upper"]) for v in verdicts] == [(r.lower, r.lower) for r in results]
 
     code, verdicts, builds = verify(
@@ -86,9 +88,22 @@ def test_a_wheel_builds_the_checker_once_and_referees(tmp_path, whole):
     assert [v["reason"].partition(":")[0] for v in verdicts] == ["branching", "mistake bound"] * 3
 
 
+def test_a_clone_builds_in_place_when_a_source_is_newer(monkeypatch, tmp_path):
+    built, log = lean_program.BIN / lean_program.PROGRAM, tmp_path / "log"
+    script = f"echo >> log; mkdir -p {built.parent}; [ -x {built} ] || cp /bin/true {built}"
+    monkeypatch.setenv("PATH", str(fake_lake(tmp_path / "bin", script)))
+    monkeypatch.setattr(lean_program, "SOURCES", tmp_path)
+    (tmp_path / "Main.lean").touch()
+    for builds in (1, 2):
+        assert lean_program.program() == lean_program.program() == str(tmp_path / built)
+        assert log.read_text().count("\n") == builds
+        os.utime(tmp_path / built, (0, 0))
+
+
 @pytest.fixture
 def unbuilt(monkeypatch, tmp_path):
-    monkeypatch.setattr(lean_program, "BIN", Path("nowhere"))
+    """As if from a wheel."""
+    monkeypatch.setattr(lean_program, "PACKAGED", lean_program.SOURCES)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
 

@@ -34,25 +34,19 @@ def cache_folder() -> Path:
     return Path(home, "shatterproof", f"lean-{digest[:16]}").absolute()
 
 
-def built_program() -> str | None:
-    """The program of these sources, if a clone or the cache has it."""
-    in_clone = shutil.which(PROGRAM, path=SOURCES / BIN)
-    if in_clone and all(os.path.getmtime(file) <= os.path.getmtime(in_clone) for file in sources()):
-        return in_clone
-    return shutil.which(PROGRAM, path=cache_folder())
-
-
 def program(deadline: float = math.inf) -> str:
     """Its path, once it is built. Raises InputError if it cannot be, and Stop at the deadline."""
-    if built := built_program():
-        return built
-    if lake := shutil.which("lake"):
+    is_clone, lake = SOURCES != PACKAGED, shutil.which("lake")
+    folder = SOURCES / BIN if is_clone else cache_folder()
+    built = shutil.which(PROGRAM, path=folder)
+    if lake and (not built or (is_clone and _is_outdated(built))):
+        logging.getLogger(__name__).warning("building the Lean checker, once, into %s", folder)
         try:
-            return _build(lake, cache_folder(), deadline)
+            return _build(lake, SOURCES, deadline) if is_clone else _cached(lake, folder, deadline)
         except OSError as error:
             raise InputError(f"cannot build the Lean checker: {error}") from None
-    if other := shutil.which(PROGRAM, path=SOURCES / BIN) or shutil.which(PROGRAM):
-        return other
+    if found := built or shutil.which(PROGRAM):
+        return found
     raise InputError(f"the Lean checker needs Lean 4.33, with its `lake` on the PATH. {GET_LEAN}")
 
 
@@ -60,28 +54,36 @@ def seconds_until(deadline: float) -> float | None:
     return None if deadline - time.monotonic() > 1e6 else max(deadline - time.monotonic(), 0)
 
 
-def _build(lake: str, folder: Path, deadline: float) -> str:
+def _is_outdated(built: str) -> bool:
+    return max(map(os.path.getmtime, sources())) > os.path.getmtime(built)
+
+
+def _cached(lake: str, folder: Path, deadline: float) -> str:
     """The program appears whole or not at all, so two builds at once do no harm."""
     folder.mkdir(parents=True, exist_ok=True)
-    logging.getLogger(__name__).warning("building the Lean checker, once, into %s", folder)
     with tempfile.TemporaryDirectory(dir=folder, ignore_cleanup_errors=True) as draft:
         for file in sources():
             copy = Path(draft, file.relative_to(SOURCES))
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, copy)
-        output = _run_lake(lake, draft, deadline)
-        if (built := shutil.which(PROGRAM, path=Path(draft, BIN))) is None:
-            errors = [line for line in output.splitlines() if line.startswith("error")]
-            reason = (errors or output.splitlines() or ["no output"])[0]
-            raise InputError(f"{lake} could not build the checker, which needs Lean 4.33: {reason}")
-        return str(Path(built).replace(folder / Path(built).name))
+        built = Path(_build(lake, Path(draft), deadline))
+        return str(built.replace(folder / built.name))
 
 
-def _run_lake(lake: str, folder: str, deadline: float) -> str:
+def _build(lake: str, project: Path, deadline: float) -> str:
+    code, lines = _run_lake(lake, project, deadline)
+    if code or (built := shutil.which(PROGRAM, path=project / BIN)) is None:
+        reason = ([line for line in lines if line.startswith("error")] or lines or ["no output"])[0]
+        raise InputError(f"{lake} could not build the checker, which needs Lean 4.33: {reason}")
+    os.utime(built)  # lake goes by contents, and leaves a current program alone
+    return built
+
+
+def _run_lake(lake: str, project: Path, deadline: float) -> tuple[int, list[str]]:
     """lake starts compilers of its own, so it gets a process group, to be stopped together."""
     with subprocess.Popen(
         [os.path.abspath(lake), "build", PROGRAM],
-        cwd=folder,
+        cwd=project,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -90,7 +92,8 @@ def _run_lake(lake: str, folder: str, deadline: float) -> str:
         start_new_session=True,
     ) as process:
         try:
-            return process.communicate(timeout=seconds_until(deadline))[0]
+            output, _ = process.communicate(timeout=seconds_until(deadline))
+            return process.returncode, output.splitlines()
         except subprocess.TimeoutExpired:
             raise Stop from None
         finally:
