@@ -228,6 +228,16 @@ def test_the_limit_where_the_adversary_can_wait(seeds, compile):
         assert not covers(problem, "lower")
 
 
+def test_no_success_is_remembered_before_its_cycle_is_settled():
+    """Both go round a, b, c, and part at d. A lie that leads to d costs only where b is due."""
+    cls = table([[1, 2, 0, 0], [1, 2, 0, 1]])
+    _, b, _, d = cls.table.states
+    [problem] = get_problems(cls, errors=1, loss=lambda m, y: int(m != y and (y != d or m == b)))
+    used = search.Search(Tables(problem.game()), None, Machine(), lambda: None, Effort())
+    for point in range(3):
+        assert used.forces(used.opening._replace(point=point, picking=False), 2)
+
+
 def test_sets_of_several_words():
     proves_just(*get_problems("threshold:n=6", loss="hamming"), 14, True)
     proves_just(*get_problems("threshold:n=3", errors=2), 7, True)
