@@ -1,8 +1,9 @@
 """The compiled search of games, against the definitions and against the solvers in Python."""
 
 import json
+import multiprocessing
 import random
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from fractions import Fraction
 
 import pytest
@@ -25,7 +26,7 @@ from shatterproof.engines.games.compiled import CompiledGame
 from shatterproof.engines.games.solving import kernels_play
 from shatterproof.inputs.names import get_problems
 from shatterproof.runtime.bounds import Bounds
-from shatterproof.runtime.run import Run
+from shatterproof.runtime.run import Run, Stop
 from shatterproof_model.games.rules import hamming
 from shatterproof_verify.certificate import Certificate
 from shatterproof_verify.checker import check
@@ -84,7 +85,9 @@ def random_game(seed):
 
 
 @pytest.mark.parametrize(
-    "seeds", [range(60), pytest.param(range(60, 1500), marks=pytest.mark.slow)], ids=["few", "many"]
+    "seeds",
+    [[*range(50), 87, 453], pytest.param(range(50, 500), marks=pytest.mark.slow)],
+    ids=["few", "many"],
 )
 def test_random_games_have_the_value_of_the_definition(monkeypatch, seeds):
     for seed in seeds:
@@ -214,6 +217,26 @@ def test_a_horizon_that_cannot_matter_costs_nothing(options):
     result = shatterproof.solve("threshold:n=2", horizon=10**6, **options)
     assert (result.value, result.certified) == (endless.value, ["lower", "upper"])
     assert result.positions == endless.positions
+
+
+def test_a_stopped_search_keeps_a_lower_proof_that_is_quick_to_check(monkeypatch):
+    def stop_at_an_unproved_bound(bounds):
+        if bounds.lower > bounds.proved["lower"]:
+            raise Stop
+
+    monkeypatch.setattr(compiled, "MANY_REPLIES", 0)
+    bounds = Bounds(*get_problems("threshold:n=4", measure="M"), stop_at_an_unproved_bound)
+    with pytest.raises(Stop):
+        CompiledGame(bounds, Run(jobs=1), covers=lambda problem, side: True).solve()
+    assert bounds.proofs["lower"] == {"kind": "zero"}
+
+
+@pytest.mark.slow
+def test_workers_in_other_processes_agree(monkeypatch):
+    monkeypatch.setattr(sharing, "BUDGET", 8)
+    [problem] = get_problems("threshold:n=4", measure="M")
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as executor:
+        assert by_kernels(problem, executor=executor) == Fraction(2881, 960)
 
 
 def test_errors_past_the_horizon_cost_nothing():

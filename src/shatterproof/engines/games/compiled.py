@@ -23,7 +23,7 @@ from shatterproof_model.terms import Json, Label, Value
 # An adversary is written out if the checker can play it in about so many replies: a second.
 # Each position costs some more, and fractions several times as much.
 MANY_REPLIES, REPLIES_PER_LINE, FRACTION_COST = 100_000, 20, 4
-MAX_TREE_DEPTH = 17
+TREE_DEPTH, SAVED_TREE_DEPTH = 13, 17  # of a Littlestone tree: a moment, and ten seconds
 LEAST_PATIENCE, LINES_PER_POLL = 20, 8
 
 Opening = tuple[Label, Question]  # a start, and a question about it
@@ -45,6 +45,7 @@ class CompiledGame:
         self.attacker = Attacker(self.tables, self.searcher)
         self.ready = prepare(self.searcher.sample_call)
         self.unproved: Opening | None = None  # the best attack that is not written
+        self.forced: Value = 0
         self.writes_attacks = run.proof_limit > 0
         self.team: Team | None = None
 
@@ -57,8 +58,10 @@ class CompiledGame:
             ending.callback(self._count_positions)
             run.wait(self.ready)
             self._value_starts() if self.game.rules.randomized else self._climb()
-        is_checked = run.proof_limit and self.covers("upper")
-        self.bounds.cut_upper(self.bounds.lower, INDUCTION if is_checked else None)
+        value = max(self.forced, self.bounds.lower)
+        for side, report in (("lower", self.bounds.raise_lower), ("upper", self.bounds.cut_upper)):
+            is_wanted = run.proof_limit and self.bounds.proved.get(side) != value
+            report(value, INDUCTION if is_wanted and self.covers(side) else None)
 
     def _count_positions(self) -> None:
         self.run.positions += self.store.positions
@@ -90,13 +93,19 @@ class CompiledGame:
                 value = found if randomized else value
                 proof = self._proof(start, attack)
         if proof is None:
-            self.writes_attacks, proof = False, INDUCTION if self.run.proof_limit else None
-            value = self.attacker.value(question) if randomized else value
-        self.bounds.raise_lower(self._number(value), proof)
+            self.writes_attacks = False
+            if randomized:  # the checker would weigh the whole game, so the induction waits
+                value = self.attacker.value(question)
+            elif self.run.proof_limit:
+                proof = INDUCTION
+        self.forced = max(self.forced, self._number(value))
+        if proof or not self.bounds.judge:  # which lets only verified bounds count
+            self.bounds.raise_lower(self._number(value), proof)
 
     def _most_lines(self, question: Question) -> float:
         if self.bounds.problem.question == "littlestone":  # its proof is a whole tree
-            return math.inf if question.need <= MAX_TREE_DEPTH else -1
+            deepest = SAVED_TREE_DEPTH if self.run.repeatable else TREE_DEPTH
+            return math.inf if question.need <= deepest else -1
         board = self.tables.board
         replies = len(board.digits) * (board.members.size if board.proper else 1)
         cost = (REPLIES_PER_LINE + replies) * (FRACTION_COST if board.randomized else 1)
@@ -165,8 +174,8 @@ class CompiledGame:
                 floor, self.unproved = least, hopes[-1]
         self._prove()
         for start, question in hopes:
-            in_doubt = question.most * unit > bounds.lower
-            if in_doubt and self.attacker.value(question) * unit > bounds.lower:
+            best = max(self.forced, bounds.lower)
+            if question.most * unit > best and self.attacker.value(question) * unit > best:
                 self._raise_lower(start, question)
 
 

@@ -136,6 +136,11 @@ class Searcher:
         key = stack.keys[1 if frames[-1]["image"] else 0]
         return key.tobytes(), tuple(Question._make(frame[:fields]) for frame in frames.tolist())
 
+    @property
+    def has_heard(self) -> bool:
+        """Whether that position has had bounds already."""
+        return bool(self.stack.frames[self.stack.counters[layout.DEPTH]]["stage"] == layout.HEARD)
+
     def hear(self, least: int, most: int, is_final: bool, work: int) -> None:
         """Bounds on that position. If they are final and do not answer, it is searched here."""
         frame = self.stack.frames[self.stack.counters[layout.DEPTH]]

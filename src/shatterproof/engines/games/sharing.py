@@ -127,8 +127,8 @@ class Team(Workers[Path, Report]):
         self.drop(lambda task: not _is_beside(task, path))
         if self.ahead is None:
             self.ahead = (self.guesses.setdefault(*guess) for guess in self.leader.look_ahead())
-        with self.expecting(self.ahead):
-            least, most, is_final, work = self._heard(key, path)
+        with self.expecting(self.ahead):  # a guess that did not answer gets no second turn
+            least, most, is_final, work = self._heard(None if self.leader.has_heard else key, path)
         self.leader.hear(least, most, is_final, work)
         if most >= path[-1].need:  # the guesses took it that it would fail
             self.ahead = None
