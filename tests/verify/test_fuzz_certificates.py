@@ -94,6 +94,11 @@ def originals():
     made[-1]["proofs"]["upper"] = {"kind": "no-horizon", "within": endless}
     made.append(shatterproof.solve("automaton:n=4").certificate)
     made[-1]["proofs"]["upper"] = {"kind": "sifting"}
+    units = shatterproof.Adversary(
+        forks=2, witness=lambda path: [list(path), [0, 0]], points=lambda path: [(1, 0), (0, 1)]
+    )
+    made.append(hunt("threshold:n=2", measure="L", adversary=units).certificate)
+    made.append(hunt(f"python:{EXAMPLES / 'circuits.py'}:nor,n=3", budget=0).certificate)
     return [json.dumps(certificate) for certificate in made]
 
 

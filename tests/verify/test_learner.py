@@ -18,7 +18,7 @@ from positions import random_positions
 from shatterproof.inputs.names import get_problems
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.problem import Problem
-from shatterproof_verify.evolution import walker
+from shatterproof_verify.evolution import thresholds, walker
 from shatterproof_verify.evolution.walker import Opening
 from shatterproof_verify.files import read_json
 from shatterproof_verify.flat import Machine
@@ -114,6 +114,35 @@ def test_twins_with_three_values_stand_for_their_mirror_images_and_may_not_be_pa
     simulation = learner.Simulation(problem, 0, NO_ADVICE | {"advice": [[0, start, parting]]}, int)
     with pytest.raises(Rejected, match="prediction"):
         simulation.walkers(Machine())(int).finish(Opening(0, 2, (start,)))
+
+
+@pytest.mark.parametrize("n", [3, 7, 12])
+def test_the_lanes_hold_the_allowed_columns_and_the_reachable_nodes(n):
+    """The bounds have slack, so a slip here would seldom change a verdict. Any states will do."""
+    [problem], rng = get_problems(f"threshold:n={n}"), random.Random(n)
+    line, rows, *_ = learner.Simulation(problem, 0, NO_ADVICE, int).walkers(Machine())(int).board
+
+    def draw(density):
+        return {j for j in range(n) if rng.random() < density}
+
+    def mask(nodes):
+        return sum(1 << j for j in nodes)
+
+    for _ in range(40):
+        allowed, x = [set(range(n)) for _ in range(n)], draw(0.2)
+        for t in range(1, 12):
+            y, merged = draw(0.2), draw(0.1)
+            line.stream[t - 1], line.stream[t], rows.merged[t - 1] = mask(x), mask(y), mask(merged)
+            thresholds.narrow(rows, line, t)
+            allowed = [row if i in y | merged else row - x for i, row in enumerate(allowed)]
+            for j in range(n):
+                readers = (i for i in range(n) if j in allowed[i])
+                assert thresholds.readers(rows, t, 1 << j) == mask(readers)
+            x = reachable = y
+            for _ in range(n):
+                reachable = reachable | {i for i in range(n) if allowed[i] & reachable}
+            assert thresholds.reachable_nodes(rows, line, t) == mask(reachable)
+            assert rows.live[t] == mask(set().union(*allowed))
 
 
 def forgeries(genuine, rng):
