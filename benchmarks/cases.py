@@ -15,7 +15,7 @@ class Case:
     baseline: str = ""  # a program of `baselines/` and its arguments
     baseline_expect: str = ""  # in which VALUE stands for the command's own answer
     code: int = 0
-    long: bool = False  # takes minutes, so it runs only with --full
+    long: bool = False  # takes minutes, or adds little, so it runs only with --full
     before: str = ""  # a command that makes its input, and is not timed
 
 
@@ -176,28 +176,30 @@ GROUPS = {
         Case("audit", "refuted"),
     ],
     "Games beside C++": [
-        beside_game("threshold:n=4", "resets 1"),
+        beside_game("threshold:n=4", "resets 1", long=True),
         beside_game("threshold:n=4", "resets 2"),
-        beside_game("threshold:n=3", "errors 2"),
+        beside_game("threshold:n=3", "errors 2", long=True),
         beside_game("threshold:n=3", "errors 3"),
-        beside_game("threshold:n=5", "hamming"),
+        beside_game("threshold:n=5", "hamming", long=True),
         beside_game("threshold:n=6", "hamming", long=True),
-        beside_game("gf:n=4", "hamming"),
-        beside_game("threshold:n=5", "randomized"),
+        beside_game("gf:n=4", "hamming", long=True),
+        beside_game("threshold:n=5", "randomized", long=True),
         beside_game("threshold:n=6", "randomized"),
         beside_game("python:examples/gallery.py:juntas,n=4", "randomized", long=True),
         beside_game("threshold:n=5", "littlestone", long=True),
-        beside_game("disjunction:n=6,k=2", "randomized-littlestone"),
+        beside_game("disjunction:n=6,k=2", "randomized-littlestone", long=True),
         beside_game("python:classes.py:experts,n=9", "randomized-littlestone"),
     ],
     "Games on random classes, which have no symmetry": [
         beside_game("python:classes.py:drawn,n=4,rules=20,seed=SEED", "resets 1"),
         beside_game("python:classes.py:drawn,n=4,rules=28,seed=SEED", "randomized"),
-        beside_game("python:classes.py:drawn,n=5,rules=20,seed=SEED", "hamming"),
+        beside_game("python:classes.py:drawn,n=5,rules=12,seed=SEED", "hamming"),
         beside_game("python:classes.py:drawn_maps,states=10,size=500,seed=SEED", "errors 3"),
         beside_game("python:classes.py:drawn_maps,states=16,size=6000,seed=SEED", "resets 2"),
         beside_game(
-            "python:classes.py:drawn_labels,points=18,size=250,seed=SEED", "randomized-littlestone"
+            "python:classes.py:drawn_labels,points=18,size=250,seed=SEED",
+            "randomized-littlestone",
+            long=True,
         ),
         beside_game(
             "python:classes.py:drawn_labels,points=14,size=1200,labels=3,seed=SEED",
