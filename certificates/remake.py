@@ -11,11 +11,11 @@ from pathlib import Path
 from shatterproof_verify.files import open_bytes
 
 FOLDER = Path(__file__).resolve().parent
-ROW = re.compile(r"^\| `([^`]+)` \| (.+?) \| `([^`]+)` \|$", re.MULTILINE)
+ROW = re.compile(r"^\| `([^`]+)` \| (.+?) \| (?:`([^`]+)`|none: .+) \|$", re.MULTILINE)
 
 
 def listed() -> list[tuple[str, str, str]]:
-    """Each file's name, claim and command."""
+    """Each file's name, claim and command. That is empty if the file can no longer be made."""
     return ROW.findall((FOLDER / "README.md").read_text())
 
 
@@ -37,7 +37,7 @@ def main() -> int:
     arguments, differences = parser.parse_args(), 0
     with tempfile.TemporaryDirectory() as scratch:
         for name, _, command in listed():
-            if re.search(arguments.pattern, name):
+            if command and re.search(arguments.pattern, name):
                 path = Path(FOLDER if arguments.write else scratch, name)
                 remake(command, path)
                 same = contents(path) == contents(FOLDER / name)

@@ -129,7 +129,7 @@ def test_every_annealed_template_is_verified(cls, horizon, seed):
     assert all(found)
 
 
-@pytest.mark.parametrize("name", ["n=12,weights=signed", "n=20,symmetric=true"])
+@pytest.mark.parametrize("name", ["n=12,weights=signed"])
 def test_the_search_beats_the_constructions_in_the_variants(name):
     built, found = (hunt(f"threshold:{name}", budget=budget) for budget in (0, 60))
     assert found.lower > built.lower

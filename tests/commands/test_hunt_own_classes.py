@@ -103,15 +103,18 @@ def test_a_whole_hunt_does_as_well(name, n, mistakes):
         (lambda: python_class(conjunctions, n=13), "n=13"),
         (lambda: python_class(quorum, n=13), "n=13"),
         (lambda: python_class(sparse, n=19, degree=3), "n=19,degree=3"),
-        (lambda: python_class(undirected, n=12), "n=12,symmetric=true"),
         (lambda: f"python:{EXAMPLES}/adversaries/juntas.py:juntas,n=17", "n=17,degree=2"),
         (lambda: f"{CIRCUITS}:threshold,n=8,least=-2,most=2", "n=8"),
         (lambda: pairs(n=9), "n=9,degree=2"),
     ],
-    ids=["negated", "coupled", "degree", "symmetric", "listed", "many bits a weight", "network"],
+    ids=["negated", "coupled", "degree", "listed", "many bits a weight", "network"],
 )
 def test_a_class_gets_what_the_threshold_networks_in_it_get(make, like):
     assert built(make()) >= built(f"threshold:{like}") > 5
+
+
+def test_a_symmetric_class_gets_the_comb():
+    assert built(python_class(undirected, n=12)) >= 6
 
 
 @pytest.mark.slow

@@ -11,7 +11,7 @@ import shatterproof
 from enumeration import evolution_complexity, wirings
 from shatterproof import get_class
 from shatterproof.engines.evolution.trees import tree_from_streams
-from shatterproof.engines.hunting.constructions import opening
+from shatterproof.engines.hunting.constructions import construct
 from shatterproof.planner.annealers import annealers
 from shatterproof.planner.certifying import certificate_of
 from shatterproof.play.adversaries import load_adversary
@@ -92,7 +92,7 @@ def test_whatever_the_checker_accepts_is_a_shattered_tree(cls, rng):
 
 @pytest.mark.parametrize("name", ["n=9", "n=10,degree=3", "n=8,symmetric=true", "n=2"])
 def test_constructions_expand_into_full_trees(name):
-    opening(bounds := Bounds(Problem(get_class(f"threshold:{name}"))))
+    construct(bounds := Bounds(Problem(get_class(f"threshold:{name}"))), nodes=16, rounds=64)
     assert_forks_as_promised(certificate_of(bounds))
 
 

@@ -131,8 +131,8 @@ class Problem:
 
     @property
     def plain(self) -> "Problem":
-        """The same, with no change to the game."""
-        return Problem(self.cls, self.measure, self.horizon, self.start)
+        """The same in the plain game of Evolution complexity."""
+        return Problem(self.cls, "evolution", self.horizon, self.start)
 
     @property
     def symbol(self) -> str:

@@ -32,8 +32,8 @@ Worth = Value | float  # infinite where nothing bounds it
 
 def plain_adversary_serves(rules: Rules) -> bool:
     """Whether a fork of the plain game is legal here too, and costs the learner at least 1."""
-    plain = Rules(resets=rules.resets, errors=rules.errors, loss=rules.loss)
-    return rules == plain and rules.loss in (zero_one, hamming)
+    plain = Rules(rules.picker, rules.resets, errors=rules.errors, loss=rules.loss)
+    return rules == plain and rules.picker != "learner" and rules.loss in (zero_one, hamming)
 
 
 class Pruning:

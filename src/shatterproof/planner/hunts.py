@@ -4,11 +4,11 @@ import contextlib
 import itertools
 import math
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future
 
 from shatterproof.engines.evolution import lemmas, linear
-from shatterproof.engines.hunting import constructions
+from shatterproof.engines.hunting import constructions, paths
 from shatterproof.engines.limits import coding_obstacle
 from shatterproof.planner import carrying
 from shatterproof.runtime.background import require_room_for_kernels
@@ -34,9 +34,11 @@ def steps(bounds: Bounds, run: Run, seed: int = 0, hurried: bool = False) -> Ite
         return linear.solve(bounds, run)
     constructions.opening(bounds)
     if run.deadline < math.inf:
-        held = yield from _growing_constructions(bounds, run)
+        held = yield from _growing(bounds, run, lambda n: _construct(bounds, n, MAX_HORIZON, run))
+        yield from _growing(bounds, run, lambda n: paths.construct(bounds, n))
     else:
         held = _construct(bounds, cls.n, MAX_HORIZON if cls.weights else UNTIMED_ROUNDS, run)
+        paths.construct(bounds, cls.n)
     if bounds.exact:
         return
     yield None
@@ -93,7 +95,9 @@ def _construct(bounds: Bounds, nodes: int, rounds: int, run: Run) -> Weights | N
     return None
 
 
-def _growing_constructions(bounds: Bounds, run: Run) -> Generator[object, None, Weights | None]:
+def _growing(
+    bounds: Bounds, run: Run, construct: Callable[[int], Weights | None]
+) -> Generator[object, None, Weights | None]:
     """Each is twice as long as the last, and is begun if there may be time to check it.
 
     The sizes do not depend on n, so a larger class gets whatever a smaller one does.
@@ -104,7 +108,7 @@ def _growing_constructions(bounds: Bounds, run: Run) -> Generator[object, None, 
         if 2 * took > run.seconds_left:
             break
         before = bounds.lower
-        held = _construct(bounds, nodes, MAX_HORIZON, run)
+        held = construct(nodes)
         if bounds.lower > before:
             took = time.monotonic() - began
             yield PAUSE

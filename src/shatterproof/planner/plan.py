@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from dataclasses import replace
 
-from shatterproof.engines.evolution import lemmas
+from shatterproof.engines.evolution import lemmas, linear
 from shatterproof.engines.games.shortcuts import is_harder_than_plain
 from shatterproof.engines.hunting import constructions
 from shatterproof.inputs.adversary import Maker
@@ -56,6 +56,8 @@ class Plan:
             constructions.opening(self.bounds)
         elif self._builds_on_plain and self.bounds.problem.cls.n > FEW_NODES:
             (plain := Plan(Bounds(self.bounds.problem.plain))).open()
+            if linear.obstacle(plain.bounds.problem) is None:
+                linear.solve(plain.bounds, Run())
             self._adopt(plain.bounds)
 
     def hear(self, run: Run, optional: bool = False) -> bool:
@@ -71,7 +73,8 @@ class Plan:
     @property
     def _builds_on_plain(self) -> bool:
         problem = self.bounds.problem
-        return bool(problem.options) and problem.is_game and is_harder_than_plain(problem.rules)
+        is_other = problem.question != "evolution" and problem.is_game and problem.cls.dynamical
+        return is_other and is_harder_than_plain(problem.rules)
 
     def _adopt(self, easier: Bounds) -> None:
         with self.bounds.reported_by(easier.methods["lower"]):
@@ -152,7 +155,15 @@ class Plan:
     def _hunt_game(self, run: Run, budget: int | None = None) -> None:
         """Any other question: start from the plain game's adversary if it serves, then search."""
         lemmas.solve(self.bounds)
-        if self._builds_on_plain:
+        problem, methods = self.bounds.problem, list[Method]()
+        try:
+            methods = choose(problem)
+        except InputError:
+            if not (self._builds_on_plain or self.adversary or self.extend):
+                raise
+        # On few nodes, a search in which the adversary picks the points needs no head start.
+        is_quick = methods and problem.cls.n <= FEW_NODES and budget != 0 and not self.extend
+        if self._builds_on_plain and (problem.rules.on_trajectory or not is_quick):
             plain = Plan(Bounds(self.bounds.problem.plain), self.seed, extend=self.extend)
             with contextlib.suppress(Stop):
                 plain._hunt_within(run.part(HEAD_START * run.seconds_left), budget)
@@ -160,12 +171,6 @@ class Plan:
         elif self.extend:
             symbol = self.bounds.problem.symbol
             raise InputError(f"an adversary for C does not bound {symbol}, so none is extended")
-        try:
-            methods = choose(self.bounds.problem)
-        except InputError:
-            if not (self._builds_on_plain or self.adversary):
-                raise
-            return
         polls = itertools.count()
         steps = DEFAULT_BUDGET if budget is None and run.deadline == math.inf else budget
 

@@ -30,7 +30,8 @@ def check_side(
     kind = proof.get("kind") if type(proof) is dict else None
     require(kind in proof_kinds(), "format", f"{brief(kind)} is not a kind of proof")
     module = importlib.import_module(f"{__name__}.{str(kind).replace('-', '_')}")
-    if side == "lower" and module.MEASURES and problem.options and problem.is_game:
+    is_plain_adversary = side == "lower" and "evolution" in (module.MEASURES or ())
+    if is_plain_adversary and problem.is_game and problem.cls.dynamical:
         problem = problem.plain if plain_adversary_serves(problem.rules) else problem
     applies = hasattr(module, side) and problem.question in (module.MEASURES or [problem.question])
     require(applies, "proof kind", f"a {kind} proves no {side} bound on {problem.question}")

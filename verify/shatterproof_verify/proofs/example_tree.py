@@ -6,10 +6,10 @@ give the answers on its path, but for the errors that the game allows. No member
 """
 
 from shatterproof_model.errors import InputError
-from shatterproof_model.games.rules import Rules, hamming, zero_one
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Poll, State
 from shatterproof_verify.proofs.tree import MAX_DEPTH
+from shatterproof_verify.pruning import plain_adversary_serves
 from shatterproof_verify.rejection import Rejected, fields, items, require
 
 MEASURES = None  # the games that it `covers`
@@ -19,11 +19,7 @@ Example = tuple[State, State]
 
 def covers(problem: Problem) -> bool:
     """A deterministic learner is told each answer, and pays at least 1 unless it named it."""
-    if not problem.is_game:
-        return False
-    rules = problem.rules
-    plain = Rules(rules.picker, rules.resets, errors=rules.errors, loss=rules.loss)
-    return rules == plain and rules.picker != "learner" and rules.loss in (zero_one, hamming)
+    return problem.is_game and plain_adversary_serves(problem.rules)
 
 
 def lower(problem: Problem, bound: int, proof: Json, poll: Poll) -> None:

@@ -21,7 +21,8 @@ STEP = re.compile(r"[0-9]|\([1-9][0-9]{1,8}\)")
 def has_lines(problem: Problem, proof: Json) -> bool:
     """Otherwise the proof is a trajectory tree, or the measure is not a game's value."""
     if proof["kind"] == "zero":
-        return problem.is_game and not plain_adversary_serves(problem.rules)
+        rules = problem.is_game and problem.rules
+        return bool(rules and not (rules.on_trajectory and plain_adversary_serves(rules)))
     return proof["kind"] in ("strategy", "littlestone-tree", "example-tree", "induction")
 
 

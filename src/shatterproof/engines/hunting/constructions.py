@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
+from shatterproof.engines.hunting import paths
 from shatterproof.engines.hunting.bounded_degree import best_player
 from shatterproof.engines.hunting.counters import best_counters
 from shatterproof.engines.hunting.pulsers import best_pulser
@@ -14,11 +15,14 @@ from shatterproof_model.terms import Vector, vector
 
 # Nodes and rounds. Small first, since `check` stops at the first proof that serves.
 OPENINGS = ((16, 64), (64, 1024), (128, 4096), (512, 1 << 15))
+OPENING_PATHS = (16, 64)  # nodes. These go last, since they are slower to check
 
 
 def opening(bounds: Bounds) -> None:
     for nodes, rounds in OPENINGS:
         construct(bounds, nodes, rounds)
+    for nodes in OPENING_PATHS:
+        paths.construct(bounds, nodes)
 
 
 def ladder(n: int) -> list[int]:

@@ -91,6 +91,10 @@ class Choices:
         self.tests: dict[tuple[int, int, int], int] = {}  # each with its number as a condition
         self.entries: list[list[int]] = []
 
+    def test(self, bit: int, if_0: int, if_1: int) -> int:
+        """The condition that is one or the other, as the bit says."""
+        return self.tests.setdefault((bit, if_0, if_1), 2 + len(self.tests))
+
     def add(self, bits: Sequence[int], options: Sequence[Filling]) -> None:
         """The path's `bits` spell the number of an option, lowest first. No other call may fill
         the same places."""
@@ -105,9 +109,7 @@ class Choices:
             if count == 0 or table == 0:
                 return table
             if_1, if_0 = (condition(count - 1, half) for half in divmod(table, 1 << 2**count // 2))
-            if if_0 == if_1:
-                return if_0
-            return self.tests.setdefault((bits[count - 1], if_0, if_1), 2 + len(self.tests))
+            return if_0 if if_0 == if_1 else self.test(bits[count - 1], if_0, if_1)
 
         cases = sorted(holders.items())
         self.entries += [[p, v, condition(len(bits), table)] for (p, v), table in cases if v]
@@ -118,8 +120,7 @@ class Choices:
         conditions = dict.fromkeys(ones, 1)
         for bit in sorted(flips):
             for place in flips[bit]:
-                test = bit, conditions.get(place, 0), int(place not in ones)
-                conditions[place] = self.tests.setdefault(test, 2 + len(self.tests))
+                conditions[place] = self.test(bit, conditions.get(place, 0), int(place not in ones))
         self.entries += [[place, 1, condition] for place, condition in conditions.items()]
 
     def proof(self, start: State, rounds: Sequence[int]) -> Json:
