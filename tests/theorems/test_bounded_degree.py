@@ -5,7 +5,7 @@ import random
 import pytest
 
 import shatterproof
-from shatterproof.engines.hunting.bounded_degree import Player, best_player
+from shatterproof.engines.hunting.bounded_degree import TapePlayer, best_player
 
 # The degree, n, and the mistakes of the construction with a ring for every value of a block.
 ROWS = [(2, 64, 60), (2, 157, 315), (2, 200, 268), (2, 802, 1605)]
@@ -40,7 +40,7 @@ def test_the_best_player_is_as_good_as_plain_rings(degree, n, mistakes):
 
 @pytest.mark.parametrize("rounds", [1, 7, 40, 1000])
 def test_blocks_that_do_not_divide_the_word_and_short_horizons(rounds):
-    assert_shows_each_bit_alone(Player((3, 4), word=5, block=2, outputs=10), 27, 5, rounds)
+    assert_shows_each_bit_alone(TapePlayer((3, 4), word=5, block=2, outputs=10), 27, 5, rounds)
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from shatterproof_model.games.options import (
     rules_of,
 )
 from shatterproof_model.games.rules import Rules
-from shatterproof_model.games.tables import Table, Tabulated, validate
+from shatterproof_model.games.tables import MoveTable, Tabulated, validate
 from shatterproof_model.games.tree import GameTree
 from shatterproof_model.keys import Key
 from shatterproof_model.terms import Json, Label, Poll, State, Value
@@ -80,7 +80,7 @@ class Problem:
         """Whether the value need not be whole."""
         if not self.is_game:
             return False
-        rows = self.rules.loss.rows.values() if isinstance(self.rules.loss, Table) else ()
+        rows = self.rules.loss.rows.values() if isinstance(self.rules.loss, MoveTable) else ()
         return self.rules.randomized or any(type(loss) is Fraction for row in rows for loss in row)
 
     @property

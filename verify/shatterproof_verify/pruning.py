@@ -13,7 +13,7 @@ from typing import NamedTuple
 from shatterproof_model.games.lies import Lies
 from shatterproof_model.games.rounds import Guess, Round
 from shatterproof_model.games.rules import Rules, hamming, zero_one
-from shatterproof_model.games.tables import Table
+from shatterproof_model.games.tables import MoveTable
 from shatterproof_model.games.tree import GameTree, Position
 from shatterproof_model.terms import Label, Value
 from shatterproof_verify.flat import Words, helper
@@ -41,12 +41,12 @@ class Pruning:
         self.game, self.rules = game, (rules := game.rules)
         self.stake: Value = game.cls.n if rules.loss is hamming else 1  # the most a round costs
         self.can_follow = True  # a learner that knows the answer pays nothing
-        if isinstance(rules.loss, Table):
+        if isinstance(rules.loss, MoveTable):
             columns = list(zip(*rules.loss.rows.values(), strict=True))
             self.stake, self.can_follow = max(map(max, columns)), not any(map(min, columns))
         # Where the adversary picks every point, a play less some of its rounds is still a play.
         self.forgets = rules.picker == "adversary" and not (rules.regret or rules.randomized)
-        tabled = isinstance(rules.loss, Table) or isinstance(rules.feedback, Table)
+        tabled = isinstance(rules.loss, MoveTable) or isinstance(rules.feedback, MoveTable)
         self.symmetric = rules.on_trajectory and not (tabled or rules.view)
         self._known: dict[tuple[Position, int | None], Found] = {}
         self._leaps: dict[Position, tuple[Position, int]] = {}  # over so many forced rounds

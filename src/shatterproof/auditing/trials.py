@@ -30,7 +30,7 @@ MAX_SHARPENED_STATES = 64
 
 
 @dataclass
-class Trial:
+class StatementTrial:
     statement: Statement
     claim: Claim
     surveys: list[Survey] = field(default_factory=list)  # one for each range of all:
@@ -96,11 +96,11 @@ class TrialMaker:
         self.shared: Shared = {}
         self.named = functools.cache(self._named)
 
-    def trial(self, statement: Statement) -> Trial:
+    def trial(self, statement: Statement) -> StatementTrial:
         try:
             claim = parse_claim(statement.claim)
             where = None if statement.where is None else parse_claim(statement.where)
-            trial = Trial(statement, claim)
+            trial = StatementTrial(statement, claim)
             for name in statement.classes:
                 if sizes := sizes_of(name):
                     measure = "evolution" if sizes[0].dynamical else "littlestone"

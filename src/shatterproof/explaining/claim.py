@@ -6,7 +6,7 @@ from shatterproof.words.games import definition, lasting, loss_in_words
 from shatterproof.words.titles import about
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.games import MEASURES
-from shatterproof_model.games.tables import Table
+from shatterproof_model.games.tables import MoveTable
 from shatterproof_model.problem import Problem, statement
 from shatterproof_model.terms import Value
 
@@ -42,7 +42,7 @@ def class_blocks(cls: FunctionClass) -> Blocks:
 def claim_blocks(problem: Problem, lower: Value | None, upper: Value | None) -> Blocks:
     measure = MEASURES[problem.measure]
     sentences = [definition(problem) if problem.is_game else DIMENSIONS[problem.measure]]
-    if problem.is_game and isinstance(problem.rules.loss, Table):
+    if problem.is_game and isinstance(problem.rules.loss, MoveTable):
         sentences.append(loss_in_words(problem))
     if problem.gamma is not None:
         sentences.append(f"Here gamma = {problem.gamma}.")

@@ -8,7 +8,7 @@ from shatterproof.words.nodes import whole_rule
 from shatterproof_model.captions import text
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import TooLarge
-from shatterproof_model.games.tables import Table, ViewTable
+from shatterproof_model.games.tables import MoveTable, ViewTable
 from shatterproof_model.problem import Problem
 
 MOST_CELLS = 20_000
@@ -67,7 +67,7 @@ def game_listings(problem: Problem) -> Iterator[Listing]:
             rows = [[problem.cls.show(x), problem.show(view)] for x, view in seen.items()]
             yield Listing("The views", ["state", "you see"], rows)
     for name, table in (("The losses", rules.loss), ("The replies", rules.feedback)):
-        if not isinstance(table, Table):
+        if not isinstance(table, MoveTable):
             continue
         if len(table.rows) * len(table.column) > MOST_CELLS:
             yield Listing(name)

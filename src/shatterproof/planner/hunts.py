@@ -1,6 +1,5 @@
 """Which searches for a lower bound a class gets. Each is a generator."""
 
-import contextlib
 import itertools
 import math
 import time
@@ -13,7 +12,7 @@ from shatterproof.engines.limits import coding_obstacle
 from shatterproof.planner import carrying
 from shatterproof.runtime.background import require_room_for_kernels
 from shatterproof.runtime.bounds import Bounds
-from shatterproof.runtime.run import Run
+from shatterproof.runtime.run import Run, after_polls, leaving_when
 from shatterproof_model.classes.shapes import Weights
 from shatterproof_model.problem import MAX_HORIZON
 
@@ -119,18 +118,8 @@ def _guided(bounds: Bounds, run: Run) -> Iterator[None]:
     """The solver-guided search cannot pause, so it restarts with twice the work each time."""
     from shatterproof.engines.evolution import guided
 
-    def spend() -> None:
-        run.poll()
-        if next(polls, None) is None:
-            raise _Spent
-
     yield None  # it awaits no kernel
     for count in (1 << k for k in itertools.count()):
         yield from itertools.repeat(None, count)
-        polls = iter(range(count * POLLS_PER_STEP))
-        with contextlib.suppress(_Spent):
-            return guided.solve(bounds, Run(run.deadline, jobs=1, meanwhile=spend))
-
-
-class _Spent(Exception):
-    pass
+        with leaving_when(after_polls(count * POLLS_PER_STEP), run.poll) as poll:
+            return guided.solve(bounds, Run(run.deadline, jobs=1, meanwhile=poll))

@@ -12,7 +12,7 @@ from shatterproof_verify.rejection import Rejected
 from shatterproof_verify.templates import read_rule_template
 from shatterproof_verify.templates.circuit import state_bits, template_circuit
 from shatterproof_verify.templates.clauses import failure_clauses
-from shatterproof_verify.templates.simulation import Broken, Simulation
+from shatterproof_verify.templates.simulation import AllPaths, Broken
 
 MOST_CONFLICTS = 200_000
 
@@ -31,7 +31,7 @@ def template_proof(
     circuit, bits = template_circuit(template, poll), state_bits(cls, template.start)
     try:
         last_round = MAX_HORIZON if problem.horizon is None else problem.horizon
-        rounds = list(Simulation(circuit, poll).fork_rounds(bits, last_round))
+        rounds = list(AllPaths(circuit, poll).fork_rounds(bits, last_round))
     except TooLarge:
         rounds = list(rounds_of_one_path())
         steps = _refutation(failure_clauses(circuit, bits, rounds, poll), forks, poll)

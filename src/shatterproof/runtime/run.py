@@ -1,6 +1,7 @@
 """The resources that a piece of work may use, and how it is stopped."""
 
 import contextlib
+import itertools
 import math
 import time
 from collections.abc import Callable, Iterator
@@ -37,6 +38,33 @@ class Interrupted(KeyboardInterrupt):
 def check_budget(budget: int | None) -> None:
     if budget is not None and budget < 0:
         raise InputError(f"the budget must be a number of steps, not {budget}")
+
+
+class _Left(Exception):
+    pass
+
+
+@contextlib.contextmanager
+def leaving_when(is_enough: Callable[[], bool], outer: Poll = lambda: None) -> Iterator[Poll]:
+    """Yield a poll that leaves the block once `is_enough`. The work goes on after the block."""
+    left = _Left()
+
+    def poll() -> None:
+        outer()
+        if is_enough():
+            raise left
+
+    try:
+        yield poll
+    except _Left as raised:
+        if raised is not left:  # an enclosing block is being left
+            raise
+
+
+def after_polls(count: int) -> Callable[[], bool]:
+    """A limit on work that, unlike one on time, falls at the same place in every run."""
+    polls = itertools.count()
+    return lambda: next(polls) >= count
 
 
 @dataclass

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from shatterproof.words.numbers import count, raised
 from shatterproof_model.classes.base import FunctionClass
-from shatterproof_model.classes.shapes import Linear, Table, Weights
+from shatterproof_model.classes.shapes import FunctionTable, Linear, Weights
 from shatterproof_model.families import family_module, load_class
 
 
@@ -91,7 +91,7 @@ def _threshold(w: Weights) -> Description:
     )
 
 
-def _table(cls: FunctionClass, table: Table) -> Description:
+def _table(cls: FunctionClass, table: FunctionTable) -> Description:
     noun, image = ("state", "next state") if cls.dynamical else ("point", "label")
     size = f"{count(len(table.names), 'function')} on {count(len(table.states), noun)}"
     rows = f"Each member is a row of a table, which gives the {image} for each {noun}."

@@ -9,7 +9,7 @@ from shatterproof_model.games.options import Coordinates
 from shatterproof_model.games.own import NAMED_LOSSES, own_answer
 from shatterproof_model.games.rounds import Example
 from shatterproof_model.games.rules import Rules, hamming, zero_one
-from shatterproof_model.games.tables import ScoreTables, Table, Tabulated
+from shatterproof_model.games.tables import MoveTable, ScoreTables, Tabulated
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Label
 
@@ -105,7 +105,7 @@ def _view(problem: Problem) -> str:
 def loss_in_words(problem: Problem) -> str:
     """What a move costs, unless it is 1 for a mistake. A name is trusted only if the table fits."""
     loss = problem.rules.loss
-    if not isinstance(loss, Table):
+    if not isinstance(loss, MoveTable):
         return "The loss is the number of wrong coordinates." * (loss is hamming)
     game = problem.game()
     own = [own_answer(game, answer) for answer in game.answers]

@@ -8,7 +8,7 @@ from shatterproof_model.classes.fields import Ring
 
 
 @dataclass(frozen=True)
-class Table:
+class FunctionTable:
     """`rows[f][x]` is the image of `states[x]` under the function called `names[f]`."""
 
     states: Sequence[str]

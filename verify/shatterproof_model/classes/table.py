@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from shatterproof_model.classes.base import FunctionClass
-from shatterproof_model.classes.shapes import Table
+from shatterproof_model.classes.shapes import FunctionTable
 from shatterproof_model.errors import InputError, TooLarge, brief
 from shatterproof_model.terms import Function, Json, Poll, State
 
@@ -23,10 +23,10 @@ def positions(names: Sequence[Json], what: str) -> dict[Any, int]:
 class TableClass(FunctionClass):
     """States, labels and functions are their names."""
 
-    table: Table
+    table: FunctionTable
     labels: set[str]
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: FunctionTable) -> None:
         self.table, self.state_count = table, len(table.states)
         if len(table.states) * len(table.rows) > MAX_CELLS:
             raise TooLarge(f"a table may have at most {MAX_CELLS} cells")

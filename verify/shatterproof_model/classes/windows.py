@@ -8,7 +8,7 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from shatterproof_model.classes.shapes import Table
+from shatterproof_model.classes.shapes import FunctionTable
 from shatterproof_model.classes.table import TableClass
 from shatterproof_model.errors import TooLarge
 
@@ -33,7 +33,7 @@ def tabulate(states: Sequence[X], sigmas: Iterable[str], f: Callable[[str, X], X
         raise TooLarge(f"the window makes a table of more than {MAX_CELLS} cells")
     name = {x: str(x) for x in states}
     rows = [[name[f(sigma, x)] for x in states] for sigma in listed]
-    return TableClass(Table(list(name.values()), [f"f{sigma}" for sigma in listed], rows))
+    return TableClass(FunctionTable(list(name.values()), [f"f{sigma}" for sigma in listed], rows))
 
 
 def signed_counters(window: int, sigmas: Iterable[str]) -> TableClass:

@@ -1,6 +1,6 @@
 """A class given by listing its functions."""
 
-from shatterproof_model.classes.shapes import Table
+from shatterproof_model.classes.shapes import FunctionTable
 from shatterproof_model.classes.table import TableClass
 from shatterproof_model.keys import Key
 
@@ -12,7 +12,7 @@ KEYS["unused"] = Key()  # a classifier's further label, which only a wrong round
 def build(
     states: list[str], names: list[str], rows: list[list[str]], classifier: bool, unused: int | None
 ) -> TableClass:
-    table = TableClass(Table(states, names, rows))
+    table = TableClass(FunctionTable(states, names, rows))
     table.dynamical &= not classifier
     if unused is not None and not table.dynamical:
         table.labels.add(str(unused))

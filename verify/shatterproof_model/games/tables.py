@@ -18,7 +18,7 @@ NAME = Key(str, default="")  # a label, which no proof reads and nothing vouches
 OWN_NESTING = 2  # a strategy wraps a move in two more lists
 
 
-class Table:
+class MoveTable:
     """A function of a move and an answer."""
 
     def __init__(
@@ -93,7 +93,7 @@ class ScoreTables(Tabulated):
                 shape = [len(row) if type(row) is list else None for row in rows]
                 if shape != [len(self.answers)] * len(moves):
                     raise InputError(f"the {part} needs a row per move, and an entry per answer")
-                self.parts[part] = Table(moves, self.answers, list(map(read, rows)))
+                self.parts[part] = MoveTable(moves, self.answers, list(map(read, rows)))
 
 
 def _labels(row: list[Json]) -> list[Label]:
@@ -116,9 +116,9 @@ def validate(game: GameTree) -> None:
     """Refuse tables that do not fit the class, or each other."""
     rules = game.rules
     for table in (rules.loss, rules.feedback):
-        if isinstance(table, Table) and list(table.column) != game.answers:
+        if isinstance(table, MoveTable) and list(table.column) != game.answers:
             raise InputError(f"the game's answers must be {brief(game.answers)}")
-    members_play = isinstance(rules.loss, Table) and (rules.proper or rules.regret)
+    members_play = isinstance(rules.loss, MoveTable) and (rules.proper or rules.regret)
     if members_play and any(rules.loss(answer, answer) for answer in game.answers):
         raise InputError("the members play their answers, so a right answer must cost nothing")
     if rules.feedback is None or rules.feedback is rules.loss:

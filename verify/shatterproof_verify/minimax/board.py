@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.games.rules import hamming, zero_one
-from shatterproof_model.games.tables import Table
+from shatterproof_model.games.tables import MoveTable
 from shatterproof_model.games.tree import GameTree
 from shatterproof_model.spaces import Factor, VersionSpaces
 from shatterproof_model.terms import Label, Poll, State, Vector, vector
@@ -26,7 +26,7 @@ MAX_RESETS = 1 << 30
 MAX_TWINS = 60  # nodes, each with a bit of one word
 
 
-class Board(NamedTuple):
+class FlatGame(NamedTuple):
     points: int
     answers: int
     nodes: int
@@ -164,7 +164,7 @@ class Tables:
     @cached_property
     def unit(self) -> int:
         """What makes every loss whole."""
-        rows = self.rules.loss.rows.values() if isinstance(self.rules.loss, Table) else ()
+        rows = self.rules.loss.rows.values() if isinstance(self.rules.loss, MoveTable) else ()
         unit = 1
         for denominator in {loss.denominator for row in rows for loss in row}:
             if (unit := math.lcm(unit, denominator)) > MAX_LOSS:
@@ -175,11 +175,11 @@ class Tables:
     def stake(self) -> int:
         return max(1, int(self.pruning.stake * self.unit))
 
-    def board(self, machine: Machine, poll: Poll) -> Board:
+    def board(self, machine: Machine, poll: Poll) -> FlatGame:
         game, rules, nodes = self.game, self.rules, len(self.radices)
         values, width = max(self.radices), machine.width(max(self.everything).bit_length())
         gives, losses = machine.words([]), machine.words([])
-        alike = nodes > 1 and not (rules.on_trajectory or isinstance(rules.loss, Table))
+        alike = nodes > 1 and not (rules.on_trajectory or isinstance(rules.loss, MoveTable))
         for point in game.points:
             poll()
             column = self.column(point)
@@ -196,7 +196,7 @@ class Tables:
         parting = coordinates if self.cls.dynamical and not alike else 0
         point_ties, point_rises = _ties_and_rises(game.points, coordinates)
         answer_ties, answer_rises = _ties_and_rises(game.answers, parting)
-        return Board(
+        return FlatGame(
             points=len(game.points),
             answers=len(game.answers),
             nodes=nodes,
@@ -232,7 +232,7 @@ class Tables:
 
     def _has_twins(self) -> bool:
         cls, game = self.cls, self.game
-        if self.rules.proper or isinstance(self.rules.loss, Table):
+        if self.rules.proper or isinstance(self.rules.loss, MoveTable):
             return False
         usable = cls.interchangeable_nodes and cls.n <= MAX_TWINS
         return usable and (not cls.dynamical or game.answers == game.points)

@@ -5,7 +5,7 @@ It tries the move that most rules favour, and another only when that one has fai
 """
 
 from shatterproof_verify.flat import Words, helper
-from shatterproof_verify.minimax.board import Board
+from shatterproof_verify.minimax.board import FlatGame
 from shatterproof_verify.minimax.frames import (
     CURSOR,
     ENDLESS,
@@ -43,7 +43,7 @@ ENOUGH, TOO_LITTLE = range(2)  # in a record: the least spare that passed, the m
 MAX_VOLUME_ROUNDS = 40  # 2^16 members times 2^40 ways fit in a word
 
 
-def settle(board: Board, memory: Memory, stack: Words, budget: int) -> int:
+def settle(board: FlatGame, memory: Memory, stack: Words, budget: int) -> int:
     """Go on from the top frame until the root is settled, or the work or the room runs out."""
     frame, stack[WORK] = stack[TOP], 0
     while stack[WORK] < budget and memory.stored[0] < memory.room and has_room(board, stack, frame):
@@ -79,7 +79,7 @@ def settle(board: Board, memory: Memory, stack: Words, budget: int) -> int:
 
 
 @helper
-def _open(board: Board, memory: Memory, stack: Words, frame: int) -> int:
+def _open(board: FlatGame, memory: Memory, stack: Words, frame: int) -> int:
     """Settle a new frame at once, or else list its replies and choose a first move."""
     if _needs_no_search(board, stack, frame):
         return PASSES
@@ -105,7 +105,7 @@ def _open(board: Board, memory: Memory, stack: Words, frame: int) -> int:
 
 
 @helper
-def _needs_no_search(board: Board, stack: Words, frame: int) -> bool:
+def _needs_no_search(board: FlatGame, stack: Words, frame: int) -> bool:
     """Whether a count of the rounds, or of the rules, is enough."""
     spare, left = stack[frame + SPARE], stack[frame + LEFT]
     if left != ENDLESS and left * board.stake <= spare:
@@ -122,7 +122,7 @@ def _needs_no_search(board: Board, stack: Words, frame: int) -> bool:
 
 
 @helper
-def _remember(board: Board, memory: Memory, stack: Words, frame: int, verdict: int) -> None:
+def _remember(board: FlatGame, memory: Memory, stack: Words, frame: int, verdict: int) -> None:
     """A pass that was reached by waiting may lean on a round that is not yet settled."""
     if is_kept(board, stack, frame) and not (verdict == PASSES and stack[frame + WAITED]):
         known = record(memory, stack, frame)
@@ -130,7 +130,7 @@ def _remember(board: Board, memory: Memory, stack: Words, frame: int, verdict: i
 
 
 @helper
-def _loss(board: Board, stack: Words, frame: int, move: int, reply: int) -> int:
+def _loss(board: FlatGame, stack: Words, frame: int, move: int, reply: int) -> int:
     """With no table of losses, a move is the number of the reply that it predicts."""
     if not board.moves:
         return int(move != reply)
@@ -138,7 +138,7 @@ def _loss(board: Board, stack: Words, frame: int, move: int, reply: int) -> int:
 
 
 @helper
-def _choose_move(board: Board, stack: Words, frame: int) -> None:
+def _choose_move(board: FlatGame, stack: Words, frame: int) -> None:
     """Of those not known to fail, the one with the least loss against the rules that are left."""
     replies, best, least = stack[frame + REPLIES], UNKNOWN, 0
     for move in range(board.moves if board.moves else replies):
@@ -156,7 +156,7 @@ def _choose_move(board: Board, stack: Words, frame: int) -> None:
 
 
 @helper
-def _may_pass(board: Board, stack: Words, frame: int, move: int) -> bool:
+def _may_pass(board: FlatGame, stack: Words, frame: int, move: int) -> bool:
     for reply in range(stack[frame + REPLIES]):
         spare = stack[frame + SPARE] - _loss(board, stack, frame, move, reply)
         if spare <= stack[row(board, frame, reply) + FAILED]:

@@ -6,7 +6,7 @@ learner's round is at every point at once.
 """
 
 from shatterproof_verify.flat import Words, bit_length, helper, popcount
-from shatterproof_verify.minimax.board import Board
+from shatterproof_verify.minimax.board import FlatGame
 
 # The array begins with its length, the top frame, the work done since the kernel was called, and
 # the root's worth as a fraction.
@@ -36,18 +36,18 @@ LABEL, FIRST, SECOND, ROW = range(4)
 
 
 @helper
-def row(board: Board, frame: int, reply: int) -> int:
+def row(board: FlatGame, frame: int, reply: int) -> int:
     return frame + SPACE + board.nodes * board.span + ROW * reply
 
 
 @helper
-def has_room(board: Board, stack: Words, frame: int) -> bool:
+def has_room(board: FlatGame, stack: Words, frame: int) -> bool:
     """For this frame and one more. Before its replies are listed, their rows may hold counts."""
     return frame + 2 * row(board, 0, board.points + board.labels + board.span) <= stack[LENGTH]
 
 
 @helper
-def rules_left(board: Board, stack: Words, at: int) -> int:
+def rules_left(board: FlatGame, stack: Words, at: int) -> int:
     count = 0
     for word in range(at, at + board.width):
         count += popcount(stack[word])
@@ -55,7 +55,7 @@ def rules_left(board: Board, stack: Words, at: int) -> int:
 
 
 @helper
-def halvings(board: Board, stack: Words, frame: int) -> int:
+def halvings(board: FlatGame, stack: Words, frame: int) -> int:
     """How often, in all, a node's rules can be halved."""
     total = 0
     for node in range(board.nodes):
@@ -64,7 +64,7 @@ def halvings(board: Board, stack: Words, frame: int) -> int:
 
 
 @helper
-def fitting(board: Board, stack: Words, rules: int, gives: int, word: int) -> int:
+def fitting(board: FlatGame, stack: Words, rules: int, gives: int, word: int) -> int:
     """A word of the rules that give a value, or that can afford one more error."""
     fit = stack[rules + word] & board.gives[gives + word]
     if word + board.width < board.span:
@@ -73,12 +73,12 @@ def fitting(board: Board, stack: Words, rules: int, gives: int, word: int) -> in
 
 
 @helper
-def giving(board: Board, point: int, node: int, value: int) -> int:
+def giving(board: FlatGame, point: int, node: int, value: int) -> int:
     return ((point * board.nodes + node) * board.values + value) * board.span
 
 
 @helper
-def list_answers(board: Board, stack: Words, frame: int, point: int, rows: int) -> int:
+def list_answers(board: FlatGame, stack: Words, frame: int, point: int, rows: int) -> int:
     """Each node takes any value that some rule fits. Return the number of rows written."""
     count = 1
     stack[rows + LABEL], stack[rows + FIRST] = point * board.answers if board.proper else 0, 0
@@ -105,7 +105,7 @@ def list_answers(board: Board, stack: Words, frame: int, point: int, rows: int) 
 
 
 @helper
-def reach_fork(board: Board, stack: Words, frame: int) -> bool:
+def reach_fork(board: FlatGame, stack: Words, frame: int) -> bool:
     """Pass the rounds with one answer, and list the answers of the next. False if there is none."""
     landmark, steps = ANYWHERE, 0
     while stack[frame + LEFT] and stack[frame + POINT] != landmark:
@@ -134,7 +134,7 @@ def come_round_from(stack: Words, frame: int) -> int:
 
 
 @helper
-def list_examples(board: Board, stack: Words, frame: int) -> None:
+def list_examples(board: FlatGame, stack: Words, frame: int) -> None:
     """Even where all agree, since a proper learner may name a member that is ruled out."""
     count = 0
     for point in range(board.points):
@@ -143,7 +143,7 @@ def list_examples(board: Board, stack: Words, frame: int) -> None:
 
 
 @helper
-def list_picks(board: Board, stack: Words, frame: int) -> None:
+def list_picks(board: FlatGame, stack: Words, frame: int) -> None:
     """Of the points that differ by a swap of twins, one is enough."""
     count = 0
     if stack[frame + POINT] == ANYWHERE:
@@ -160,7 +160,7 @@ def list_picks(board: Board, stack: Words, frame: int) -> None:
 
 
 @helper
-def descend(board: Board, stack: Words, frame: int, spare: int) -> int:
+def descend(board: FlatGame, stack: Words, frame: int, spare: int) -> int:
     """Push the position after the reply at the cursor, and return its frame."""
     reply = stack[row(board, frame, stack[frame + CURSOR]) + LABEL]
     child = row(board, frame, stack[frame + REPLIES])
@@ -177,7 +177,7 @@ def descend(board: Board, stack: Words, frame: int, spare: int) -> int:
 
 
 @helper
-def _pick(board: Board, stack: Words, frame: int, child: int, point: int) -> None:
+def _pick(board: FlatGame, stack: Words, frame: int, child: int, point: int) -> None:
     for word in range(SPACE, SPACE + board.nodes * board.span):
         stack[child + word] = stack[frame + word]
     stack[child + POINT], stack[child + TIED] = point, stack[frame + TIED]
@@ -190,7 +190,7 @@ def _pick(board: Board, stack: Words, frame: int, child: int, point: int) -> Non
 
 
 @helper
-def stand_in(board: Board, answer: int, tied: int) -> int:
+def stand_in(board: FlatGame, answer: int, tied: int) -> int:
     """The answer, with the entries of twins in falling order."""
     while board.answer_rises[answer] & tied:
         place = bit_length(board.answer_rises[answer] & tied) - 1
@@ -199,7 +199,7 @@ def stand_in(board: Board, answer: int, tied: int) -> int:
 
 
 @helper
-def _answer(board: Board, stack: Words, frame: int, child: int, point: int, answer: int) -> None:
+def _answer(board: FlatGame, stack: Words, frame: int, child: int, point: int, answer: int) -> None:
     spent = stack[frame + SPARE] - stack[child + SPARE]
     for node in range(board.nodes):
         value, rules = board.digits[answer * board.nodes + node], SPACE + node * board.span
@@ -220,7 +220,7 @@ def _answer(board: Board, stack: Words, frame: int, child: int, point: int, answ
 
 
 @helper
-def _sort_nodes(board: Board, stack: Words, space: int) -> None:
+def _sort_nodes(board: FlatGame, stack: Words, space: int) -> None:
     span = board.span
     for node in range(1, board.nodes):
         for later in range(space + node * span, space, -span):

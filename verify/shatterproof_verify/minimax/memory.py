@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from shatterproof_verify.flat import Words, helper
-from shatterproof_verify.minimax.board import Board
+from shatterproof_verify.minimax.board import FlatGame
 from shatterproof_verify.minimax.frames import ANYWHERE, PICKING, POINT
 
 UNKNOWN = -1
@@ -19,7 +19,7 @@ class Memory(NamedTuple):
 
 
 @helper
-def is_kept(board: Board, stack: Words, frame: int) -> bool:
+def is_kept(board: FlatGame, stack: Words, frame: int) -> bool:
     """Each other frame has few replies, or only one way in."""
     if stack[frame + PICKING]:
         return stack[frame + POINT] == ANYWHERE

@@ -13,7 +13,7 @@ from fractions import Fraction
 
 from shatterproof_model.terms import Value
 from shatterproof_verify.flat import Words, helper
-from shatterproof_verify.minimax.board import Board
+from shatterproof_verify.minimax.board import FlatGame
 from shatterproof_verify.minimax.frames import (
     CURSOR,
     CYCLE,
@@ -51,7 +51,7 @@ ABOVE, BELOW = FIRST, SECOND  # in a row: the worth after that reply
 NUMBER = MOVE  # in a frame: that of its worth if it is too fine, or NEW until the caller gives one
 
 
-def weigh(board: Board, memory: Memory, stack: Words, budget: int) -> int:
+def weigh(board: FlatGame, memory: Memory, stack: Words, budget: int) -> int:
     """Go on until the root has its worth, or the work or the room runs out."""
     frame, stack[WORK] = stack[TOP], 0
     while stack[WORK] < budget and memory.stored[0] < memory.room and has_room(board, stack, frame):
@@ -94,7 +94,7 @@ def weigh(board: Board, memory: Memory, stack: Words, budget: int) -> int:
 
 
 @helper
-def _cycle(board: Board, stack: Words, frame: int) -> int:
+def _cycle(board: FlatGame, stack: Words, frame: int) -> int:
     """The frame to which the adversary has waited its way back, or 0."""
     if stack[frame + LEFT] != ENDLESS or not stack[frame + WAITED]:
         return 0
@@ -104,7 +104,7 @@ def _cycle(board: Board, stack: Words, frame: int) -> int:
 
 
 @helper
-def _has_stakes(board: Board, stack: Words, frame: int) -> bool:
+def _has_stakes(board: FlatGame, stack: Words, frame: int) -> bool:
     may_err = board.span > board.width and rules_left(board, stack, frame + SPACE + board.width) > 0
     if not stack[frame + LEFT] or not (may_err or halvings(board, stack, frame)):
         return False
@@ -112,7 +112,7 @@ def _has_stakes(board: Board, stack: Words, frame: int) -> bool:
 
 
 @helper
-def _worth(board: Board, stack: Words, frame: int) -> tuple[int, int]:
+def _worth(board: FlatGame, stack: Words, frame: int) -> tuple[int, int]:
     """In lowest terms, from those of the replies; unless a word might overflow."""
     first, end, one = row(board, frame, 0), row(board, frame, stack[frame + REPLIES]), 1
     for reply in range(first, end, ROW):

@@ -44,7 +44,7 @@ def read_advice(cls: FunctionClass, spaces: VersionSpaces, raw: Json, poll: Poll
     return advice
 
 
-class Learner:
+class CautiousLearner:
     """With no advice, it predicts whichever label it would not survive."""
 
     def __init__(
@@ -146,6 +146,6 @@ def upper(problem: Problem, bound: int, proof: Json, poll: Poll) -> None:
     if spaces.count(spaces.everything) >> bound + 1 == 0:
         return
     twins = None if advised else Twins.of(cls)
-    learner = Learner(cls, spaces, advice, renamings, poll)
+    learner = CautiousLearner(cls, spaces, advice, renamings, poll)
     passes = learner.passes(spaces.everything, bound, list(cls.states()), (), twins)
     require(passes, "mistake bound", "the learner errs too often")

@@ -15,7 +15,7 @@ from shatterproof_verify.rejection import fields, items, require, whole
 from shatterproof_verify.templates import hold_to_claim, read_rule_template
 from shatterproof_verify.templates.circuit import state_bits, template_circuit
 from shatterproof_verify.templates.clauses import failure_clauses
-from shatterproof_verify.templates.simulation import Simulation
+from shatterproof_verify.templates.simulation import AllPaths
 
 MEASURES = {"evolution"}
 
@@ -33,5 +33,5 @@ def lower(problem: Problem, bound: int, proof: Json, poll: Poll) -> None:
     if steps:
         clauses = failure_clauses(circuit, start, rounds, poll)
         return check_refutation(clauses, items(proof["steps"], "the steps"), poll)
-    for bit, t in enumerate(Simulation(circuit, poll).fork_rounds(start, last_round)):
+    for bit, t in enumerate(AllPaths(circuit, poll).fork_rounds(start, last_round)):
         require(t == rounds[bit], "shown early", f"bit {bit} is shown in round {t}")

@@ -12,7 +12,7 @@ from shatterproof_verify.proofs.strategy import label
 from shatterproof_verify.shell.lines import Lines, StrategyLine
 
 
-class Spot(NamedTuple):
+class TreePlace(NamedTuple):
     path: str  # of a node
     played: int  # of that node's rounds
     shown: Label  # the point in front of the learner, if there is one
@@ -49,10 +49,10 @@ class ExampleLines(Lines):
         children = enumerate(node.get("children", ()))
         return [(label(child["rounds"][0]), path + str(bit), 1) for bit, child in children]
 
-    def _spot(self, path: str, played: int, shown: Label) -> Spot | None:
-        return Spot(path, played, shown) if self._next(path, played) else None
+    def _spot(self, path: str, played: int, shown: Label) -> TreePlace | None:
+        return TreePlace(path, played, shown) if self._next(path, played) else None
 
-    def round(self, spot: Spot) -> Round:
+    def round(self, spot: TreePlace) -> Round:
         rules, rounds = self.problem.rules, self._next(spot.path, spot.played)
         (point, _), _, _ = rounds[0]
         if point != spot.shown:

@@ -21,7 +21,7 @@ class Broken(Rejected):
         return self
 
 
-class Simulation:
+class AllPaths:
     def __init__(self, circuit: Circuit, poll: Poll) -> None:
         self.values, self.forks, self.poll = OpenValues(), circuit.parameter_bits, poll
         split, values = SplitCircuit(circuit), self.values

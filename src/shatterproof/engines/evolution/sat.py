@@ -9,7 +9,7 @@ from shatterproof.engines.evolution.solvers.sizes import (
     likely_obstacle,
     rounds_that_matter,
 )
-from shatterproof.engines.evolution.solvers.worker import Finding, improve
+from shatterproof.engines.evolution.solvers.worker import SolverBound, improve
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
 from shatterproof_encodings.forks import MAX_CLAUSES, clause_bound
@@ -50,7 +50,7 @@ def certify(bounds: Bounds, run: Run) -> None:
 
 def findings(
     problem: Problem, lower: int, upper: int, proof_limit: int, effort: float = math.inf
-) -> Iterator[Finding]:
+) -> Iterator[SolverBound]:
     from shatterproof.engines.evolution.solvers.cadical import Cadical
     from shatterproof.engines.evolution.solvers.race import race
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from shatterproof.engines.evolution import lemmas
 from shatterproof.engines.evolution.solvers.sizes import likely_obstacle
-from shatterproof.engines.evolution.solvers.worker import Finding, improve
+from shatterproof.engines.evolution.solvers.worker import SolverBound, improve
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
 from shatterproof_model.problem import Problem
@@ -19,7 +19,7 @@ def solve(bounds: Bounds, run: Run) -> None:
         improve(bounds, run, findings)
 
 
-def findings(problem: Problem, lower: int, upper: int, proof_limit: int) -> Iterator[Finding]:
+def findings(problem: Problem, lower: int, upper: int, proof_limit: int) -> Iterator[SolverBound]:
     from shatterproof.engines.evolution.solvers.race import race
     from shatterproof.engines.evolution.solvers.z3_solver import Z3, integer_trees
 

@@ -1,7 +1,6 @@
 """A game solved by the kernels, from its tables to its proofs."""
 
 import contextlib
-import itertools
 import math
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -17,7 +16,7 @@ from shatterproof.engines.games.strategies import INDUCTION, Attack, Covers, str
 from shatterproof.engines.games.tabulating import GameTables
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.compiling import prepare
-from shatterproof.runtime.run import Run
+from shatterproof.runtime.run import Run, after_polls, leaving_when
 from shatterproof_model.terms import Json, Label, Value
 
 # An adversary is written out if the checker can play it in about so many replies: a second.
@@ -27,10 +26,6 @@ TREE_DEPTH, SAVED_TREE_DEPTH = 13, 17  # of a Littlestone tree: a moment, and te
 LEAST_PATIENCE, LINES_PER_POLL = 20, 8
 
 Opening = tuple[Label, Question]  # a start, and a question about it
-
-
-class _Impatient(Exception):
-    pass
 
 
 class CompiledGame:
@@ -139,16 +134,10 @@ class CompiledGame:
 
     def _ask_patiently(self, question: Question, later: Iterable[Opening]) -> tuple[int, int]:
         """An attack is written out only before a search that takes longer than writing it."""
-        polls, patience = itertools.count(), 2 * len(self.attacker.lines) // LINES_PER_POLL
-
-        def poll() -> None:
-            self.run.poll()
-            if self.unproved and next(polls) > patience + LEAST_PATIENCE:
-                raise _Impatient
-
-        self.searcher.poll = poll
+        is_long = after_polls(LEAST_PATIENCE + 1 + 2 * len(self.attacker.lines) // LINES_PER_POLL)
         try:
-            with contextlib.suppress(_Impatient):
+            with leaving_when(lambda: bool(self.unproved) and is_long(), self.run.poll) as poll:
+                self.searcher.poll = poll
                 return self._ask(question, later)
         finally:
             self.searcher.poll = self.run.poll

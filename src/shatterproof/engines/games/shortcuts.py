@@ -13,7 +13,7 @@ from functools import lru_cache
 from shatterproof_model.games.lies import Lies
 from shatterproof_model.games.rounds import Guess, Round
 from shatterproof_model.games.rules import Rules, hamming, zero_one
-from shatterproof_model.games.tables import Table
+from shatterproof_model.games.tables import MoveTable
 from shatterproof_model.games.tree import GameTree, Position
 from shatterproof_model.terms import Label, Value
 

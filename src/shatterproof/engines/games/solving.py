@@ -12,7 +12,7 @@ from shatterproof.engines.games.shortcuts import Shortcuts
 from shatterproof.engines.games.strategies import INDUCTION, Covers, longest_play
 from shatterproof.runtime.background import require_room_for_kernels
 from shatterproof.runtime.bounds import Bounds
-from shatterproof.runtime.run import Run
+from shatterproof.runtime.run import Run, after_polls, leaving_when
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.games.rules import zero_one
 from shatterproof_model.games.tree import GameTree
@@ -33,10 +33,6 @@ LEARNER_POLLS = 1 << 20  # under a minute
 Solve = Callable[[Bounds, Run], None]
 
 obstacle = positions.obstacle
-
-
-class _Relieved(Exception):
-    pass
 
 
 def solve(bounds: Bounds, run: Run, covers: Covers) -> None:
@@ -142,15 +138,9 @@ def _write_learner(bounds: Bounds, run: Run, in_python: Solve) -> None:
     """Where no induction proves the upper bound, Python tries for a strategy that does."""
     if not run.proof_limit or bounds.proved.get("upper") == bounds.upper:
         return
-    polls, again = itertools.count(), Bounds(bounds.problem)
-
-    def poll() -> None:
-        run.poll()
-        if next(polls) > LEARNER_POLLS:
-            raise _Relieved
-
+    again = Bounds(bounds.problem)
     again.raise_lower(bounds.lower)
-    with contextlib.suppress(TooLarge, _Relieved):
+    with contextlib.suppress(TooLarge), leaving_when(after_polls(LEARNER_POLLS), run.poll) as poll:
         in_python(again, replace(run, meanwhile=poll))
         bounds.raise_lower(again.lower)  # so that a disagreement shows
         if "upper" in again.proved:
@@ -170,26 +160,24 @@ def _stand_in(
     polls = itertools.count()
     compiled: CompiledGame | None = None
 
-    def poll() -> None:
+    def is_relieved() -> bool:
         nonlocal compiled
-        run.poll()
         if next(polls) == small:
             with contextlib.suppress(TooLarge):
                 compiled = _compiled(bounds, run, covers)
-        if compiled and (compiled.ready.done() or run.repeatable):
-            raise _Relieved
+        return compiled is not None and (compiled.ready.done() or run.repeatable)
 
-    standing_in = replace(run, meanwhile=poll, positions=0)
-    try:
-        in_python(bounds, standing_in)
-    except _Relieved:
-        return compiled
-    except TooLarge:
-        if compiled is None:
-            raise
-        return compiled
-    finally:
-        run.positions += standing_in.positions
-    if compiled and bounds.exact and run.proof_limit and covers(bounds.problem, "upper"):
-        bounds.cut_upper(bounds.lower, INDUCTION)
-    return None
+    with leaving_when(is_relieved, run.poll) as poll:
+        standing_in = replace(run, meanwhile=poll, positions=0)
+        try:
+            in_python(bounds, standing_in)
+        except TooLarge:
+            if compiled is None:
+                raise
+            return compiled
+        finally:
+            run.positions += standing_in.positions
+        if compiled and bounds.exact and run.proof_limit and covers(bounds.problem, "upper"):
+            bounds.cut_upper(bounds.lower, INDUCTION)
+        return None
+    return compiled

@@ -23,7 +23,7 @@ MAX_CUT_WORK = 1 << 17  # the checker's circuit has a few gates for each option 
 SLACK = 4  # how far from the ideal a ring's length is sought, to find one that is coprime
 
 
-class Player(NamedTuple):
+class TapePlayer(NamedTuple):
     """Nodes are numbered masks first, then tapes, then outputs."""
 
     masks: tuple[int, ...]  # the rings' lengths
@@ -75,12 +75,12 @@ def tapes(length: int, block: int) -> dict[int, int]:
 
 
 @functools.lru_cache(256)
-def best_player(n: int, degree: int, rounds: int) -> Player | None:
+def best_player(n: int, degree: int, rounds: int) -> TapePlayer | None:
     """The player on at most n nodes that forces the most mistakes within `rounds`."""
     return max(_players(n, degree), key=lambda p: p.mistakes(rounds), default=None)
 
 
-def _players(n: int, degree: int) -> Iterator[Player]:
+def _players(n: int, degree: int) -> Iterator[TapePlayer]:
     for rings in range(1, min(degree - 1, MAX_MASKS) + 1):
         entries = degree - rings
         most = min(entries, n // 2)
@@ -96,7 +96,7 @@ def _players(n: int, degree: int) -> Iterator[Player]:
             if (rest := nodes - len(tapes(word, block))) > 0:
                 for masks in _masks(rings, rest, word):
                     outputs = min(math.prod(masks), rest - sum(masks), most_outputs)
-                    yield Player(masks, word, block, outputs)
+                    yield TapePlayer(masks, word, block, outputs)
 
 
 def _masks(rings: int, nodes: int, word: int) -> Iterator[tuple[int, ...]]:

@@ -8,7 +8,7 @@ from shatterproof.engines.evolution.search.outcomes import (
 )
 from shatterproof.engines.evolution.search.splitting import Splitter
 from shatterproof.engines.evolution.search.start_bounds import StartBounds
-from shatterproof.engines.evolution.search.workers import Checkpoint, SubgameWorkers
+from shatterproof.engines.evolution.search.workers import SubgameJournal, SubgameWorkers
 from shatterproof.engines.evolution.trees import MAX_TREE_ENTRIES
 from shatterproof.runtime.run import Run
 from shatterproof_model.problem import Problem
@@ -18,7 +18,7 @@ from shatterproof_model.terms import Json
 class CompiledSearch:
     def __init__(self, problem: Problem, run: Run) -> None:
         self.run, self.arena = run, Arena(problem, run.poll)
-        self.checkpoint = Checkpoint(run.checkpoint, problem)
+        self.checkpoint = SubgameJournal(run.checkpoint, problem)
         self.workers = SubgameWorkers(self.arena, run, self.checkpoint)
         self.start_bounds, self.splitter = StartBounds(self.arena), Splitter(self.workers)
 

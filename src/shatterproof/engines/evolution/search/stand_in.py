@@ -10,15 +10,12 @@ from shatterproof.engines.evolution.search.arena import Arena
 from shatterproof.engines.evolution.search.interpreted import Recursion
 from shatterproof.engines.evolution.search.outcomes import Outcome, Records, Subgame
 from shatterproof.engines.evolution.trees import tree_from_streams
+from shatterproof.runtime.run import leaving_when
 from shatterproof.runtime.workers import Flag
 from shatterproof_model.spaces import Space
 from shatterproof_model.terms import Json, State
 
 SEARCH_SECONDS = 0.1  # in place of any budget of work
-
-
-class _Spent(Exception):
-    pass
 
 
 class StandIn(Arena):
@@ -35,21 +32,15 @@ class StandIn(Arena):
         if self.relief.done():
             raise Relieved
         until, horizon = time.monotonic() + SEARCH_SECONDS, self.problem.horizon
-
-        def poll() -> None:
-            if time.monotonic() > until:
-                raise _Spent
-
         *past, x = stream = subgame.first, *subgame.answers
         rounds = None if horizon is None else horizon - len(past)
         if subgame.need and x in past:
             return Outcome(False, 0, None)
-        game = Recursion(self.spaces, poll)
-        try:
+        with leaving_when(lambda: time.monotonic() > until) as poll:
+            game = Recursion(self.spaces, poll)
             root = game.win(*self._position(stream), rounds, subgame.need)
-        except _Spent:
-            return Outcome(None, game.positions, None)
-        return Outcome(bool(root), game.positions, root and list(self._streams(root, past)))
+            return Outcome(bool(root), game.positions, root and list(self._streams(root, past)))
+        return Outcome(None, game.positions, None)
 
     def answers(self, subgame: Subgame) -> list[tuple[int, int]]:
         options = self.spaces.successors(*self._position((subgame.first, *subgame.answers)))

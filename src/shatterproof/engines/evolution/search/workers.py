@@ -21,7 +21,7 @@ CHECKPOINT_FORMAT = 1
 _PREPARING = threading.Lock()
 
 
-class Checkpoint(Journal):
+class SubgameJournal(Journal):
     """The finished subgames, to resume a killed search. See docs/reference/search.md."""
 
     def __init__(self, path: Path | None, problem: Problem) -> None:
@@ -40,7 +40,7 @@ class Checkpoint(Journal):
 class SubgameWorkers(Workers[Job, Outcome]):
     """An outcome depends only on its task."""
 
-    def __init__(self, arena: Arena, run: Run, checkpoint: Checkpoint) -> None:
+    def __init__(self, arena: Arena, run: Run, checkpoint: SubgameJournal) -> None:
         super().__init__(arena.problem, run)
         self.arena, self.checkpoint, self.outcomes = arena, checkpoint, checkpoint.outcomes
         self.call = Background(run)

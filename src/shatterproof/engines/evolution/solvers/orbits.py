@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from shatterproof.engines.evolution.linear import basis_through
-from shatterproof.engines.evolution.solvers.worker import Finding
+from shatterproof.engines.evolution.solvers.worker import SolverBound
 from shatterproof.engines.evolution.trees import tree_from_streams
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Function, State, vector
@@ -13,7 +13,7 @@ from shatterproof_model.terms import Function, State, vector
 
 def tree_finding(
     problem: Problem, start: State, functions: Iterable[Function], rounds: int
-) -> Finding:
+) -> SolverBound:
     """The tree that these functions' orbits form. `start` is the formula's first state."""
     if problem.start not in (None, start):
         functions, start = _conjugated(problem, functions), problem.start
@@ -23,7 +23,7 @@ def tree_finding(
         for _ in range(rounds):
             stream.append(problem.cls.apply(function, stream[-1]))
         streams.append((stream, function))
-    return Finding("lower", *tree_from_streams(streams))
+    return SolverBound("lower", *tree_from_streams(streams))
 
 
 def _conjugated(problem: Problem, matrices: Iterable[Any]) -> Iterable[Function]:

@@ -28,7 +28,7 @@ from shatterproof.engines.evolution.solvers.sizes import (
     standard_start,
 )
 from shatterproof.engines.evolution.solvers.templates import templates
-from shatterproof.engines.evolution.solvers.worker import Finding
+from shatterproof.engines.evolution.solvers.worker import SolverBound
 from shatterproof_encodings import plain_forks
 from shatterproof_encodings.forks import MAX_CLAUSES, ForkFormula, clause_bound
 from shatterproof_encodings.formula import Clause
@@ -107,7 +107,7 @@ class Attempt:
         self.satisfied = False
         return True
 
-    def tree(self) -> Finding:
+    def tree(self) -> SolverBound:
         coding, is_true = self.formula.coding, self.solver.model()
 
         def values(literals: list[int]) -> list[int]:
@@ -126,11 +126,11 @@ def race(
     proof_limit: int,
     new_solver: Callable[[], Solver],
     effort: float = math.inf,
-) -> Iterator[Finding]:
+) -> Iterator[SolverBound]:
     """With a finite effort, give up in silence after about so many conflicts."""
     if last := find_last_fork(problem, int(min(SLICE, effort / 16))):
         problem = replace(problem, horizon=last.round)
-        yield Finding("upper", last.round, last.extend({"kind": "lemma", "name": "horizon"}))
+        yield SolverBound("upper", last.round, last.extend({"kind": "lemma", "name": "horizon"}))
         upper = min(upper, last.round)
     if effort <= BRIEF_CONFLICTS:
         for found in templates(problem, lower, upper):
@@ -153,7 +153,7 @@ def _climb(
     proof_limit: int,
     new_solver: Callable[[], Solver],
     effort: float,
-) -> Iterator[Finding]:
+) -> Iterator[SolverBound]:
     rounds, room = rounds_that_matter(problem), min(MAX_CLAUSES, CLAUSES_PER_CONFLICT * effort)
     attempt = partial(Attempt, problem, room=room)
     builder, spent = attempt(0, new_solver()), 0
@@ -194,7 +194,7 @@ def _climb(
         return
 
 
-def _descend(problem: Problem, least: int, upper: int) -> Iterator[Finding]:
+def _descend(problem: Problem, least: int, upper: int) -> Iterator[SolverBound]:
     """Where the race has stalled, the leftmost paths may still rule out the deepest trees."""
     for k in range(upper, least, -1):
         if not (forks := next(filter(None, map(partial(_glance, problem, k), (1, 2, 3))), None)):
@@ -209,18 +209,22 @@ def _glance(problem: Problem, k: int, groups: int) -> list[str] | None:
     return refuter.forks if refuter.advance(lambda _: forks, 1, GLANCE) is False else None
 
 
-def _refuted(problem: Problem, bound: int, forks: list[str], conflicts: int) -> Iterator[Finding]:
-    yield Finding("upper", bound)
+def _refuted(
+    problem: Problem, bound: int, forks: list[str], conflicts: int
+) -> Iterator[SolverBound]:
+    yield SolverBound("upper", bound)
     if conflicts:
-        yield Finding("upper", bound, refutation_proof(problem, bound, forks, conflicts))
+        yield SolverBound("upper", bound, refutation_proof(problem, bound, forks, conflicts))
 
 
-def refute(problem: Problem, lower: int, upper: int, proof_limit: int) -> Iterator[Finding]:
+def refute(problem: Problem, lower: int, upper: int, proof_limit: int) -> Iterator[SolverBound]:
     """A proof of an upper bound that was found another way, if the refuter alone gets one."""
     refuter = Attempt(problem, rounds_that_matter(problem) - upper - 1, Cadical())
     conflicts = proof_limit // POSITIONS_PER_CONFLICT
     if refuter.refute(upper + 1, conflicts) is False:
-        yield Finding("upper", upper, refutation_proof(problem, upper, refuter.forks, proof_limit))
+        yield SolverBound(
+            "upper", upper, refutation_proof(problem, upper, refuter.forks, proof_limit)
+        )
     elif refuter.satisfied and refuter.groups > upper + 1:
         yield refuter.tree()  # the bounds will cross, and report the fault
 

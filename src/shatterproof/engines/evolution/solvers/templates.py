@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from shatterproof.engines.evolution.solvers.cadical import SLICE, Cadical, value_of
-from shatterproof.engines.evolution.solvers.worker import Finding
+from shatterproof.engines.evolution.solvers.worker import SolverBound
 from shatterproof_encodings.formula import Formula
 from shatterproof_model.circuits.arithmetic import positive
 from shatterproof_model.circuits.circuit import FALSE, TRUE
@@ -79,7 +79,7 @@ class TemplateFormula(Formula):
         return is_on, may_be_on
 
 
-def templates(problem: Problem, lower: int, upper: int) -> Iterator[Finding]:
+def templates(problem: Problem, lower: int, upper: int) -> Iterator[SolverBound]:
     """Ever better templates, while each takes a short search."""
     rows = problem.cls.weights.edges if problem.cls.weights else None
     if not rows or lower >= upper:
@@ -101,4 +101,4 @@ def templates(problem: Problem, lower: int, upper: int) -> Iterator[Finding]:
         fixed = [[i, j, rows[i][j]] for (i, j), literal in formula.fixed.items() if holds(literal)]
         start, lower = list(map(holds, formula.start)), len(free)
         proof = {"kind": "template", "start": start, "fixed": fixed, "free": free}
-        yield Finding("lower", lower, proof)
+        yield SolverBound("lower", lower, proof)

@@ -27,14 +27,14 @@ from shatterproof_model.terms import Json
 CHILD = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as worker; worker.serve()"
 
 
-class Finding(NamedTuple):
+class SolverBound(NamedTuple):
     side: str
     bound: int
     proof: Json = None
 
 
 # Takes the problem, the bounds so far and the proof limit. TooLarge ends it, and loses nothing.
-Work = Callable[[Problem, int, int, int], Iterator[Finding]]
+Work = Callable[[Problem, int, int, int], Iterator[SolverBound]]
 
 
 def improve(bounds: Bounds, run: Run, work: Work) -> None:
@@ -50,7 +50,7 @@ def improve(bounds: Bounds, run: Run, work: Work) -> None:
         relay = threading.Thread(target=_relay, args=(task, child, messages), daemon=True)
         try:
             relay.start()
-            while isinstance(message := _next(messages, run), Finding):
+            while isinstance(message := _next(messages, run), SolverBound):
                 report = bounds.raise_lower if message.side == "lower" else bounds.cut_upper
                 report(message.bound, message.proof)
         finally:

@@ -6,7 +6,7 @@ import z3
 
 from shatterproof.engines.evolution.solvers.orbits import tree_finding
 from shatterproof.engines.evolution.solvers.sizes import standard_start
-from shatterproof.engines.evolution.solvers.worker import Finding
+from shatterproof.engines.evolution.solvers.worker import SolverBound
 from shatterproof_encodings.formats import smt_lines
 from shatterproof_encodings.formula import Clause
 from shatterproof_encodings.integers import IntegerFormula, numeral
@@ -44,7 +44,7 @@ class Z3:
         return lambda variable: bool(z3.is_true(model[z3.Bool(f"v{variable}", context)]))
 
 
-def integer_trees(problem: Problem, lower: int, upper: int) -> Iterator[Finding]:
+def integer_trees(problem: Problem, lower: int, upper: int) -> Iterator[SolverBound]:
     """Look for trees inside a box of small numbers. Finding none there proves nothing."""
     maps, start = problem.cls.linear, standard_start(problem)
     assert maps is not None
@@ -72,7 +72,7 @@ def _box(formula: IntegerFormula) -> Iterator[str]:
         yield f"(assert (= {name} {low}))" if low == high else f"(assert (<= {low} {name} {high}))"
 
 
-def _integer_tree(problem: Problem, formula: IntegerFormula, model: z3.ModelRef) -> Finding:
+def _integer_tree(problem: Problem, formula: IntegerFormula, model: z3.ModelRef) -> SolverBound:
     def values(names: list[str]) -> tuple[int, ...]:
         return tuple(model.eval(z3.Int(name, model.ctx), True).as_long() for name in names)
 

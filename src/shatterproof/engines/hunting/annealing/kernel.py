@@ -21,7 +21,7 @@ UNSHOWN = 2  # the plane of `Chain.free` after the two signs
 RANDOM, WORK, BEST = range(3)
 
 
-class Rules(NamedTuple):
+class WalkLimits(NamedTuple):
     allowed: Numbers  # [sign, row]: the columns that may hold an entry of that sign
     sizes: Numbers  # [row, column]: an entry's absolute value
     weighted: bool  # whether some size is not 1
@@ -63,7 +63,7 @@ def _any_of(chain: Chain, mask: int) -> int:
 
 
 @inline
-def _total(rules: Rules, i: int, columns: int) -> int:
+def _total(rules: WalkLimits, i: int, columns: int) -> int:
     if not rules.weighted:
         return int(popcount(columns))
     total = 0
@@ -74,14 +74,14 @@ def _total(rules: Rules, i: int, columns: int) -> int:
 
 
 @inline
-def _has_room(rules: Rules, genome: Numbers, free: Numbers, i: int) -> bool:
+def _has_room(rules: WalkLimits, genome: Numbers, free: Numbers, i: int) -> bool:
     shown = (free[EXCITE, i] | free[INHIBIT, i]) & ~free[UNSHOWN, i]
     return int(popcount(genome[EXCITE, i] | genome[INHIBIT, i] | shown)) < rules.degree
 
 
 @inline
 def _showable(
-    rules: Rules, genome: Numbers, free: Numbers, i: int, columns: int, least: int, most: int
+    rules: WalkLimits, genome: Numbers, free: Numbers, i: int, columns: int, least: int, most: int
 ) -> int:
     """The first candidate that decides node i, whose other input is from `least` to `most`."""
     columns &= free[EXCITE, i] if most <= 0 else free[INHIBIT, i] if least > 0 else 0
@@ -95,7 +95,7 @@ def _showable(
 
 
 @inline
-def _resolve(rules: Rules, free: Numbers, i: int, columns: int, kept: int) -> None:
+def _resolve(rules: WalkLimits, free: Numbers, i: int, columns: int, kept: int) -> None:
     """Show the candidate `kept` of row i, and delete the others in `columns`."""
     free[UNSHOWN, i] &= ~columns
     free[EXCITE, i] &= ~(columns ^ kept)
@@ -110,7 +110,7 @@ def _resolve(rules: Rules, free: Numbers, i: int, columns: int, kept: int) -> No
 
 
 @inline
-def _harvest(rules: Rules, chain: Chain, genome: Numbers) -> int:
+def _harvest(rules: WalkLimits, chain: Chain, genome: Numbers) -> int:
     """Fill `chain.shown` with the free entries of a valid template, and count them."""
     n, free = genome.shape[1], chain.free
     for i in range(n):
@@ -149,7 +149,7 @@ def _harvest(rules: Rules, chain: Chain, genome: Numbers) -> int:
 
 
 @inline
-def _put(rules: Rules, genome: Numbers, i: int, bit: int, plane: int) -> None:
+def _put(rules: WalkLimits, genome: Numbers, i: int, bit: int, plane: int) -> None:
     """Move an entry to a plane, or to none if `plane` is -1."""
     for _ in range(1 + rules.symmetric if bit else 0):
         for other in range(START):
@@ -158,7 +158,7 @@ def _put(rules: Rules, genome: Numbers, i: int, bit: int, plane: int) -> None:
 
 
 @inline
-def _mutate(rules: Rules, chain: Chain, genome: Numbers) -> None:
+def _mutate(rules: WalkLimits, chain: Chain, genome: Numbers) -> None:
     n = genome.shape[1]
     i, move = below(chain.counts, n), below(chain.counts, 20)
     if move < 2 and rules.any_start:
@@ -183,7 +183,7 @@ def _copy(source: Numbers, target: Numbers) -> None:
 
 
 @inline
-def _propose(rules: Rules, chain: Chain) -> None:
+def _propose(rules: WalkLimits, chain: Chain) -> None:
     trial, fits = chain.trial, False
     while not fits:
         _copy(chain.genome, trial)
@@ -197,7 +197,7 @@ def _propose(rules: Rules, chain: Chain) -> None:
 
 
 @kernel
-def anneal(rules: Rules, chain: Chain, temperature: float, work: int) -> None:
+def anneal(rules: WalkLimits, chain: Chain, temperature: float, work: int) -> None:
     """Walk on from `chain.genome`, and keep the best template that the walk meets."""
     counts, current = chain.counts, -1
     counts[WORK] = 0

@@ -17,7 +17,7 @@ from shatterproof.engines.hunting.annealing.kernel import (
     START,
     Chain,
     Numbers,
-    Rules,
+    WalkLimits,
 )
 from shatterproof.engines.hunting.counters import best_counters
 from shatterproof.engines.hunting.templates import Draft
@@ -46,7 +46,7 @@ class Workshop:
             allowed = [weights, weights * limits.signed]
         masks = (np.array(allowed, np.int64) << np.arange(self.n)).sum(axis=2)
         weighted = bool(abs(weights).max() > 1)
-        self.rules = Rules(
+        self.rules = WalkLimits(
             masks, abs(weights), weighted, limits.symmetric, limits.degree, rounds, start is None
         )
 

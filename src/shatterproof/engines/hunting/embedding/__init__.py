@@ -17,10 +17,10 @@ from collections.abc import Callable, Iterator, Sequence
 from shatterproof.engines.evolution.solvers.oracle import Bits
 from shatterproof.engines.hunting.embedding.parts import (
     CircuitRules,
+    ClassParts,
     Columns,
     Cones,
-    Part,
-    Parts,
+    CoupledNodes,
     Probes,
     images,
 )
@@ -40,7 +40,7 @@ def embeddings(
     template: Circuit, start: Bits, rounds: int, cls: FunctionClass, given: Bits | None, poll: Poll
 ) -> Iterator[tuple[Choices, Bits]]:
     """Each way that is found, with its start. That must be the `given` one, if there is one."""
-    parts = Parts(cls)
+    parts = ClassParts(cls)
     spare = cls.n * parts.width - template.state_bits
     cones, outputs = Cones(template), template.outputs + (FALSE,) * spare
     first = template.state_wires.start
@@ -127,7 +127,7 @@ class Embedding:
             for node, column in enumerate(self.probes.columns[: cones.circuit.state_bits])
         ]
 
-    def find(self, parts: Parts, count: int | None = None) -> Choices | None:
+    def find(self, parts: ClassParts, count: int | None = None) -> Choices | None:
         """The parts with the most bits go first, since they are the likeliest to fail."""
         tasks = [
             (part, *self.cones.cut([self.outputs[output] for output in part.outputs]))
@@ -151,7 +151,7 @@ class Embedding:
         return self.choices
 
     def _by_flips(
-        self, part: Part, bits: list[int], wanted: Callable[[int], Columns], care: int
+        self, part: CoupledNodes, bits: list[int], wanted: Callable[[int], Columns], care: int
     ) -> bool:
         """Each bit of the path flips some parameters, whatever the other bits do."""
         rules, every = part.rules, (1 << len(bits)) - 1
@@ -176,7 +176,7 @@ class Embedding:
         return True
 
     def _by_list(
-        self, part: Part, bits: list[int], wanted: Callable[[int], Columns], care: int
+        self, part: CoupledNodes, bits: list[int], wanted: Callable[[int], Columns], care: int
     ) -> bool:
         """A rule of its own for each setting of the bits."""
         options = []

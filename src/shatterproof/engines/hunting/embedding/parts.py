@@ -40,7 +40,7 @@ def mismatches(have: Columns, wanted: Columns, care: int) -> int:
     return care & functools.reduce(operator.or_, map(operator.xor, have, wanted), 0)
 
 
-class Part(NamedTuple):
+class CoupledNodes(NamedTuple):
     outputs: list[int]  # bits of the next state
     places: list[int]
     rules: "CircuitRules | ListedRules"
@@ -162,7 +162,7 @@ class Cones:
         )
 
 
-class Parts:
+class ClassParts:
     """A class's parts. In a circuit, nodes that share a parameter or a requirement form one."""
 
     def __init__(self, cls: FunctionClass) -> None:
@@ -170,12 +170,12 @@ class Parts:
         self.width = digit_width(self.base)  # the bits of a node
         self.pieces = _pieces(cls.circuit) if cls.circuit else []
 
-    def at(self, probes: Probes, poll: Poll) -> list[Part]:
+    def at(self, probes: Probes, poll: Poll) -> list[CoupledNodes]:
         if self.cls.circuit:
             shapes = {shape: CircuitRules(shape, probes, poll) for shape in self._shapes}
-            return [Part(nodes, bits, shapes[shape]) for nodes, bits, shape in self.pieces]
+            return [CoupledNodes(nodes, bits, shapes[shape]) for nodes, bits, shape in self.pieces]
         return [
-            Part(
+            CoupledNodes(
                 list(range(node * self.width, (node + 1) * self.width)),
                 [node],
                 ListedRules(factor, self.base, probes),

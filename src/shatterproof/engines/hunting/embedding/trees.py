@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Iterator
 
 from shatterproof.engines.evolution.trees import MAX_TREE_ENTRIES, tree_from_streams
-from shatterproof.engines.hunting.embedding.parts import Parts, Probes, columns_of
+from shatterproof.engines.hunting.embedding.parts import ClassParts, Probes, columns_of
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.classes.places import filled
 from shatterproof_model.errors import InputError
@@ -62,7 +62,7 @@ def _solving(
     steps = list(dict.fromkeys(itertools.chain(*map(itertools.pairwise, streams))))
     probe = {step: 1 << number for number, step in enumerate(steps)}
     images = columns_of([y for _, y in steps])
-    parts = Parts(cls).at(Probes([x for x, _ in steps]), poll)
+    parts = ClassParts(cls).at(Probes([x for x, _ in steps]), poll)
 
     def witness(stream: Stream) -> Function | None:
         poll()
