@@ -9,8 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import shatterproof
-from shatterproof.engines.evolution.search import play, workers
+from shatterproof.engines.evolution.search import play
 from shatterproof.planner import plan, saving
+from shatterproof.runtime import workers
 
 SOLVE = [sys.executable, "-m", "shatterproof", "solve"]
 

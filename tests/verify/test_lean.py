@@ -18,6 +18,7 @@ from hypothesis import strategies as st
 import shatterproof
 from enumeration import evolution_complexity, plain_littlestone, rows_of, tables, wirings
 from shatterproof import get_class
+from shatterproof.engines.evolution import lemmas
 from shatterproof.runtime.lean_program import BIN, PROGRAM, SOURCES
 from shatterproof_model.errors import InputError
 from shatterproof_verify.certificate import Certificate
@@ -67,8 +68,10 @@ def python_accepts(certificate, only=None):
 
 
 def is_true_above(certificate):
-    """By plain enumeration."""
+    """By plain enumeration or, past its reach, by the engines' lemmas."""
     problem = Certificate.from_json(certificate).problem
+    if problem.cls.n > 8:
+        return min(bound for _, bound in lemmas.ceilings(problem)) <= certificate["claim"]["upper"]
     if problem.measure == "littlestone":
         return plain_littlestone(rows_of(problem.cls)) <= certificate["claim"]["upper"]
     value = evolution_complexity(problem.cls, problem.horizon, problem.start)
