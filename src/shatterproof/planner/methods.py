@@ -17,6 +17,7 @@ from shatterproof_model.problem import Problem
 
 ENGINES = ("linear", "search", "sat", "smt", "minimax")
 FEW_STARTS = 1 << 8  # past this many, one formula for all the starts beats trying each
+FEW_CONFLICTS = 3_000
 FEW_COMPILED_STARTS = 1 << 12  # and past this many it may beat the compiled search
 
 
@@ -159,13 +160,28 @@ def settle(bounds: Bounds, run: Run, methods: list[Method]) -> None:
     for method in methods:
         if bounds.exact:
             return
+        is_solver, conflicts = method.engine in ("sat", "smt"), run.proof_conflicts
+        if is_solver:
+            run.proof_conflicts = _worthwhile_conflicts(bounds.problem, conflicts)
         try:
             with bounds.reported_by(method.name):
                 method.solve(bounds, run)
         except TooLarge as error:
             logging.getLogger(__name__).warning("stopped early: %s", error)
-        if method.engine in ("sat", "smt") and bounds.exact and run.proof_limit:
+        finally:
+            run.proof_conflicts = conflicts
+        if is_solver and bounds.exact and run.proof_limit:
             _prove_otherwise(bounds, run)
+
+
+def _worthwhile_conflicts(problem: Problem, allowed: int) -> int:
+    """A refutation gets little effort where `_prove_otherwise` is quick."""
+    cls = problem.cls
+    if cls.linear:
+        return min(allowed, FEW_CONFLICTS)
+    if cls.interchangeable_nodes and (cls.state_count or 0) <= FEW_STARTS:
+        return min(allowed, max(FEW_CONFLICTS, allowed // 20))
+    return allowed
 
 
 def _prove_otherwise(bounds: Bounds, run: Run) -> None:

@@ -49,9 +49,9 @@ def certify(bounds: Bounds, run: Run) -> None:
 
 
 def findings(
-    problem: Problem, lower: int, upper: int, proof_limit: int, effort: float = math.inf
+    problem: Problem, lower: int, upper: int, conflicts_allowed: int, effort: float = math.inf
 ) -> Iterator[SolverBound]:
     from shatterproof.engines.evolution.solvers.cadical import Cadical
     from shatterproof.engines.evolution.solvers.race import race
 
-    return race(problem, lower, upper, proof_limit, Cadical, effort)
+    return race(problem, lower, upper, conflicts_allowed, Cadical, effort)

@@ -19,10 +19,12 @@ def solve(bounds: Bounds, run: Run) -> None:
         improve(bounds, run, findings)
 
 
-def findings(problem: Problem, lower: int, upper: int, proof_limit: int) -> Iterator[SolverBound]:
+def findings(
+    problem: Problem, lower: int, upper: int, conflicts_allowed: int
+) -> Iterator[SolverBound]:
     from shatterproof.engines.evolution.solvers.race import race
     from shatterproof.engines.evolution.solvers.z3_solver import Z3, integer_trees
 
     if problem.cls.state_count is None:
         return integer_trees(problem, lower, upper)
-    return race(problem, lower, upper, proof_limit, Z3)
+    return race(problem, lower, upper, conflicts_allowed, Z3)

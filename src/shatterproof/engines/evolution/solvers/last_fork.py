@@ -16,11 +16,13 @@ MAX_CLAUSES = 2_000_000
 
 class LastFork(NamedTuple):
     round: int
-    steps: list[str]
+    steps: list[str] | None  # None if the checker's own clauses were too hard
 
     def extend(self, proof: Json) -> Json:
         """From a proof for `round` rounds, one for any number."""
-        return proof and {
+        if not (proof and self.steps):
+            return None
+        return {
             "kind": "last-fork",
             "encoding": plain_forks.ENCODING,
             **self._asdict(),
@@ -28,7 +30,9 @@ class LastFork(NamedTuple):
         }
 
 
-def find_last_fork(problem: Problem, conflicts: int = SLICE) -> LastFork | None:
+def find_last_fork(
+    problem: Problem, conflicts: int = SLICE, proof_conflicts: int = 4 * SLICE
+) -> LastFork | None:
     """The earliest that a short search proves, if it is before the problem's own last round."""
     coding, most = problem.cls.coding, min(MAX_ROUNDS, rounds_that_matter(problem) - 1)
 
@@ -45,7 +49,7 @@ def find_last_fork(problem: Problem, conflicts: int = SLICE) -> LastFork | None:
             last = bisect.bisect_left(
                 range(last), True, least, key=lambda t: forks_after(t) is False
             )
-            steps = refutation_steps(plain_forks.late_fork(coding, last).clauses, 4 * SLICE)
-            return LastFork(last, steps) if steps else None
+            clauses = plain_forks.late_fork(coding, last).clauses
+            return LastFork(last, refutation_steps(clauses, min(proof_conflicts, 4 * SLICE)))
         least, last = last + 1, min(most, 2 * last)
     return None

@@ -123,12 +123,12 @@ def race(
     problem: Problem,
     lower: int,
     upper: int,
-    proof_limit: int,
+    conflicts_allowed: int,
     new_solver: Callable[[], Solver],
     effort: float = math.inf,
 ) -> Iterator[SolverBound]:
     """With a finite effort, give up in silence after about so many conflicts."""
-    if last := find_last_fork(problem, int(min(SLICE, effort / 16))):
+    if last := find_last_fork(problem, int(min(SLICE, effort / 16)), max(1, conflicts_allowed)):
         problem = replace(problem, horizon=last.round)
         yield SolverBound("upper", last.round, last.extend({"kind": "lemma", "name": "horizon"}))
         upper = min(upper, last.round)
@@ -140,7 +140,7 @@ def race(
         if effort == math.inf:
             raise TooLarge(f"no last fork was found, and {reason}")
         return
-    for found in _climb(problem, lower, upper, proof_limit, new_solver, effort):
+    for found in _climb(problem, lower, upper, conflicts_allowed, new_solver, effort):
         if last and found.side == "upper":
             found = found._replace(proof=last.extend(found.proof))
         yield found
@@ -150,7 +150,7 @@ def _climb(
     problem: Problem,
     lower: int,
     upper: int,
-    proof_limit: int,
+    conflicts_allowed: int,
     new_solver: Callable[[], Solver],
     effort: float,
 ) -> Iterator[SolverBound]:
@@ -163,9 +163,9 @@ def _climb(
         if builder.slack > slack:
             builder = attempt(slack, new_solver())
         # A deep level is slow to write down, and a few of its forks may be enough.
-        glances = k > GLANCE_DEPTH and new_solver is Cadical and proof_limit >= GLANCE
+        glances = k > GLANCE_DEPTH and new_solver is Cadical and conflicts_allowed >= GLANCE
         if glances and (forks := _glance(problem, k, 2)):
-            yield from _refuted(problem, lower, forks, proof_limit)
+            yield from _refuted(problem, lower, forks, conflicts_allowed)
             return
         refuter = attempt(slack, new_solver())
         while True:
@@ -189,8 +189,10 @@ def _climb(
             yield (found := last.tree())
             lower = found.bound
             continue
-        affordable = last.solver.conflicts() <= proof_limit
-        yield from _refuted(problem, lower, last.forks, int(min(proof_limit, effort)) * affordable)
+        affordable = last.solver.conflicts() <= conflicts_allowed
+        yield from _refuted(
+            problem, lower, last.forks, int(min(conflicts_allowed, effort)) * affordable
+        )
         return
 
 
@@ -217,13 +219,15 @@ def _refuted(
         yield SolverBound("upper", bound, refutation_proof(problem, bound, forks, conflicts))
 
 
-def refute(problem: Problem, lower: int, upper: int, proof_limit: int) -> Iterator[SolverBound]:
+def refute(
+    problem: Problem, lower: int, upper: int, conflicts_allowed: int
+) -> Iterator[SolverBound]:
     """A proof of an upper bound that was found another way, if the refuter alone gets one."""
     refuter = Attempt(problem, rounds_that_matter(problem) - upper - 1, Cadical())
-    conflicts = proof_limit // POSITIONS_PER_CONFLICT
+    conflicts = conflicts_allowed // POSITIONS_PER_CONFLICT
     if refuter.refute(upper + 1, conflicts) is False:
         yield SolverBound(
-            "upper", upper, refutation_proof(problem, upper, refuter.forks, proof_limit)
+            "upper", upper, refutation_proof(problem, upper, refuter.forks, conflicts_allowed)
         )
     elif refuter.satisfied and refuter.groups > upper + 1:
         yield refuter.tree()  # the bounds will cross, and report the fault
