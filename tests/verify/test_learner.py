@@ -54,7 +54,7 @@ def favourites_mistakes(problem):
 
 def assert_tight(problem, streams):
     """Each machine accepts the favourite's true mistakes after each stream, and no fewer."""
-    most, simulation = favourites_mistakes(problem), learner.Simulation(problem, 0, NO_ADVICE, int)
+    most, simulation = favourites_mistakes(problem), learner.LearnerRuns(problem, 0, NO_ADVICE, int)
     walkers = [simulation.walkers(machine)(int) for machine in (Machine(), Compiled(1))]
     for stream in streams:
         mistakes, numbers = most(tuple(stream)), tuple(map(problem.cls.index, stream))
@@ -111,7 +111,7 @@ def test_twins_with_three_values_stand_for_their_mirror_images_and_may_not_be_pa
     assert cls.interchangeable_nodes
     assert_tight(problem, [[x] for x in cls.states()])
     start, parting = cls.index((1, 1, 0)), cls.index((2, 1, 1))
-    simulation = learner.Simulation(problem, 0, NO_ADVICE | {"advice": [[0, start, parting]]}, int)
+    simulation = learner.LearnerRuns(problem, 0, NO_ADVICE | {"advice": [[0, start, parting]]}, int)
     with pytest.raises(Rejected, match="prediction"):
         simulation.walkers(Machine())(int).finish(Opening(0, 2, (start,)))
 
@@ -120,7 +120,7 @@ def test_twins_with_three_values_stand_for_their_mirror_images_and_may_not_be_pa
 def test_the_lanes_hold_the_allowed_columns_and_the_reachable_nodes(n):
     """The bounds have slack, so a slip here would seldom change a verdict. Any states will do."""
     [problem], rng = get_problems(f"threshold:n={n}"), random.Random(n)
-    line, rows, *_ = learner.Simulation(problem, 0, NO_ADVICE, int).walkers(Machine())(int).board
+    line, rows, *_ = learner.LearnerRuns(problem, 0, NO_ADVICE, int).walkers(Machine())(int).board
 
     def draw(density):
         return {j for j in range(n) if rng.random() < density}

@@ -16,7 +16,7 @@ HELD_BITS = 1 << 28  # for the planes that one thread keeps; or up to twice that
 DIGITS = [bytes(b"01"[byte >> bit & 1] for byte in range(256)) for bit in range(8)]
 
 
-class Layout:
+class PlaneLayout:
     def __init__(self, cls: FunctionClass, machine: Machine) -> None:
         self.cls, self.machine, everything = cls, machine, cls.spaces.everything
         self.everything: Sequence[int] = everything if cls.factors else [everything]

@@ -10,7 +10,7 @@ five fields below. Its rules are pairs (place, word), for just the words that ar
 
 from typing import NamedTuple
 
-from shatterproof_verify.evolution.rules import NONE, Line
+from shatterproof_verify.evolution.rules import NONE, LineOfPlay
 from shatterproof_verify.flat import Words, bit_length, helper, popcount
 
 PAIRS, END, COUNT, WORTH, NEXT, PART_SIZE = range(6)  # WORTH: the digit times its stride
@@ -108,7 +108,7 @@ def find_open(planes: Planes, parts: Parts, slot: int, t: int) -> None:
 
 
 @helper
-def divide(planes: Planes, parts: Parts, line: Line, t: int) -> bool:
+def divide(planes: Planes, parts: Parts, line: LineOfPlay, t: int) -> bool:
     """Find the answers of round t, and stand at the first. Return False if the pool is full."""
     pool, top, now = parts.pool, parts.tops[t], t * planes.factors
     slot = (line.stream[t] & planes.last_slot) * planes.slot_size
@@ -147,7 +147,7 @@ def divide(planes: Planes, parts: Parts, line: Line, t: int) -> bool:
 
 
 @helper
-def choose(planes: Planes, parts: Parts, line: Line, t: int, i: int, part: int) -> None:
+def choose(planes: Planes, parts: Parts, line: LineOfPlay, t: int, i: int, part: int) -> None:
     """Change open factor i's share of the answer."""
     at = (t + 1) * planes.factors + i
     before, parts.chosen[at] = parts.chosen[at], part
@@ -177,14 +177,14 @@ def is_answer(planes: Planes, parts: Parts, t: int, y: int) -> bool:
 
 
 @helper
-def jump_to(planes: Planes, parts: Parts, line: Line, t: int, answer: int) -> None:
+def jump_to(planes: Planes, parts: Parts, line: LineOfPlay, t: int, answer: int) -> None:
     for k in range(parts.open_count[t]):
         i = parts.open[t * planes.factors + k]
         choose(planes, parts, line, t, i, part_for(planes, parts, t, i, answer))
 
 
 @helper
-def next_answer(planes: Planes, parts: Parts, line: Line, t: int) -> bool:
+def next_answer(planes: Planes, parts: Parts, line: LineOfPlay, t: int) -> bool:
     """Count upward over the open factors' parts, the last fastest. Return False after the end."""
     pool, k, chosen = parts.pool, parts.open_count[t], (t + 1) * planes.factors
     while k:

@@ -10,7 +10,7 @@ from shatterproof_verify.flat import Words, helper, popcount
 NONE = -1
 
 
-class Line(NamedTuple):
+class LineOfPlay(NamedTuple):
     """Each array has an entry for each round."""
 
     rounds: int  # that there is room for
@@ -50,7 +50,7 @@ def last_up_to(pairs: Pairs, first: int, second: int) -> int:
 
 
 @helper
-def repeats(line: Line, t: int) -> bool:
+def repeats(line: LineOfPlay, t: int) -> bool:
     """Rule 2."""
     found = False
     for s in range(t):
@@ -59,7 +59,7 @@ def repeats(line: Line, t: int) -> bool:
 
 
 @helper
-def is_contained(line: Line, t: int, nodes: int) -> bool:
+def is_contained(line: LineOfPlay, t: int, nodes: int) -> bool:
     """Rule 4. Once a state contains an earlier one, zeros can only turn on; and the reverse."""
     x, spare, ones, zeros = line.stream[t], line.spare[t], 0, 0
     while t > 0 and min(ones, zeros) <= spare:

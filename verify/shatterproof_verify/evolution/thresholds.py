@@ -7,7 +7,7 @@ row. So one operation on a word treats four rows.
 
 from typing import NamedTuple
 
-from shatterproof_verify.evolution.rules import NONE, Line, held_off
+from shatterproof_verify.evolution.rules import NONE, LineOfPlay, held_off
 from shatterproof_verify.flat import Words, bit_length, helper, popcount
 
 MAX_NODES, WORDS = 12, 3
@@ -56,7 +56,7 @@ def union_of(sets: int) -> int:
 
 
 @helper
-def narrow(rows: Rows, line: Line, t: int) -> None:
+def narrow(rows: Rows, line: LineOfPlay, t: int) -> None:
     """Work out the rows of round t. One that stayed off reads no node that was on."""
     x, y, merged, read = line.stream[t - 1], line.stream[t], rows.merged[t - 1], 0
     for word in range(WORDS):
@@ -77,13 +77,13 @@ def readers(rows: Rows, t: int, nodes: int) -> int:
 
 
 @helper
-def demand(rows: Rows, line: Line, t: int, s: int, word: int) -> int:
+def demand(rows: Rows, line: LineOfPlay, t: int, s: int, word: int) -> int:
     """Each row that fired on x_s reads one of these columns."""
     return rows.allowed[t * WORDS + word] & line.stream[s] * EACH
 
 
 @helper
-def is_union(line: Line, t: int, live: int) -> bool:
+def is_union(line: LineOfPlay, t: int, live: int) -> bool:
     """Rule 11: on the live nodes, the state is a union of earlier ones."""
     x, union = line.stream[t], 0
     outside = live & ~x
@@ -93,7 +93,7 @@ def is_union(line: Line, t: int, live: int) -> bool:
 
 
 @helper
-def reachable_nodes(rows: Rows, line: Line, t: int) -> int:
+def reachable_nodes(rows: Rows, line: LineOfPlay, t: int) -> int:
     nodes = line.stream[t] | readers(rows, t, line.stream[t])
     while True:
         more = readers(rows, t, nodes) & ~nodes
@@ -103,7 +103,7 @@ def reachable_nodes(rows: Rows, line: Line, t: int) -> int:
 
 
 @helper
-def spare_columns(rows: Rows, line: Line, t: int, reachable: int, on_for_ever: int) -> int:
+def spare_columns(rows: Rows, line: LineOfPlay, t: int, reachable: int, on_for_ever: int) -> int:
     """The bound of rule 12."""
     bound = 0
     for word in range(WORDS):
@@ -119,7 +119,7 @@ def spare_columns(rows: Rows, line: Line, t: int, reachable: int, on_for_ever: i
 
 
 @helper
-def find_doubtful(rows: Rows, line: Line, t: int) -> None:
+def find_doubtful(rows: Rows, line: LineOfPlay, t: int) -> None:
     """The allowed columns that are not the only one of a demand."""
     for word in range(WORDS):
         doubtful = rows.allowed[t * WORDS + word]
@@ -132,7 +132,7 @@ def find_doubtful(rows: Rows, line: Line, t: int) -> None:
 
 
 @helper
-def growth_is_safe(rows: Rows, line: Line, t: int, reachable: int, earliest: int) -> bool:
+def growth_is_safe(rows: Rows, line: LineOfPlay, t: int, reachable: int, earliest: int) -> bool:
     """Rule 13, for each state from round `earliest` on that x_t contains."""
     find_doubtful(rows, line, t)
     x, later, is_safe = line.stream[t], 0, False
@@ -148,7 +148,7 @@ def growth_is_safe(rows: Rows, line: Line, t: int, reachable: int, earliest: int
 
 
 @helper
-def is_safe(rows: Rows, line: Line, t: int) -> bool:
+def is_safe(rows: Rows, line: LineOfPlay, t: int) -> bool:
     """Whether the favourite makes no more mistakes than are allowed. If not, the rows are set."""
     if t > 0:
         # The nodes that were live a round ago settle most lines, with no need to narrow.
@@ -170,7 +170,7 @@ def is_safe(rows: Rows, line: Line, t: int) -> bool:
 
 
 @helper
-def divide(rows: Rows, line: Line, t: int, may_merge: bool) -> None:
+def divide(rows: Rows, line: LineOfPlay, t: int, may_merge: bool) -> None:
     """Find the answers of round t, and stand at the first. The favourite is the greatest."""
     x, sure = line.stream[t], 0
     for word in range(WORDS):
@@ -186,7 +186,7 @@ def divide(rows: Rows, line: Line, t: int, may_merge: bool) -> None:
 
 
 @helper
-def unmerge(rows: Rows, line: Line, t: int) -> int:
+def unmerge(rows: Rows, line: LineOfPlay, t: int) -> int:
     """Begin again the first round before t that merged answers. Return it, or NONE."""
     for s in range(t):
         if rows.merged[s]:
@@ -202,7 +202,7 @@ def is_answer(rows: Rows, t: int, y: int) -> bool:
 
 
 @helper
-def next_answer(rows: Rows, line: Line, t: int) -> bool:
+def next_answer(rows: Rows, line: LineOfPlay, t: int) -> bool:
     """Count upward over the open nodes, the last one fastest. Return False after the end."""
     y = line.stream[t + 1]
     waiting = rows.open[t] & ~y & ~held_off(line.twins[t], y)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from shatterproof_verify.evolution import masks, rules, thresholds
 from shatterproof_verify.evolution.masks import Parts, Planes
-from shatterproof_verify.evolution.rules import NONE, Line, Pairs
+from shatterproof_verify.evolution.rules import NONE, LineOfPlay, Pairs
 from shatterproof_verify.evolution.thresholds import Rows
 from shatterproof_verify.flat import Words, helper
 
@@ -14,7 +14,7 @@ DONE, PAUSED, BRANCH, NOT_HELD, FULL, ERRS, ILLEGAL = range(7)
 ROUND, STEPS = range(2)  # where it stands, and the positions that it may still visit
 
 
-class Game(NamedTuple):
+class WalkRules(NamedTuple):
     horizon: int
     base: int  # the values of a node, if there can be twins
     monotone_nodes: int  # 0 unless the rule on containment applies
@@ -23,7 +23,7 @@ class Game(NamedTuple):
     predictions: Words  # for each row of the advice, or NONE
 
 
-class Task(NamedTuple):
+class WalkTask(NamedTuple):
     """Follow the lines of a run that begin with some states."""
 
     run: int
@@ -32,15 +32,15 @@ class Task(NamedTuple):
     branching: int  # the round in which to report each line that goes on, and leave it; or NONE
 
 
-class Board(NamedTuple):
-    line: Line
+class WalkArrays(NamedTuple):
+    line: LineOfPlay
     rows: Rows
     planes: Planes
     parts: Parts
 
 
 @helper
-def is_safe(game: Game, board: Board, run: int, t: int) -> bool:
+def is_safe(game: WalkRules, board: WalkArrays, run: int, t: int) -> bool:
     """Whether some learner is known to make no more mistakes than are allowed."""
     line = board.line
     spare = line.spare[t]
@@ -56,7 +56,7 @@ def is_safe(game: Game, board: Board, run: int, t: int) -> bool:
 
 
 @helper
-def predicts_legally(game: Game, board: Board, t: int) -> bool:
+def predicts_legally(game: WalkRules, board: WalkArrays, t: int) -> bool:
     """At a fork, put the advice in place of the favourite."""
     line, row = board.line, board.line.advice[t]
     if line.forks[t] and row != NONE and game.predictions[row] != NONE:
@@ -71,7 +71,7 @@ def predicts_legally(game: Game, board: Board, t: int) -> bool:
 
 
 @helper
-def jump_to(board: Board, t: int, y: int) -> None:
+def jump_to(board: WalkArrays, t: int, y: int) -> None:
     """Stand at an answer of round t that an earlier walk has reported."""
     if board.rows.n:
         board.line.stream[t + 1] = y
@@ -80,20 +80,20 @@ def jump_to(board: Board, t: int, y: int) -> None:
 
 
 @helper
-def next_answer(board: Board, t: int) -> bool:
+def next_answer(board: WalkArrays, t: int) -> bool:
     if board.rows.n:
         return thresholds.next_answer(board.rows, board.line, t)
     return masks.next_answer(board.planes, board.parts, board.line, t)
 
 
 @helper
-def advice_after(game: Game, row: int, y: int) -> int:
+def advice_after(game: WalkRules, row: int, y: int) -> int:
     place = rules.last_up_to(game.advice, row, y)
     return game.advice.values[place] if place != NONE and game.advice.seconds[place] == y else NONE
 
 
 @helper
-def hear(game: Game, line: Line, t: int) -> None:
+def hear(game: WalkRules, line: LineOfPlay, t: int) -> None:
     """The answer of round t is given."""
     y, row = line.stream[t + 1], line.advice[t]
     line.spare[t + 1] = line.spare[t] - (y != line.prediction[t])
@@ -101,7 +101,7 @@ def hear(game: Game, line: Line, t: int) -> None:
     line.advice[t + 1] = advice_after(game, row, y) if row != NONE and line.forks[t] else row
 
 
-def walk(game: Game, board: Board, task: Task, place: Words, leaving: int) -> int:
+def walk(game: WalkRules, board: WalkArrays, task: WalkTask, place: Words, leaving: int) -> int:
     """Go on from the position in round `place[ROUND]`, or if `leaving` from the one after it."""
     line, t, steps, status = board.line, place[ROUND], place[STEPS], PAUSED
     while steps > 0:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.terms import Poll
 from shatterproof_verify.evolution import walk
-from shatterproof_verify.evolution.layout import Layout
+from shatterproof_verify.evolution.layout import PlaneLayout
 from shatterproof_verify.evolution.masks import PART_SIZE, Parts, Planes
-from shatterproof_verify.evolution.rules import NONE, Line, parted_twins
+from shatterproof_verify.evolution.rules import NONE, LineOfPlay, parted_twins
 from shatterproof_verify.evolution.thresholds import (
     EACH,
     MAX_NODES,
@@ -18,7 +18,7 @@ from shatterproof_verify.evolution.thresholds import (
     flags_of,
     lanes_of,
 )
-from shatterproof_verify.evolution.walk import ROUND, STEPS, Board, Game, Task
+from shatterproof_verify.evolution.walk import ROUND, STEPS, WalkArrays, WalkRules, WalkTask
 from shatterproof_verify.flat import Machine
 from shatterproof_verify.rejection import Rejected
 
@@ -46,7 +46,12 @@ class Walker:
     """`layout` is None for a class that has the short form."""
 
     def __init__(
-        self, cls: FunctionClass, layout: Layout | None, game: Game, machine: Machine, poll: Poll
+        self,
+        cls: FunctionClass,
+        layout: PlaneLayout | None,
+        game: WalkRules,
+        machine: Machine,
+        poll: Poll,
     ) -> None:
         self.cls, self.layout, self.game, self.machine, self.poll = cls, layout, game, machine, poll
         self.kernel, self.place = machine.runnable(walk.walk), machine.zeros(2)
@@ -83,7 +88,7 @@ class Walker:
     def _walk(self, opening: Opening, branching: int, left: float) -> Iterator[Opening | None]:
         """Yield each branch, and then None if the positions run out."""
         (run, budget, states), line, place = opening, self.board.line, self.place
-        task = Task(run, self.machine.words(states), len(states) - 1, branching)
+        task = WalkTask(run, self.machine.words(states), len(states) - 1, branching)
         line.stream[0], line.spare[0], place[ROUND], status = states[0], budget, 0, walk.PAUSED
         line.twins[0] = self.neighbours ^ parted_twins(self.neighbours, states[0], self.game.base)
         line.advice[0] = walk.advice_after(self.game, 0, states[0])
@@ -110,10 +115,10 @@ class Walker:
                 )
         yield None
 
-    def _new_board(self, rounds: int, room: int) -> Board:
+    def _new_board(self, rounds: int, room: int) -> WalkArrays:
         """With every function in the version space of round 0."""
         zeros, layout, n = self.machine.zeros, self.layout, 0 if self.layout else self.cls.n
-        line = Line._make([rounds, *(zeros(rounds) for _ in Line._fields[1:])])
+        line = LineOfPlay._make([rounds, *(zeros(rounds) for _ in LineOfPlay._fields[1:])])
         sets = zeros(rounds * WORDS), zeros(rounds * WORDS), zeros(WORDS)
         rows = Rows(n, *sets, zeros(rounds), zeros(rounds), zeros(rounds), zeros(rounds))
         rows.live[0] = nodes = (1 << n) - 1
@@ -130,4 +135,4 @@ class Walker:
         room, by_round = len(pool) + room, (zeros(rounds), zeros(rounds), zeros(rounds))
         parts = Parts(room, zeros(room), *by_round, opened, first, chosen)
         parts.pool[: len(pool)], parts.tops[0] = self.machine.words(pool), len(pool)
-        return Board(line, rows, self.planes, parts)
+        return WalkArrays(line, rows, self.planes, parts)

@@ -12,10 +12,10 @@ from collections.abc import Callable
 
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Poll
-from shatterproof_verify.evolution.layout import Layout
+from shatterproof_verify.evolution.layout import PlaneLayout
 from shatterproof_verify.evolution.rules import NONE, Pairs
 from shatterproof_verify.evolution.starts import has_bit_factors, starts
-from shatterproof_verify.evolution.walk import Game, walk
+from shatterproof_verify.evolution.walk import WalkRules, walk
 from shatterproof_verify.evolution.walker import Opening, Walker, has_short_form
 from shatterproof_verify.flat import Effort, Machine
 from shatterproof_verify.rejection import Rejected, fields, items, whole
@@ -33,7 +33,7 @@ ROWS_PER_POLL = 1 << 14
 Columns = tuple[list[int], list[int], list[int]]  # of sorted pairs, and their values
 
 
-class Simulation:
+class LearnerRuns:
     """Run k checks ceiling k, and the last run checks the claim from every start.
 
     A run may lean on the ceilings of earlier runs alone, so the runs can be checked in any order.
@@ -60,8 +60,8 @@ class Simulation:
     def walkers(self, machine: Machine) -> Callable[[Poll], Walker]:
         """A way to make one for each thread."""
         cls, horizon = self.problem.cls, self.problem.horizon
-        layout = None if has_short_form(cls) else Layout(cls, machine)
-        game = Game(
+        layout = None if has_short_form(cls) else PlaneLayout(cls, machine)
+        game = WalkRules(
             LARGE if horizon is None else min(horizon, LARGE),
             cls.base or 2,
             cls.n if cls.monotone and (not layout or has_bit_factors(cls)) else 0,
@@ -136,7 +136,7 @@ def _pairs(columns: Columns, last_bucket: int, machine: Machine) -> Pairs:
 
 
 def upper(problem: Problem, bound: int, proof: Json, poll: Poll, effort: Effort) -> None:
-    simulation = Simulation(problem, bound, proof, poll)
+    simulation = LearnerRuns(problem, bound, proof, poll)
     if (problem.cls.state_count or 0) > LARGE:
         return simulation.play(Machine(), poll, effort)
     on_best_machine(
