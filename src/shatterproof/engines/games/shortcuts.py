@@ -22,7 +22,7 @@ def is_harder_than_plain(rules: Rules) -> bool:
     """Whether an adversary of the plain game forces as much in this one."""
     changed = rules.randomized or rules.regret or rules.view or rules.feedback or rules.gaps
     chooses = rules.proper or rules.picker == "learner" or rules.moves is not None
-    return not (changed or chooses or isinstance(rules.loss, Table))
+    return not (changed or chooses or isinstance(rules.loss, MoveTable))
 
 
 class Shortcuts:
