@@ -78,6 +78,7 @@ def depths(checkpoint):
     return collections.Counter(len(record[2]) for record in settled)
 
 
+@pytest.mark.slow
 def test_a_cluster_cuts_deeper_only_the_subgames_that_need_it(tmp_path, monkeypatch):
     """As at n = 12, a few subgames of two answers overrun the last budget."""
     from distributed import LocalCluster

@@ -110,7 +110,7 @@ class Finding:
         for measured in self.counterexample.measures() if self.counterexample else ():
             if measured.result and measured.result.path:
                 lines.append(f"certificate {measured.result.path}")
-        unchecked = ", not certified" * (self.verdict != "undecided" and not self.certified)
+        unchecked = ", not certified" if self.verdict != "undecided" and not self.certified else ""
         head = f"{self.outcome:<10} {statement.name} ({count(cases, 'case')}{unchecked})"
         return "\n".join(map(one_line, [head, *(f"{'':<10} {line}" for line in lines)]))
 

@@ -72,7 +72,9 @@ class Case:
                     shared[key] = _quantity(*key)
                 self.quantities[name] = shared[key]
             elif name not in self.keys:
-                symbols = [m.symbol + f"({m.scale})" * bool(m.scale) for m in MEASURES.values()]
+                symbols = [
+                    m.symbol + (f"({m.scale})" if m.scale else "") for m in MEASURES.values()
+                ]
                 choices = ", ".join([*self.keys, *symbols, *COUNTS])
                 raise InputError(f"{cls.name} has no {brief(name)}; a claim may use {choices}")
 

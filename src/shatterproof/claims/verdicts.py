@@ -116,7 +116,11 @@ class Check:
             return shown[0] if len(shown) == 1 and not note else ", ".join(map(str, shown)) + note
 
         title = ", ".join(side.text for side in sides)
-        title += " (* is not certified)" * any(c.decided and not c.certified for c in self.cases)
+        title += (
+            " (* is not certified)"
+            if any(c.decided and not c.certified for c in self.cases)
+            else ""
+        )
         return grid([case.problem for case in self.cases], list(map(cell, self.cases)), title)
 
     def plot(self, path: PathLike | None = None) -> "Figure":
@@ -175,7 +179,7 @@ class Check:
             [link] = found.standing().links
             sides = [side for side in (link.left, link.right) if side.names]
             facts = ", ".join(as_fact(side.text, found.evaluate(side)) for side in sides)
-            lines.append(f"  counterexample  {found.name}" + f": {facts}" * bool(facts))
+            lines.append(f"  counterexample  {found.name}" + (f": {facts}" if facts else ""))
             for measured in found.measures():
                 if measured.result and measured.result.path:
                     lines.append(f"  certificate     {measured.result.path}")

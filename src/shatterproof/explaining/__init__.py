@@ -44,7 +44,7 @@ def explain(
     rests = []
     for side in SIDES:
         if side in accepted:
-            player = f": {PLAYERS[side]}" * problem.is_game
+            player = f": {PLAYERS[side]}" if problem.is_game else ""
             proof = claimed.proofs[side]
             sections[f"The {side} bound{player}"] = [*told(problem, side, bounds[side], proof)]
             done = "; it ".join(grounds(side, proof))
@@ -55,5 +55,5 @@ def explain(
             rests.append(f"The certificate claims no {side} bound.")
     sections["What each side rests on"] = [rests, TRUST]
     verified = len(accepted) == len(bounds)
-    heading = "Not verified: " * (not verified) + title(problem, lower, upper)
+    heading = ("Not verified: " if not verified else "") + title(problem, lower, upper)
     return Explanation(heading, sections, verified)

@@ -52,7 +52,7 @@ class Witnesses:
         def words(parameter: Parameter, values: set[str | None]) -> str:
             (i, j), texts = parameter, sorted(filter(None, values))
             said = [text if j == WHOLE else partial(self.lines[i], [text]) for text in texts]
-            return " or ".join(f"“{text}”" for text in said) + " or not" * (None in values)
+            return " or ".join(f"“{text}”" for text in said) + (" or not" if None in values else "")
 
         # A first line may be the member's name, which says least.
         return [words(p, revealed[p]) for p in sorted(revealed, key=lambda p: (p == (0, WHOLE), p))]

@@ -86,9 +86,12 @@ def _learner(problem: Problem, bound: Value, proof: Json) -> Blocks:
     yield (
         "The learner keeps the members that fit the stream so far. It predicts the favourite: the "
         "state that most of them give next, and of those the last in the class's order. "
-        + f"The certificate lists {count(exceptions, 'position')} at which it predicts another. "
-        * bool(exceptions)
-        + "It needs no exception. " * (not exceptions)
+        + (
+            f"The certificate lists {count(exceptions, 'position')} at which it predicts another. "
+            if exceptions
+            else ""
+        )
+        + ("It needs no exception. " if not exceptions else "")
         + f"On no stream does it make more than {count(int(bound), 'mistake')}."
     )
 
@@ -106,8 +109,11 @@ def _halving(problem: Problem, bound: Value, proof: Json) -> Blocks:
         "An online learner is shown any points. It keeps the members that fit the labels so far, "
         f"and predicts {label}"
         + f". It makes at most {count(int(bound), 'mistake')}."
-        + " That bounds the Littlestone dimension, which is at least this one."
-        * (problem.measure != "littlestone")
+        + (
+            " That bounds the Littlestone dimension, which is at least this one."
+            if problem.measure != "littlestone"
+            else ""
+        )
     )
 
 

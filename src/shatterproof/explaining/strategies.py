@@ -47,7 +47,9 @@ class Steps:
             after = {y: self._number(to) for y, to in self.strategy.reached[node][choice].items()}
             if self.strategy.attacks:
                 parts = [
-                    self._reply(turn, y) + self._odds(odds[y] or 1) + f", then step {to}" * bool(to)
+                    self._reply(turn, y)
+                    + self._odds(odds[y] or 1)
+                    + (f", then step {to}" if to else "")
                     for y, to in after.items()
                 ]
                 if self.strategy.is_mixed(turn) and self.problem.rules.feedback:
@@ -65,7 +67,7 @@ class Steps:
 
     def _odds(self, probability: Value) -> str:
         drawn = self.strategy.randomized and probability != 1
-        return f" with probability {probability}" * drawn
+        return f" with probability {probability}" if drawn else ""
 
     def _choice(self, choice: Label) -> str:
         if self.problem.rules.proper:
@@ -105,13 +107,20 @@ def learner(problem: Problem, bound: Value, proof: Json) -> Blocks:
     yield (
         (
             f"The learner follows a plan of {count(plan.size, 'step')}. "
-            + "It forgets each round that costs it nothing. " * plan.strategy.pruning.forgets
+            + (
+                "It forgets each round that costs it nothing. "
+                if plan.strategy.pruning.forgets
+                else ""
+            )
             + f"Where the plan names no step, {counting}"
             if plan.size
             else f"The learner needs no plan: {counting}"
         )
-        + "One start may stand for others that are the same up to symmetry. "
-        * (len(plan.openings) > 0 and plan.strategy.pruning.symmetric and problem.start is None)
+        + (
+            "One start may stand for others that are the same up to symmetry. "
+            if len(plan.openings) > 0 and plan.strategy.pruning.symmetric and problem.start is None
+            else ""
+        )
         + f"No adversary makes it pay more than {bound}."
     )
     yield listed(plan.openings, len(plan.openings)) + listed(plan.lines(), plan.size)

@@ -41,7 +41,7 @@ def tree(problem: Problem, bound: Value, proof: Json) -> Blocks:
         f"The certificate lists {count(2 ** int(bound), 'stream')}, each with a witness: a "
         "member that produces it. "
         + ("All the witnesses share this:" if (shared := [*witnesses.shared()]) else "")
-        + "No parameter is the same in all the witnesses." * (not shared)
+        + ("No parameter is the same in all the witnesses." if not shared else "")
     )
     yield listed(shared, len(shared))
     if reveals := {depth: p for depth, p in sorted(witnesses.reveals.items()) if p}:
@@ -74,7 +74,7 @@ def tree(problem: Problem, bound: Value, proof: Json) -> Blocks:
 
 def _some(parameters: list[str]) -> str:
     others = len(parameters) - 1
-    return parameters[0] + f", and {count(others, 'other parameter')}" * bool(others)
+    return parameters[0] + (f", and {count(others, 'other parameter')}" if others else "")
 
 
 def template(problem: Problem, bound: Value, proof: Json) -> Blocks:
@@ -144,7 +144,7 @@ def _settings(cls: FunctionClass, member: Function) -> list[str]:
 
 def example_tree(problem: Problem, bound: Value, proof: Json) -> Blocks:
     cls, rules = problem.cls, problem.rules
-    but = f", but for at most {count(rules.errors, 'round')}" * bool(rules.errors)
+    but = f", but for at most {count(rules.errors, 'round')}" if rules.errors else ""
     yield (
         f"On every line of play the adversary reaches {count(int(bound), 'fork')}. At a fork it "
         "has two answers for one point, and it shows one that the learner did not predict. The "
@@ -154,7 +154,7 @@ def example_tree(problem: Problem, bound: Value, proof: Json) -> Blocks:
 
     def rows(node: Json, depth: int) -> Iterator[str]:
         rounds = (" → ".join(bracketed(problem, label(z)) for z in row) for row in node["rounds"])
-        text, then = "  " * depth + "; ".join(rounds), ", and then " * bool(node["rounds"])
+        text, then = "  " * depth + "; ".join(rounds), ", and then " if node["rounds"] else ""
         if "witness" in node:
             member = describe_member(cls, cls.function(node["witness"]))
             yield f"{text}{'. ' * bool(then)}Witness: {'; '.join(map(str, member))}"

@@ -59,7 +59,7 @@ def _split_keys(family: str, path: str, known: Sequence[str]) -> tuple[str, dict
         if key not in known:
             raise InputError(
                 f"there is no file {brief(last[0])}, and {family} has no key {brief(key)}"
-                + f"; its keys are {', '.join(known)}" * bool(known)
+                + (f"; its keys are {', '.join(known)}" if known else "")
             )
         if key in keys:
             raise InputError(f"the key {brief(key)} is given twice")

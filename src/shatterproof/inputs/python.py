@@ -95,7 +95,7 @@ def _read(location: str) -> FunctionClass:
             return python_class(found, **_keys(found, options))
     if any(options) or not (isinstance(found, FunctionClass) or is_array(found)):
         raise InputError(
-            f"{name} in {file} must be a function" + ", a class or a table" * (not options)
+            f"{name} in {file} must be a function" + (", a class or a table" if not options else "")
         )
     cls = _as_class(found)
     cls.captions = dataclasses.replace(cls.captions, name=name)

@@ -37,7 +37,7 @@ def fault(path: str, place: Place, cause: str) -> InputError:
 
 def unsupported(path: str, place: Place, feature: str, advice: str = "") -> InputError:
     """For a valid file that holds something that a class cannot."""
-    return fault(path, place, f"{feature} is unsupported" + f"; {advice}" * bool(advice))
+    return fault(path, place, f"{feature} is unsupported" + (f"; {advice}" if advice else ""))
 
 
 def counted(count: int, noun: str) -> str:

@@ -44,7 +44,10 @@ def _rounds(simulation: Simulation) -> tuple[Canvas, str]:
     answered, judged = predicted + step, predicted + 2 * step - 8
     headings = {0.0: "round", predicted: "predicted", answered: "answer"}
     counts_mistakes = simulation.problem.rules.loss is zero_one
-    headings[judged] = "P(mistake)" * simulation.randomized if counts_mistakes else "loss"
+    if not counts_mistakes:
+        headings[judged] = "loss"
+    else:
+        headings[judged] = "P(mistake)" if simulation.randomized else ""
     for x, text in headings.items():
         if text:
             canvas.text(x, 6, text, size=11, fill=MUTED)
@@ -66,9 +69,10 @@ def _rounds(simulation: Simulation) -> tuple[Canvas, str]:
     drawn = [played for played in shown if played]
     notes = [
         "An orange dot is a fork, where the adversary had two answers."
-        * any(played.forced for played in drawn),
-        "The predictions are one sample." * simulation.randomized,
-        "Errors are marked in orange." * any(r.prediction != r.answer for r in drawn),
+        if any(played.forced for played in drawn)
+        else "",
+        "The predictions are one sample." if simulation.randomized else "",
+        "Errors are marked in orange." if any(r.prediction != r.answer for r in drawn) else "",
         glyphs.key,
     ]
     return canvas, " ".join(filter(None, notes))

@@ -38,10 +38,10 @@ def draw_network(template: Template, names: Sequence[str] | None) -> tuple[Canva
         key = f"Each cell is an edge: {'; '.join(colours)}." if kinds else "It has no edge."
         return _matrix(n, names, edges), key
     notes = [
-        "Solid edges are fixed." * any(not free for _, free in kinds),
-        "Dashed edges are free: the adversary may keep or drop each." * bool(template.free),
-        "Filled nodes start on." * any(template.start),
-        "An edge that ends in a bar is negative." * any(negative for negative, _ in kinds),
+        "Solid edges are fixed." if any(not free for _, free in kinds) else "",
+        "Dashed edges are free: the adversary may keep or drop each." if template.free else "",
+        "Filled nodes start on." if any(template.start) else "",
+        "An edge that ends in a bar is negative." if any(negative for negative, _ in kinds) else "",
     ]
     return _diagram(template, edges), " ".join(filter(None, notes))
 

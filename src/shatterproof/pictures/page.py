@@ -48,8 +48,8 @@ def playable_page(adversary: Opponent, svg: str) -> str:
     }
     listing = class_listing(cls)
     is_shown = listing is None or listing.rows is not None
-    role = "You are the learner." + " You know the class, but not the member." * (
-        is_shown and not rules.regret
+    role = "You are the learner." + (
+        " You know the class, but not the member." if is_shown and not rules.regret else ""
     )
     words = {
         "title": title(problem, adversary.lower),
@@ -72,7 +72,7 @@ def playable_page(adversary: Opponent, svg: str) -> str:
 
 
 def _fork_plan(adversary: Opponent) -> str:
-    plain = "It keeps to the states that one member produces. " * bool(adversary.problem.options)
+    plain = "It keeps to the states that one member produces. " if adversary.problem.options else ""
     return (
         f"{plain}At a fork two answers still fit, so it takes one that you did not predict. "
         "After its last fork it names the member."
@@ -88,11 +88,19 @@ def _strategy_plan(adversary: Opponent, waits: bool) -> str:
         "It draws its answer without looking at your move."
         if rules.randomized
         else "It sees your move, and gives the answer that costs you most, now and later.",
-        "But where it could wait for a move that it can punish for free, it spares you the wait "
-        "and punishes that move at once." * waits,
-        "The bound may count on its waiting ever longer for a slip. Here it does not wait, so "
-        "you may pay less." * bool(skips_waits),
-        "The points whose labels are certain are left out." * (rules.picker == "learner"),
+        (
+            "But where it could wait for a move that it can punish for free, it spares you the "
+            "wait and punishes that move at once."
+            if waits
+            else ""
+        ),
+        (
+            "The bound may count on its waiting ever longer for a slip. Here it does not wait, so "
+            "you may pay less."
+            if skips_waits
+            else ""
+        ),
+        "The points whose labels are certain are left out." if rules.picker == "learner" else "",
         "When its plan is spent, it names a member.",
     ]
     return " ".join(filter(None, sentences))
@@ -111,7 +119,7 @@ def _member(adversary: Opponent) -> str:
     rules = adversary.problem.rules
     if rules.regret:
         return "No member does better on these rounds than this one:"
-    but = f", but for at most {count(rules.errors, 'round')}" * bool(rules.errors)
+    but = f", but for at most {count(rules.errors, 'round')}" if rules.errors else ""
     return f"This member of the class fits all that you were told{but}:"
 
 

@@ -160,12 +160,12 @@ class Scenes:
         elif signal is None:
             rows.append(["answer shown", seen(problem, answer)])
             truth = None if rules.proper or rules.moves else seen(problem, answer)
-            verdict += f" The adversary drew this with probability {odds}." * (odds != 1)
+            verdict += f" The adversary drew this with probability {odds}." if odds != 1 else ""
         elif rules.feedback is zero_one and rules.moves is None:
             verdict += " You are not told the answer." * signal[1]
         else:
             rows.append(["you are told", text(signal[1])])
-        verdict += " The adversary was waiting for such a move." * bool(line.detour and loss)
+        verdict += " The adversary was waiting for such a move." if line.detour and loss else ""
         refund = line.turn.refunds.get(reply, 0)
         costs = [loss, refund, loss - refund] if rules.regret else [loss]
         words = {"verdict": verdict, "mark": mark, "rows": rows, "truth": truth}

@@ -148,7 +148,10 @@ def _words(line: StrategyLine, reply: Label) -> list[Word]:
     else:
         sign = "signal"
     point = [] if example.shown is None else [(f"{_show(line, example.shown)}?", "point")]
-    return [*point, (told(line.lines.problem, example)[0] + f" ({odds})" * (odds != 1), sign)]
+    return [
+        *point,
+        (told(line.lines.problem, example)[0] + (f" ({odds})" if odds != 1 else ""), sign),
+    ]
 
 
 def draw_duel(simulation: Simulation) -> Canvas:
@@ -163,5 +166,7 @@ def draw_duel(simulation: Simulation) -> Canvas:
             canvas.text(x, ROW * (i + 0.5), cell, size=11, fill=fill)
         x += max(text_width(cell, 11) for cell in cells) + GAP / 2
     hidden = simulation.rounds - MOST_ROUNDS
-    canvas.caption = [simulation.total + f". Not shown: {count(hidden, 'round')}" * (hidden > 0)]
+    canvas.caption = [
+        simulation.total + (f". Not shown: {count(hidden, 'round')}" if hidden > 0 else "")
+    ]
     return canvas

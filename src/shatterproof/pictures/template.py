@@ -39,7 +39,7 @@ def draw_template(adversary: Opponent, seed: int) -> Canvas:
     height = max(network.height, grid.height)
     canvas.place(network, 0, (height - network.height) / 2)
     canvas.place(grid, network.width + 36, (height - grid.height) / 2)
-    legend = _legend(adversary, rounds, "free edge" * bool(shown))
+    legend = _legend(adversary, rounds, "free edge" if shown else "")
     canvas.caption = [f"Left: the network. {key}", f"Right: {legend}"]
     return canvas
 
@@ -63,9 +63,11 @@ def draw_rule_template(adversary: Opponent, seed: int) -> Canvas:
 
 def _legend(adversary: Opponent, rounds: int, choice: str) -> str:
     """`choice` names what an orange cell shows, if there is one."""
-    part = f"the first {MOST_ROUNDS} of {rounds} rounds of " * (rounds > MOST_ROUNDS)
+    part = f"the first {MOST_ROUNDS} of {rounds} rounds of " if rounds > MOST_ROUNDS else ""
     rules = adversary.problem.rules
-    paid = "at least " * (rules.loss is not zero_one) + amount(rules, str(adversary.lower), False)
+    paid = ("at least " if rules.loss is not zero_one else "") + amount(
+        rules, str(adversary.lower), False
+    )
     orange = (
         f" An orange cell is the first to depend on some {choice} (solid if the node is on, pale "
         f"if off), so the adversary may choose it: {paid} in all."

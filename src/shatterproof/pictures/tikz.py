@@ -46,7 +46,7 @@ def _lines(shape: Shape) -> Iterator[str]:
         case Text(at, text, style):
             anchor, scale = ANCHORS[str(style["text_anchor"])], float(style["font_size"]) / 10
             options = f"anchor={anchor}, scale={number(scale)}, text={_colour(style['fill'])}"
-            words = r"\bfseries " * ("font_weight" in style) + latex_text(one_line(text))
+            words = (r"\bfseries " if "font_weight" in style else "") + latex_text(one_line(text))
             words = words.replace("  ", r"\ \ ")
             yield rf"\node[{options}{', rotate=90' * ('up' in style)}] at {_point(at)} {{{words}}};"
         case Rect(at, size, style):

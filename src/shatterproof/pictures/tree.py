@@ -51,12 +51,14 @@ def draw_tree(adversary: Opponent, depth: int | None) -> Canvas:
     notes = [
         "Time runs to the right.",
         "At a fork (an orange dot) the adversary shows a state that the learner did not predict."
-        * bool(root.children),
+        if root.children
+        else "",
         "Each branch shows what it costs a learner that predicted the other."
-        * bool(root.children and loss),
+        if root.children and loss
+        else "",
         f"Each path has {count(forks, 'fork')}, and some member of the class produces it.",
-        "A triangle folds the forks below it." * bool(hidden),
-        "A dotted line skips states at which the tree does not fork." * skips,
+        "A triangle folds the forks below it." if hidden else "",
+        "A dotted line skips states at which the tree does not fork." if skips else "",
         glyphs.key,
     ]
     canvas.caption = [" ".join(filter(None, notes))]

@@ -66,14 +66,14 @@ def game_rows(problem: Problem, game: Sequence[Played], randomized: bool) -> lis
     """A line per round. On a trajectory each answer is the next input, so it is shown once."""
     name, rules = problem.show, problem.rules
     chained = rules.on_trajectory and not rules.resets
-    heading = "P(mistake)" * randomized if rules.loss is zero_one else "loss"
+    heading = ("P(mistake)" if randomized else "") if rules.loss is zero_one else "loss"
     rows = [["round", "input", "predicted", "answer", heading]]
     if chained and game:
         rows.append(["0", "", "", name(game[0].state), ""])
     for played in game:
-        outcome = show(played.loss) if heading else "mistake" * bool(played.loss)
+        outcome = show(played.loss) if heading else ("mistake" if played.loss else "")
         cells = name(played.state), show_move(problem, played.prediction), name(played.answer)
-        rows.append([str(played.number), *cells, outcome + " (forced)" * played.forced])
+        rows.append([str(played.number), *cells, outcome + (" (forced)" if played.forced else "")])
     return [[row[0], *row[2:]] for row in rows] if chained else rows
 
 

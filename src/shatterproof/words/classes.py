@@ -64,7 +64,7 @@ def _linear(cls: FunctionClass, maps: Linear) -> Description:
             f". A number's digits in base {ring.prime} are the coefficients of a polynomial "
             f"in t, modulo {ring.prime} and {' + '.join(reversed(terms))}"
         )
-    limit = f" of rank at most {maps.rank}" * (maps.rank < n)
+    limit = f" of rank at most {maps.rank}" if maps.rank < n else ""
     return Description(
         f"linear maps{limit} on {f'GF({q})' if q else 'ℤ'}{raised(n)}",  # noqa: RUF001
         f"A state is a vector x of length {n}, of integers{f' from 0 to {q - 1}' if q else ''}."
@@ -74,8 +74,11 @@ def _linear(cls: FunctionClass, maps: Linear) -> Description:
 
 
 def _threshold(w: Weights) -> Description:
-    nodes, limit = count(w.n, "node"), f", each reading at most {w.degree}" * (w.degree < w.n)
-    kind = "symmetric " * w.symmetric + "signed " * w.signed
+    nodes, limit = (
+        count(w.n, "node"),
+        f", each reading at most {w.degree}" if w.degree < w.n else "",
+    )
+    kind = ("symmetric " if w.symmetric else "") + ("signed " if w.signed else "")
     rule = (
         "with weight 1 or -1, and a node is on next if the weights of those that are on now "
         "sum to more than 0"
@@ -86,8 +89,8 @@ def _threshold(w: Weights) -> Description:
         f"{kind}threshold networks on {nodes}{limit}",
         f"A state says which of {nodes} are on. A member chooses the nodes that each node "
         f"reads, {rule}."
-        + f" No node reads more than {w.degree}." * (w.degree < w.n)
-        + " Reading is mutual, with the same weight both ways." * w.symmetric,
+        + (f" No node reads more than {w.degree}." if w.degree < w.n else "")
+        + (" Reading is mutual, with the same weight both ways." if w.symmetric else ""),
     )
 
 
@@ -145,7 +148,7 @@ def _wiring(cls: FunctionClass) -> Description:
     stated = cls.description.get("thresholds", {}).items()
     levels = ", ".join(f"{value} for {node}" for node, value in stated)
     ending = f"its threshold: {levels}, and otherwise 0." if levels else "0."
-    ending += " If they sum to just that, it keeps its value." * ("ties" in cls.description)
+    ending += " If they sum to just that, it keeps its value." if "ties" in cls.description else ""
     return Description(
         f"the networks within a wiring of {count(cls.n, 'node')} and {edges}",
         "A state says which nodes are on. A member keeps any subset of the wiring's edges. A "

@@ -106,14 +106,14 @@ def loss_in_words(problem: Problem) -> str:
     """What a move costs, unless it is 1 for a mistake. A name is trusted only if the table fits."""
     loss = problem.rules.loss
     if not isinstance(loss, MoveTable):
-        return "The loss is the number of wrong coordinates." * (loss is hamming)
+        return "The loss is the number of wrong coordinates." if loss is hamming else ""
     game = problem.game()
     own = [own_answer(game, answer) for answer in game.answers]
     for name, meaning in NAMED_LOSSES.items() if problem.rules.moves is None else ():
         with contextlib.suppress(InputError, TypeError, ValueError):  # they are not all numbers
             rows = zip(own, loss.rows.values(), strict=True)
             if all(row == [meaning(move, y) for y in own] for move, row in rows):
-                summed = ", summed over the coordinates" * (type(own[0]) is tuple)
+                summed = ", summed over the coordinates" if type(own[0]) is tuple else ""
                 return f"The loss is the {name} difference of move and answer{summed}."
     if len(loss.rows) * len(loss.column) > MOST_SPELLED_LOSSES:
         least, most = min(map(min, loss.rows.values())), max(map(max, loss.rows.values()))
@@ -134,7 +134,7 @@ def nouns(rules: Rules) -> tuple[str, str]:
 
 
 def unit(rules: Rules, randomized: bool) -> str:
-    return "expected " * randomized + nouns(rules)[1]
+    return ("expected " if randomized else "") + nouns(rules)[1]
 
 
 def amount(rules: Rules, total: str, randomized: bool) -> str:

@@ -78,7 +78,7 @@ class Plays:
         first, show = max(1, t + 1 - SHOWN_ROUNDS), self.problem.cls.show
         words, last = list[str](), None
         for x, y in self.examples(a, range(first, t + 1)):
-            words.append(f"{'; ' * bool(words)}{show(x)}" * (x != last) + f" -> {show(y)}")
+            words.append((f"{'; ' * bool(words)}{show(x)}" if x != last else "") + f" -> {show(y)}")
             last = y if self.problem.rules.on_trajectory else None
         return (
             f"  {spelled(self.paths[a])}{f', from round {first}' * (first > 1)}: {''.join(words)}"

@@ -157,7 +157,7 @@ def _node_names(labels: dict[str, str]) -> dict[str, str]:
     if all(map(SERIAL_ID.fullmatch, labels)):
         uses = Counter(labels.values())
         for key in filter(labels.get, labels):
-            names[key] = labels[key] + f" ({key})" * (uses[labels[key]] > 1)
+            names[key] = labels[key] + (f" ({key})" if uses[labels[key]] > 1 else "")
     if len(set(names.values())) < len(names):
         return {key: key for key in labels}
     return names

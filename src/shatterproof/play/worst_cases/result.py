@@ -48,7 +48,9 @@ class WorstCase:
     @property
     def unit(self) -> str:
         rules = self.problem.rules
-        return "expected " * self.randomized + ("regret" if rules.regret else unit(rules, False))
+        return ("expected " if self.randomized else "") + (
+            "regret" if rules.regret else unit(rules, False)
+        )
 
     def stream(self) -> str:
         """The stream round by round, and its witness."""
