@@ -95,7 +95,7 @@ def test_the_checker_finds_a_flaw_that_sampling_misses(monkeypatch):
         if path[3:7] == (1, 0, 0, 1):
             matrix[0][15] = 1  # a second token sets out, and may mask a later bit
 
-    monkeypatch.setattr(trials.StatementTrial, "test_some", lambda trial: None)
+    monkeypatch.setattr(trials.Trial, "test_some", lambda trial: None)
     with pytest.raises(Rejected, match=r"paths [01]{3}1001[01]{12} and [01]{19}"):
         shatterproof.hunt("threshold:n=20", adversary=counter(20, mistake))
 

@@ -51,7 +51,7 @@ def test_a_file_of_statements_gives_a_row_each_and_certificates(cli):
 def test_nothing_holds_without_being_tested(cli):
     [vacuous] = audit(Statement("none", "C < 0", ["gf:n=1..3"], where="n > 3"))
     assert (vacuous.verdict, vacuous.reason) == ("undecided", "no case meets the condition")
-    [unplaced] = audit(Statement("open", "n > 0", ["gf:n=2", "gf:n=9"], where="L >= 1"))
+    [unplaced] = audit(Statement("open", "n > 0", ["gf:n=2", "gf:n=9"], where="DS >= 1"))
     assert (unplaced.verdict, unplaced.cases, unplaced.certified) == ("undecided", 1, False)
     Path("own.toml").write_text(OWN)
     done = cli("audit", "own.toml", "--timeout", 0, "--json")

@@ -273,7 +273,7 @@ def test_what_cannot_be_extended(cli):
     assert cli("solve", "threshold:n=4", "-o", "four.json").code == 0
     extend = "--budget", 0, "--extend"
     assert cli("hunt", "threshold:n=5", "--json", *extend, "four.json").json[0]["lower"] == 5
-    for refused in [("-o", "four.json"), ("--measure", "L")]:
+    for refused in [("-o", "four.json"), ("--measure", "SD")]:
         assert cli("hunt", "threshold:n=5", *refused, *extend, "four.json").code == 2
     assert cli("hunt", "threshold:n=5", *extend, "missing.json").code == 2
     forged = json.loads(Path("four.json").read_text())

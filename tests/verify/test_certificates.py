@@ -14,7 +14,6 @@ CLAIMS = {name: claim for name, claim, _ in runpy.run_path(FOLDER / "remake.py")
 RELEASED = Path(__file__).parents[1] / "data" / "format-1"
 RELEASED_GAMES = RELEASED.with_name("format-1-games")
 SLOW = (*(f"threshold-n{n}.json.gz" for n in (9, 10)), "threshold-n12-tree.json.gz")
-UNRELEASED = {"example-tree", "rule-template", "sifting"}
 
 
 def test_every_file_is_listed():
@@ -41,7 +40,7 @@ def test_released_files_of_every_kind_of_proof_still_verify():
     verdicts = [shatterproof.verify(path) for path in RELEASED.iterdir()]
     assert all(verdicts), [verdict.reason for verdict in verdicts]
     kinds = {kind for verdict in verdicts for kind in verdict.proofs.values()}
-    assert {kind.split()[0] for kind in kinds} == set(proof_kinds()) - UNRELEASED
+    assert {kind.split()[0] for kind in kinds} == set(proof_kinds())
     assert "refutation on the engines' clauses forks-1" in kinds
 
 

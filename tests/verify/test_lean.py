@@ -18,7 +18,6 @@ from hypothesis import strategies as st
 import shatterproof
 from enumeration import evolution_complexity, plain_littlestone, rows_of, tables, wirings
 from shatterproof import get_class
-from shatterproof.engines.evolution import lemmas
 from shatterproof.runtime.lean_program import BIN, PROGRAM, SOURCES
 from shatterproof_model.errors import InputError
 from shatterproof_verify.certificate import Certificate
@@ -68,10 +67,8 @@ def python_accepts(certificate, only=None):
 
 
 def is_true_above(certificate):
-    """By plain enumeration or, past its reach, by the engines' lemmas."""
+    """By plain enumeration."""
     problem = Certificate.from_json(certificate).problem
-    if problem.cls.n > 8:
-        return min(bound for _, bound in lemmas.ceilings(problem)) <= certificate["claim"]["upper"]
     if problem.measure == "littlestone":
         return plain_littlestone(rows_of(problem.cls)) <= certificate["claim"]["upper"]
     value = evolution_complexity(problem.cls, problem.horizon, problem.start)
@@ -268,6 +265,9 @@ def places(value):
 )
 def test_both_checkers_judge_a_changed_file_alike(path, rng):
     certificate = json.loads(contents(path))
+    if "template" in path.name:  # a changed upper side would set off a search of 11 nodes
+        certificate["claim"]["upper"] = None
+        del certificate["proofs"]["upper"]
     everywhere = list(places(certificate))
     parent, key = rng.choice(everywhere)
     other, other_key = rng.choice(everywhere)

@@ -89,9 +89,11 @@ def _without_tracebacks() -> Iterator[None]:
     def is_plain(record: logging.LogRecord) -> bool:
         return not record.exc_info
 
-    logger = logging.getLogger("distributed.client")
-    logger.addFilter(is_plain)
+    loggers = [logging.getLogger(f"distributed.{part}") for part in ("client", "batched")]
+    for logger in loggers:
+        logger.addFilter(is_plain)
     try:
         yield
     finally:
-        logger.removeFilter(is_plain)
+        for logger in loggers:
+            logger.removeFilter(is_plain)

@@ -31,7 +31,8 @@ def check_side(
     require(kind in proof_kinds(), "format", f"{brief(kind)} is not a kind of proof")
     module = importlib.import_module(f"{__name__}.{str(kind).replace('-', '_')}")
     is_plain_adversary = side == "lower" and "evolution" in (module.MEASURES or ())
-    if is_plain_adversary and problem.is_game and problem.cls.dynamical:
+    is_other_game = problem.is_game and problem.question != "evolution"
+    if is_plain_adversary and is_other_game and problem.cls.dynamical:
         problem = problem.plain if plain_adversary_serves(problem.rules) else problem
     applies = hasattr(module, side) and problem.question in (module.MEASURES or [problem.question])
     require(applies, "proof kind", f"a {kind} proves no {side} bound on {problem.question}")

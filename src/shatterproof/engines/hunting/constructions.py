@@ -16,12 +16,13 @@ from shatterproof_model.terms import Vector, vector
 # Nodes and rounds. Small first, since `check` stops at the first proof that serves.
 OPENINGS = ((16, 64), (64, 1024), (128, 4096), (512, 1 << 15))
 OPENING_PATHS = (16, 64)  # nodes. These go last, since they are slower to check
+FEW_NODES = 7  # up to here the search finds a tree as good as a path, and Lean can check a tree
 
 
 def opening(bounds: Bounds) -> None:
     for nodes, rounds in OPENINGS:
         construct(bounds, nodes, rounds)
-    for nodes in OPENING_PATHS:
+    for nodes in OPENING_PATHS if bounds.problem.cls.n > FEW_NODES else ():
         paths.construct(bounds, nodes)
 
 
