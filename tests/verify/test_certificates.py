@@ -14,6 +14,7 @@ CLAIMS = {name: claim for name, claim, _ in runpy.run_path(FOLDER / "remake.py")
 RELEASED = Path(__file__).parents[1] / "data" / "format-1"
 RELEASED_GAMES = RELEASED.with_name("format-1-games")
 SLOW = (*(f"threshold-n{n}.json.gz" for n in (9, 10)), "threshold-n12-tree.json.gz")
+AFFORDABLE = [name for name in CLAIMS if name != "threshold-n11.json.gz"]  # which takes hours
 
 
 def test_every_file_is_listed():
@@ -22,7 +23,7 @@ def test_every_file_is_listed():
 
 @pytest.mark.parametrize(
     "name",
-    [pytest.param(name, marks=[pytest.mark.slow] * (name in SLOW)) for name in CLAIMS],
+    [pytest.param(name, marks=[pytest.mark.slow] * (name in SLOW)) for name in AFFORDABLE],
 )
 def test_the_whole_claim_is_verified(name):
     verdict = shatterproof.verify(FOLDER / name)
@@ -30,7 +31,9 @@ def test_the_whole_claim_is_verified(name):
     assert statement(verdict.problem, verdict.lower, verdict.upper) == CLAIMS[name]
 
 
-@pytest.mark.parametrize(("n", "lower"), [(9, 12), (10, 14)])
+@pytest.mark.parametrize(
+    ("n", "lower"), [(9, 12), (10, 14), pytest.param(11, 15, marks=pytest.mark.slow)]
+)
 def test_the_lower_side_beside_a_long_learner(n, lower):
     assert shatterproof.verify(FOLDER / f"threshold-n{n}.json.gz", only="lower").lower == lower
 

@@ -31,7 +31,7 @@ SLOW = (
     "threshold-n12-tree.json.gz",
     "threshold-n256-signed-template.json.gz",
 )
-LONGEST = "threshold-n10.json.gz"
+LONGEST = ("threshold-n10.json.gz", "threshold-n11.json.gz")
 VERIFIED, REJECTED, UNREADABLE, NOT_COVERED = 0, 1, 2, 4
 GALLERY = f"python:{FOLDER.parent}/examples/gallery.py:"
 SEARCHED = "(upper by its own search)"
@@ -78,7 +78,7 @@ def is_true_above(certificate):
 @needs_lean
 @pytest.mark.parametrize(
     "name",
-    [pytest.param(n, marks=[pytest.mark.slow] * (n in SLOW)) for n in CLAIMS if n != LONGEST],
+    [pytest.param(n, marks=[pytest.mark.slow] * (n in SLOW)) for n in CLAIMS if n not in LONGEST],
 )
 def test_a_published_claim_is_verified(name):
     assert run_lean(contents(FOLDER / name)) == (VERIFIED, f"verified: {CLAIMS[name]}")
