@@ -100,7 +100,7 @@ def test_no_shared_forgery_is_accepted_and_no_honest_twin_rejected(file):
 def test_the_command_line(cli):
     true = FOLDER / "threshold-n5.json.gz"
     assert cli("verify", "--lean", true).out.endswith("verified in Lean: C = 6 for threshold:n=5\n")
-    [line] = cli("verify", "--lean", FOLDER / LONGEST, "--only", "lower", "--json").json
+    [line] = cli("verify", "--lean", FOLDER / LONGEST[0], "--only", "lower", "--json").json
     assert (line["lower"], line["upper"], line["lean"]) == (14, None, "C >= 14 for threshold:n=10")
 
     Path("false.json").write_text(json.dumps(with_upper(json.loads(contents(true)), 5, NO_ADVICE)))
