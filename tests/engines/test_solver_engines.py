@@ -154,7 +154,7 @@ def test_node_symmetry_changes_no_value_at_five_nodes():
     cls = named_class("threshold:n=5,symmetric=true")
     for start in [(0, 1, 0, 0, 1), (1, 0, 1, 1, 0), (0, 0, 1, 0, 0)]:
         plain = guided.GuidedSearch(cls.coding, Run())
-        plain.all_tied = []
+        plain.kinds = ()
         found = searched(Problem(cls, start=start)).lower
         assert plain.plan(start, 32, found)
         assert not plain.plan(start, 32, found + 1)

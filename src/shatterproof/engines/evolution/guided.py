@@ -14,6 +14,7 @@ from shatterproof.engines.evolution import lemmas, sat
 from shatterproof.engines.evolution.solvers.oracle import Bits, Oracle, Space, Ties
 from shatterproof.engines.evolution.trees import MAX_TREE_ENTRIES, tree_from_streams
 from shatterproof.engines.forks import ForkSearch
+from shatterproof.engines.symmetry import Kinds, parted
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
 from shatterproof_model.circuits.coding import Coding, digit_width
@@ -45,19 +46,15 @@ def _swapped(x: Bits, i: int, j: int) -> Bits:
     return (*x[:i], x[j], *x[i + 1 : j], x[i], *x[j + 1 :])
 
 
-def _still_tied(ties: Ties, x: Bits) -> Ties:
-    """`ties` chains each set of equal nodes in order. Split the chains by the values in x."""
-    last: dict[tuple[int, int], int] = {}
-    first: dict[int, int] = {}
-    chained = []
-    for i, j in ties:
-        if i not in first:
-            first[i], last[i, x[i]] = i, i
-        first[j] = first[i]
-        if (key := (first[j], x[j])) in last:
-            chained.append((last[key], j))
-        last[key] = j
-    return chained
+def _ties(kinds: Kinds) -> Ties:
+    """Each node with the last before it of its kind."""
+    last: dict[int, int] = {}
+    ties = []
+    for node, kind in enumerate(kinds):
+        if kind in last:
+            ties.append((last[kind], node))
+        last[kind] = node
+    return ties
 
 
 class GuidedSearch:
@@ -65,18 +62,19 @@ class GuidedSearch:
         self.has_matrices = has_matrices
         self.coding, self.run, self.oracle = coding, run, Oracle(coding, run.poll)
         nodes = coding.circuit.state_bits if coding.symmetry == "nodes" else 0
-        self.all_tied = list(itertools.pairwise(range(nodes)))
+        self.kinds = (0,) * nodes
 
     def plan(self, start: Bits, rounds: float, need: int) -> Subtree | None:
         """A way to force `need` mistakes from the start, if there is one."""
-        return self._win((), start, _still_tied(self.all_tied, start), set(), rounds, need)
+        return self._win((), start, self.kinds, set(), rounds, need)
 
     def _win(
-        self, space: Space, x: Bits, ties: Ties, past: set[Bits], rounds: float, need: int
+        self, space: Space, x: Bits, kinds: Kinds, past: set[Bits], rounds: float, need: int
     ) -> Subtree | None:
         if not need:
             return Subtree([x])
         run, past, next_count = [x], set(past), 1 << need
+        ties = _ties(kinds := kinds and parted(kinds, x))
         while need <= rounds and x not in past:
             self.run.positions += 1
             past.add(x)
@@ -92,8 +90,7 @@ class GuidedSearch:
             if len(first_two) == 2 or any(y[i] != y[j] for i, j in ties):
                 fork: ForkSearch[Bits, Branch] = ForkSearch(itertools.chain(first_two, images))
                 for y in fork:
-                    part, tied = (*space, (x, y)), _still_tied(ties, y)
-                    if plan := self._win(part, y, tied, past, rounds, need - 1):
+                    if plan := self._win((*space, (x, y)), y, kinds, past, rounds, need - 1):
                         fork.wins.append((y, (plan, None)))
                         if swap := next(((i, j) for i, j in ties if y[i] != y[j]), None):
                             fork.wins = [(y, (plan, None)), (y, (plan, swap))]
