@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from shatterproof.play.learners.player import Loss, Player, show, spell
+from shatterproof.report.tables import Table
 from shatterproof.words.games import show_move
 from shatterproof_model.games.rounds import Example
 from shatterproof_model.games.rules import Rules, zero_one
@@ -59,7 +60,8 @@ def finish_round(
 
 
 def game_table(problem: Problem, game: Sequence[Played], randomized: bool) -> list[str]:
-    return aligned(game_rows(problem, game, randomized))
+    headings, *rows = game_rows(problem, game, randomized)
+    return Table.of_rows(headings, rows).text().split("\n")
 
 
 def game_rows(problem: Problem, game: Sequence[Played], randomized: bool) -> list[list[str]]:
@@ -75,8 +77,3 @@ def game_rows(problem: Problem, game: Sequence[Played], randomized: bool) -> lis
         cells = name(played.state), show_move(problem, played.prediction), name(played.answer)
         rows.append([str(played.number), *cells, outcome + (" (forced)" if played.forced else "")])
     return [[row[0], *row[2:]] for row in rows] if chained else rows
-
-
-def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]

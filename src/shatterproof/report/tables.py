@@ -53,7 +53,11 @@ class Table:
     def of_rows(
         headings: Iterable[str], rows: Iterable[Iterable[Cell]], title: str = ""
     ) -> "Table":
-        return Table(dict(zip(headings, zip(*rows, strict=True), strict=True)), title)
+        columns: dict[str, list[Cell]] = {heading: [] for heading in headings}
+        for row in rows:
+            for column, cell in zip(columns.values(), row, strict=True):
+                column.append(cell)
+        return Table(columns, title)
 
     @property
     def rows(self) -> list[tuple[Cell, ...]]:

@@ -7,8 +7,8 @@ from shatterproof.play.learners import LEARNERS, get_learner
 from shatterproof.play.learners.base import Task
 from shatterproof.play.learners.experts import FlowWeights, MarkovWeights
 from shatterproof.play.learners.player import Player, show
-from shatterproof.play.record import aligned
 from shatterproof.play.worst_cases.result import WorstCase, setting
+from shatterproof.report.tables import Table
 from shatterproof_model.errors import InputError
 from shatterproof_model.problem import Problem
 
@@ -32,10 +32,10 @@ def _optimum(problem: Problem) -> str:
 def comparison(cases: Sequence[WorstCase]) -> str:
     problem = cases[0].problem
     optimal = _optimum(problem)
-    rows = [["learner", "worst case", "its bound", "shortest stream", ""]]
+    headings, rows = ["learner", "worst case", "its bound", "shortest stream", ""], []
     for case in cases:
         bound = "" if case.bound is None or case.bound == math.inf else show(case.bound)
         notes = ["expected"] * case.randomized + ["the optimum"] * (case.learner == optimal)
         note = "; ".join(filter(None, [*notes, case.cut_short]))
         rows.append([case.learner, case.value, bound, str(case.rounds), note])
-    return "\n".join([setting(problem), *aligned(rows)])
+    return Table.of_rows(headings, rows, setting(problem)).text()
