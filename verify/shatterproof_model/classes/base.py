@@ -14,7 +14,7 @@ from shatterproof_model.captions import Captions, text
 from shatterproof_model.circuits.circuit import Circuit
 from shatterproof_model.circuits.coding import Coding
 from shatterproof_model.circuits.table import table_coding
-from shatterproof_model.classes.shapes import FunctionTable, Linear, Weights
+from shatterproof_model.classes.shapes import Clauses, FunctionTable, Linear, Weights
 from shatterproof_model.errors import InputError, TooLarge, brief
 from shatterproof_model.spaces import Factor, FactorSpaces, ListedSpaces, VersionSpaces
 from shatterproof_model.terms import Function, Json, Poll, State, Vector, vector
@@ -50,6 +50,7 @@ class FunctionClass(ABC):
     linear: Linear | None = None
     additive = False  # every member is a linear map, though not every linear map a member
     weights: Weights | None = None
+    clauses: Clauses | None = None
     table: FunctionTable | None = None
     circuit: Circuit | None = None  # a function is its parameter bits
 

@@ -17,6 +17,14 @@ class FunctionTable:
 
 
 @dataclass(frozen=True)
+class Clauses:
+    """The members are decision lists of at most this length. Only learners ask."""
+
+    length: int
+    disjunctive: bool = False  # each is a monotone disjunction
+
+
+@dataclass(frozen=True)
 class Weights:
     """The members are the networks x -> [Wx > 0] of the matrices W that keep to these limits."""
 

@@ -5,6 +5,7 @@ A shorter list is spelled by ending it with clauses that give the default label.
 
 from shatterproof_model.circuits.symbolic import Builder
 from shatterproof_model.classes.circuit import CircuitClass
+from shatterproof_model.classes.shapes import Clauses
 from shatterproof_model.keys import NODES, Key
 
 KEYS = {"n": NODES, "length": Key(required=True, most=64)}
@@ -21,8 +22,7 @@ def build(n: int, length: int) -> CircuitClass:
         passed = a ^ builder.any(read & x for read, x in zip(reads, builder.state, strict=True))
         label = ~passed & b | passed & label
         valid.append(builder.any(reads))
-    return DecisionLists(builder.circuit([label], builder.all(valid), classifier=True))
-
-
-class DecisionLists(CircuitClass):
-    interchangeable_nodes = True
+    cls = CircuitClass(builder.circuit([label], builder.all(valid), classifier=True))
+    cls.interchangeable_nodes = True
+    cls.clauses = Clauses(length)
+    return cls

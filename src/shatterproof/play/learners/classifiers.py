@@ -18,9 +18,8 @@ Rules = tuple[int, int]  # masks of the literals whose rule says 0, and of those
 def disjunction_sizes(problem: Problem) -> list[int] | None:
     """The most variables that each output reads, if all the outputs are monotone disjunctions."""
     cls = problem.cls
-    if problem.family == "disjunction":
-        n, k = problem.parameters["n"], problem.parameters["k"]
-        return [n if k is None else min(n, k)]
+    if cls.clauses and cls.clauses.disjunctive:
+        return [cls.clauses.length]
     if (limits := cls.weights) and not limits.signed:
         return [limits.degree] * cls.n if limits.edges is None else list(map(len, limits.edges))
     return None
@@ -135,9 +134,8 @@ class DecisionList(_Classifier):
 
     @classmethod
     def _sizes(cls, problem: Problem) -> list[int]:
-        if problem.family == "decision-list":
-            return [problem.parameters["length"]]
-        return super()._sizes(problem)
+        clauses = problem.cls.clauses
+        return [clauses.length] if clauses else super()._sizes(problem)
 
     def read(self, state: Vector) -> int:
         """The literals that hold: x, not x, and true."""
