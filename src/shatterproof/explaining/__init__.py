@@ -13,9 +13,9 @@ from shatterproof_verify.rejection import Rejected
 
 PLAYERS = {"lower": "the adversary", "upper": "the learner"}
 TRUST = (
-    "The checker uses only Python's standard library. It shares the definitions of the class and "
-    "the game, and the formulas for SAT solvers, with the engines that found the proofs, but none "
-    "of their searches. To run it again, give the certificate to “shatterproof verify”."
+    "The checker needs only Python's standard library, though numba may compile a long check. It "
+    "shares the definitions of the class and the game with the engines that found the proofs, but "
+    "none of their searches. To run it again, give the certificate to “shatterproof verify”."
 )
 
 
