@@ -8,8 +8,8 @@ from shatterproof.auditing.closeness import Closeness
 from shatterproof.auditing.statements import Statement
 from shatterproof.claims.cases import Case
 from shatterproof.claims.quantities import Count, Quantity
+from shatterproof.numerals import counted
 from shatterproof.report.tables import one_line
-from shatterproof.words.numbers import count
 from shatterproof_model.terms import Json
 
 VERDICTS = ("refuted", "undecided", "undefined", "holds")  # the first that a case has is the row's
@@ -111,7 +111,7 @@ class Finding:
             if measured.result and measured.result.path:
                 lines.append(f"certificate {measured.result.path}")
         unchecked = ", not certified" if self.verdict != "undecided" and not self.certified else ""
-        head = f"{self.outcome:<10} {statement.name} ({count(cases, 'case')}{unchecked})"
+        head = f"{self.outcome:<10} {statement.name} ({counted(cases, 'case')}{unchecked})"
         return "\n".join(map(one_line, [head, *(f"{'':<10} {line}" for line in lines)]))
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from shatterproof.explaining import strategies, trees
 from shatterproof.explaining.document import Blocks, listed
+from shatterproof.numerals import counted, raised
 from shatterproof.words.games import bracketed
-from shatterproof.words.numbers import count, raised
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Value
 from shatterproof_verify.proofs.lemma import LEMMAS
@@ -83,16 +83,13 @@ def _lemma(problem: Problem, bound: Value, proof: Json) -> Blocks:
 
 def _learner(problem: Problem, bound: Value, proof: Json) -> Blocks:
     exceptions = sum(prediction is not None for _, _, prediction in proof["advice"])
+    positions = counted(exceptions, "position")
+    listing = f"The certificate lists {positions} at which it predicts another. "
     yield (
         "The learner keeps the members that fit the stream so far. It predicts the favourite: the "
         "state that most of them give next, and of those the last in the class's order. "
-        + (
-            f"The certificate lists {count(exceptions, 'position')} at which it predicts another. "
-            if exceptions
-            else ""
-        )
-        + ("It needs no exception. " if not exceptions else "")
-        + f"On no stream does it make more than {count(int(bound), 'mistake')}."
+        + (listing if exceptions else "It needs no exception. ")
+        + f"On no stream does it make more than {counted(int(bound), 'mistake')}."
     )
 
 
@@ -103,12 +100,12 @@ def _halving(problem: Problem, bound: Value, proof: Json) -> Blocks:
     elif advice is None:
         label = "the label after which the most mistakes could still be forced"
     else:
-        but = f", but for the certificate's {count(len(advice), 'row')} of exceptions"
+        but = f", but for the certificate's {counted(len(advice), 'row')} of exceptions"
         label = "the label that most of them give" + but * bool(advice)
     yield (
         "An online learner is shown any points. It keeps the members that fit the labels so far, "
         f"and predicts {label}"
-        + f". It makes at most {count(int(bound), 'mistake')}."
+        + f". It makes at most {counted(int(bound), 'mistake')}."
         + (
             " That bounds the Littlestone dimension, which is at least this one."
             if problem.measure != "littlestone"
@@ -166,9 +163,9 @@ def _scale(side: str) -> Callable[[Problem, Value, Json], Blocks]:
             yield "Gamma is above 1, and a round has at most one mistake."
         for step in proof["steps"]:
             horizon, mistakes = step["horizon"], step["mistakes"]
-            rounds = "any number of rounds" if horizon is None else count(horizon, "round")
+            rounds = "any number of rounds" if horizon is None else counted(horizon, "round")
             most = "at least" if side == "lower" else "at most"
-            yield f"In {rounds}, {most} {count(mistakes, 'mistake')} can be forced."
+            yield f"In {rounds}, {most} {counted(mistakes, 'mistake')} can be forced."
             timed = replace(problem, measure="evolution", horizon=horizon, options=())
             yield from told(timed, side, mistakes, step["proof"])
 
@@ -177,8 +174,8 @@ def _scale(side: str) -> Callable[[Problem, Value, Json], Blocks]:
 
 def _last_fork(problem: Problem, bound: Value, proof: Json) -> Blocks:
     yield (
-        f"From any state, two members that agree for {count(proof['round'], 'round')} agree in the "
-        "next one too: a SAT solver refuted the contrary. So no stream forks later than that, "
+        f"From any state, two members that agree for {counted(proof['round'], 'round')} agree in "
+        "the next one too: a SAT solver refuted the contrary. So no stream forks later than that, "
         "and it is enough to bound the mistakes until then."
     )
     yield from told(replace(problem, horizon=proof["round"]), "upper", bound, proof["within"])
@@ -192,8 +189,8 @@ def _no_horizon(problem: Problem, bound: Value, proof: Json) -> Blocks:
 def _parts(problem: Problem, bound: Value, proof: Json) -> Blocks:
     cls, parts = problem.cls, proof["parts"]
     yield (
-        f"The wiring falls into {count(len(parts), 'part')} with no edge between them. The learner "
-        "predicts each part by itself, so it makes at most the sum of their mistakes."
+        f"The wiring falls into {counted(len(parts), 'part')} with no edge between them. The "
+        "learner predicts each part by itself, so it makes at most the sum of their mistakes."
     )
 
     def words(part: Json) -> str:

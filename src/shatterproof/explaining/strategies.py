@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from shatterproof.explaining.document import Blocks, listed
+from shatterproof.numerals import counted
 from shatterproof.words.games import bracketed, show_move, told
 from shatterproof.words.members import describe_member
-from shatterproof.words.numbers import count
 from shatterproof_model.games.rounds import Choose, Round
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Label, Value
@@ -94,7 +94,7 @@ def adversary(problem: Problem, bound: Value, proof: Json) -> Blocks:
     plan = Steps(problem, "lower", bound, proof)
     how = "draws one as shown" if plan.strategy.randomized else "takes the costliest"
     yield (
-        f"The adversary follows a plan of {count(plan.size, 'step')}. Where a step gives it "
+        f"The adversary follows a plan of {counted(plan.size, 'step')}. Where a step gives it "
         f"several ways to go on, it {how}. A round that leaves no choice uses no step. Against "
         f"this plan every learner pays at least {bound}."
     )
@@ -106,7 +106,7 @@ def learner(problem: Problem, bound: Value, proof: Json) -> Blocks:
     counting = "a count of the rounds that are left, or of the members that still fit, is enough. "
     yield (
         (
-            f"The learner follows a plan of {count(plan.size, 'step')}. "
+            f"The learner follows a plan of {counted(plan.size, 'step')}. "
             + (
                 "It forgets each round that costs it nothing. "
                 if plan.strategy.pruning.forgets

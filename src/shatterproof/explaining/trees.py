@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from shatterproof.explaining.document import Blocks, listed
 from shatterproof.explaining.parameters import Witnesses, partial
+from shatterproof.numerals import counted, raised
 from shatterproof.words.games import bracketed
 from shatterproof.words.members import describe_member
-from shatterproof.words.numbers import count, raised
 from shatterproof.words.titles import chain_vector, indexed
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.problem import Problem
@@ -22,7 +22,7 @@ def _opening(problem: Problem, bound: Value, start: str) -> str:
     carried = " It plays the plain game, which costs the learner no less under the changed rules."
     return (
         f"The adversary starts from {start}. On every line of play it reaches "
-        f"{count(int(bound), 'fork')}. At a fork it has two answers, each of which fits some "
+        f"{counted(int(bound), 'fork')}. At a fork it has two answers, each of which fits some "
         "member together with all that came before, and it shows one that the learner did not "
         "predict." + carried * bool(problem.options)
     )
@@ -38,7 +38,7 @@ def tree(problem: Problem, bound: Value, proof: Json) -> Blocks:
     yield _opening(problem, bound, _state(cls, root["states"][0]))
     witnesses = Witnesses(cls, root)
     yield (
-        f"The certificate lists {count(2 ** int(bound), 'stream')}, each with a witness: a "
+        f"The certificate lists {counted(2 ** int(bound), 'stream')}, each with a witness: a "
         "member that produces it. "
         + ("All the witnesses share this:" if (shared := [*witnesses.shared()]) else "")
         + ("No parameter is the same in all the witnesses." if not shared else "")
@@ -61,7 +61,7 @@ def tree(problem: Problem, bound: Value, proof: Json) -> Blocks:
             member = describe_member(cls, cls.function(node["witness"]))
             yield f"{text}. Witness: {'; '.join(map(str, member))}"
         elif len(path) == LISTED_FORKS:
-            yield f"{text}, and then {count(int(bound) - len(path), 'more fork')}"
+            yield f"{text}, and then {counted(int(bound) - len(path), 'more fork')}"
         else:
             own = witnesses.forks[path] if len(path) not in reveals else []
             yield f"{text}, and then a fork" + (f" that reveals {_some(own)}:" if own else ":")
@@ -74,7 +74,7 @@ def tree(problem: Problem, bound: Value, proof: Json) -> Blocks:
 
 def _some(parameters: list[str]) -> str:
     others = len(parameters) - 1
-    return parameters[0] + (f", and {count(others, 'other parameter')}" if others else "")
+    return parameters[0] + (f", and {counted(others, 'other parameter')}" if others else "")
 
 
 def template(problem: Problem, bound: Value, proof: Json) -> Blocks:
@@ -82,7 +82,7 @@ def template(problem: Problem, bound: Value, proof: Json) -> Blocks:
     on = [cls.nodes[i] if cls.nodes else str(i) for i, bit in enumerate(network.start) if bit]
     yield _opening(problem, bound, f"the state whose nodes on are {{{', '.join(on)}}}")
     yield (
-        f"It plays one network, and may keep or drop each of {count(int(bound), 'free edge')}"
+        f"It plays one network, and may keep or drop each of {counted(int(bound), 'free edge')}"
         f". That gives 2{raised(str(bound))} witnesses, which share this:"
     )
     fixed = describe_member(cls, network.matrix([]))
@@ -109,8 +109,8 @@ def rule_template(problem: Problem, bound: Value, proof: Json) -> Blocks:
     template = read_rule_template(cls, k, proof)
     yield _opening(problem, bound, _state(cls, proof["start"]))
     yield (
-        f"A path of {count(k, 'bit')} chooses its witness, which gives 2{raised(str(k))} members. "
-        "On the path of zeros it is:"
+        f"A path of {counted(k, 'bit')} chooses its witness, which gives 2{raised(str(k))} "
+        "members. On the path of zeros it is:"
     )
     usual = template.member([0] * k)
     yield listed(lines := describe_member(cls, usual), len(lines))
@@ -144,12 +144,12 @@ def _settings(cls: FunctionClass, member: Function) -> list[str]:
 
 def example_tree(problem: Problem, bound: Value, proof: Json) -> Blocks:
     cls, rules = problem.cls, problem.rules
-    but = f", but for at most {count(rules.errors, 'round')}" if rules.errors else ""
+    but = f", but for at most {counted(rules.errors, 'round')}" if rules.errors else ""
     yield (
-        f"On every line of play the adversary reaches {count(int(bound), 'fork')}. At a fork it "
+        f"On every line of play the adversary reaches {counted(int(bound), 'fork')}. At a fork it "
         "has two answers for one point, and it shows one that the learner did not predict. The "
-        f"certificate lists {count(2 ** int(bound), 'stream')}, each with a witness: a member that "
-        f"gives its answers{but}. With “x → y” for the answer y at the point x, they begin:"
+        f"certificate lists {counted(2 ** int(bound), 'stream')}, each with a witness: a member "
+        f"that gives its answers{but}. With “x → y” for the answer y at the point x, they begin:"
     )
 
     def rows(node: Json, depth: int) -> Iterator[str]:
@@ -159,7 +159,7 @@ def example_tree(problem: Problem, bound: Value, proof: Json) -> Blocks:
             member = describe_member(cls, cls.function(node["witness"]))
             yield f"{text}{'. ' * bool(then)}Witness: {'; '.join(map(str, member))}"
         elif depth == LISTED_FORKS:
-            yield f"{text}{then}{count(int(bound) - depth, 'more fork')}"
+            yield f"{text}{then}{counted(int(bound) - depth, 'more fork')}"
         else:
             yield f"{text}{then}a fork:"
             for child in node["children"]:

@@ -7,7 +7,8 @@ from typing import Any
 
 from shatterproof.inputs.listing import captioned, names_of
 from shatterproof.inputs.table.grid import CORNER, Grid, functions, is_missing, limit_cells
-from shatterproof.inputs.text import counted, fault
+from shatterproof.inputs.text import fault
+from shatterproof.numerals import counted
 from shatterproof_model.captions import text
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError

@@ -40,11 +40,6 @@ def unsupported(path: str, place: Place, feature: str, advice: str = "") -> Inpu
     return fault(path, place, f"{feature} is unsupported" + (f"; {advice}" if advice else ""))
 
 
-def counted(count: int, noun: str) -> str:
-    number = f"{count:,}" if count < 10**15 else f"about 10^{len(str(count)) - 1}"
-    return f"{number} {noun}" + ("" if count == 1 else "es" if noun == "class" else "s")
-
-
 def tidy(cell: str) -> str:
     """Drop the differences that nobody can see: stray spaces, and how an accent is stored."""
     return unicodedata.normalize("NFC", " ".join(cell.split()))

@@ -1,9 +1,9 @@
 """A linear class's chain: two choices a round, whatever came before, so the tree is a ladder."""
 
+from shatterproof.numerals import counted
 from shatterproof.pictures.canvas import FORK, MUTED, PAPER, Canvas, shorten
 from shatterproof.pictures.shapes import Point
 from shatterproof.play.adversaries import Opponent
-from shatterproof.words.numbers import count
 from shatterproof.words.titles import chain_vector, indexed, title
 
 WIDTH, HEIGHT, STEP = 66, 22, 108
@@ -38,7 +38,7 @@ def draw_chain(adversary: Opponent) -> Canvas:
     listed = ", ".join(vectors)
     canvas.caption = [
         "Each state but the last is linearly independent of those before it, so the past does not "
-        f"fix its image. The adversary has two answers in each of {count(length, 'round')}, and "
+        f"fix its image. The adversary has two answers in each of {counted(length, 'round')}, and "
         "shows one that the learner did not predict. In terms of the unit vectors:",
         *([listed] if len(listed) <= 70 else vectors),
     ]

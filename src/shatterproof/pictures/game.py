@@ -3,12 +3,12 @@
 import itertools
 from collections.abc import Sequence
 
+from shatterproof.numerals import counted
 from shatterproof.pictures.canvas import BLUE, FAINT, FORK, MUTED, Canvas, shorten
 from shatterproof.pictures.states import Glyphs
 from shatterproof.play.learners.player import Loss, show
 from shatterproof.play.simulation import Simulation
 from shatterproof.words.games import amount, unit
-from shatterproof.words.numbers import count
 from shatterproof.words.titles import title
 from shatterproof_model.games.rules import zero_one
 
@@ -26,7 +26,7 @@ def draw_game(simulation: Simulation) -> Canvas:
     if simulation.game:
         canvas.place(_chart(simulation), rounds.width + 30, 0)
     paid = amount(simulation.problem.rules, show(simulation.mistakes), simulation.randomized)
-    total = f"{paid} in {count(simulation.rounds, 'round')}"
+    total = f"{paid} in {counted(simulation.rounds, 'round')}"
     if simulation.interval:
         low, high = simulation.interval
         total += f" (estimated; 95% interval {low:.2f} to {high:.2f})"

@@ -5,6 +5,7 @@ import json
 from importlib import resources
 from string import Template
 
+from shatterproof.numerals import counted
 from shatterproof.pictures.forks import fork_data
 from shatterproof.pictures.listings import Listing, class_listing, game_listings
 from shatterproof.pictures.scenes import Scenes
@@ -12,7 +13,6 @@ from shatterproof.pictures.states import is_binary
 from shatterproof.play.adversaries import Opponent
 from shatterproof.report.tables import one_line
 from shatterproof.words.games import amount, definition, lasting, nouns
-from shatterproof.words.numbers import count
 from shatterproof.words.titles import about, title
 from shatterproof_model.captions import text
 from shatterproof_model.terms import Json
@@ -29,7 +29,7 @@ def playable_page(adversary: Opponent, svg: str) -> str:
     tallies = [[f"# {noun}" for noun in nouns(rules)]]
     if root := adversary.forks:
         data, plan = fork_data(adversary, root), _fork_plan(adversary)
-        tallies.append([f"# of {count(int(adversary.lower), 'fork')} used"] * 2)
+        tallies.append([f"# of {counted(int(adversary.lower), 'fork')} used"] * 2)
         suggestion = "an answer that the adversary may give"
     else:
         assert isinstance(adversary.opening, StrategyLine)
@@ -119,7 +119,7 @@ def _member(adversary: Opponent) -> str:
     rules = adversary.problem.rules
     if rules.regret:
         return "No member does better on these rounds than this one:"
-    but = f", but for at most {count(rules.errors, 'round')}" if rules.errors else ""
+    but = f", but for at most {counted(rules.errors, 'round')}" if rules.errors else ""
     return f"This member of the class fits all that you were told{but}:"
 
 

@@ -1,11 +1,11 @@
 """The adversary of any game as a tree of its lines of play, or one learner's game against it."""
 
+from shatterproof.numerals import counted
 from shatterproof.pictures.canvas import BLUE, FORK, INK, MUTED, Canvas, shorten, text_width
 from shatterproof.play.record import game_rows
 from shatterproof.play.responses import best_move, responses, still_forced
 from shatterproof.play.simulation import Simulation
 from shatterproof.words.games import show_move, told
-from shatterproof.words.numbers import count
 from shatterproof.words.titles import title
 from shatterproof_model.games.rounds import Choose
 from shatterproof_model.games.rules import zero_one
@@ -167,6 +167,6 @@ def draw_duel(simulation: Simulation) -> Canvas:
         x += max(text_width(cell, 11) for cell in cells) + GAP / 2
     hidden = simulation.rounds - MOST_ROUNDS
     canvas.caption = [
-        simulation.total + (f". Not shown: {count(hidden, 'round')}" if hidden > 0 else "")
+        simulation.total + (f". Not shown: {counted(hidden, 'round')}" if hidden > 0 else "")
     ]
     return canvas

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from shatterproof.numerals import counted
 from shatterproof.pictures.canvas import FORK, FORK_TINT, MUTED, PAPER, Canvas, text_width
 from shatterproof.pictures.states import Glyphs
 from shatterproof.play.adversaries import Opponent
 from shatterproof.play.adversaries.forks import Fork
-from shatterproof.words.numbers import count
 from shatterproof.words.titles import indexed, title
 from shatterproof_model.games.rules import zero_one
 from shatterproof_model.terms import State, Value
@@ -56,7 +56,7 @@ def draw_tree(adversary: Opponent, depth: int | None) -> Canvas:
         "Each branch shows what it costs a learner that predicted the other."
         if root.children and loss
         else "",
-        f"Each path has {count(forks, 'fork')}, and some member of the class produces it.",
+        f"Each path has {counted(forks, 'fork')}, and some member of the class produces it.",
         "A triangle folds the forks below it." if hidden else "",
         "A dotted line skips states at which the tree does not fork." if skips else "",
         glyphs.key,

@@ -12,6 +12,7 @@ import math
 import statistics
 from dataclasses import dataclass, field, replace
 
+from shatterproof.numerals import counted
 from shatterproof.planner.certificates import CertificateLike
 from shatterproof.play.adversaries import Line, Opponent, load_adversary
 from shatterproof.play.duel import duel
@@ -19,7 +20,6 @@ from shatterproof.play.learners import LearnerClass, LearnerLike, get_learner, l
 from shatterproof.play.learners.player import Loss, Player, seeded, show, spell
 from shatterproof.play.record import Played, finish_round, game_table
 from shatterproof.words.games import amount
-from shatterproof.words.numbers import count
 from shatterproof_model.errors import InputError
 from shatterproof_model.games.rules import zero_one
 from shatterproof_model.problem import Problem, statement
@@ -77,7 +77,7 @@ class Simulation:
     @property
     def total(self) -> str:
         paid = amount(self.problem.rules, show(self.mistakes), self.randomized)
-        total = f"{self.learner}: {paid} in {count(self.rounds, 'round')}"
+        total = f"{self.learner}: {paid} in {counted(self.rounds, 'round')}"
         if self.interval:
             low, high = self.interval
             total += f" (estimate from {self.trials} trials; 95% interval {low:.2f} to {high:.2f})"

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from shatterproof.words.numbers import count, raised
+from shatterproof.numerals import counted, raised
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.classes.shapes import FunctionTable, Linear, Weights
 from shatterproof_model.families import family_module, load_class
@@ -75,7 +75,7 @@ def _linear(cls: FunctionClass, maps: Linear) -> Description:
 
 def _threshold(w: Weights) -> Description:
     nodes, limit = (
-        count(w.n, "node"),
+        counted(w.n, "node"),
         f", each reading at most {w.degree}" if w.degree < w.n else "",
     )
     kind = ("symmetric " if w.symmetric else "") + ("signed " if w.signed else "")
@@ -96,7 +96,7 @@ def _threshold(w: Weights) -> Description:
 
 def _table(cls: FunctionClass, table: FunctionTable) -> Description:
     noun, image = ("state", "next state") if cls.dynamical else ("point", "label")
-    size = f"{count(len(table.names), 'function')} on {count(len(table.states), noun)}"
+    size = f"{counted(len(table.names), 'function')} on {counted(len(table.states), noun)}"
     rows = f"Each member is a row of a table, which gives the {image} for each {noun}."
     if cls.is_data:
         return Description(f"a table of {size}", rows)
@@ -106,16 +106,16 @@ def _table(cls: FunctionClass, table: FunctionTable) -> Description:
 
 def _automata(cls: FunctionClass) -> Description:
     return Description(
-        f"elementary cellular automata on a ring of {count(cls.n, 'cell')}",
+        f"elementary cellular automata on a ring of {counted(cls.n, 'cell')}",
         "A state gives each cell 0 or 1. A member is one of 256 rules, shared by all cells. "
         "It gives a cell's next value from its left neighbour, itself and its right neighbour.",
     )
 
 
 def _decision_lists(cls: FunctionClass) -> Description:
-    clauses = count(cls.parameters["length"], "clause")
+    clauses = counted(cls.parameters["length"], "clause")
     return Description(
-        f"decision lists of at most {clauses} on {count(cls.n, 'variable')}",
+        f"decision lists of at most {clauses} on {counted(cls.n, 'variable')}",
         "A point gives each variable 0 or 1. A member is a list of clauses that each test "
         "one variable. The first test that passes gives the label, or else a default does.",
     )
@@ -124,7 +124,7 @@ def _decision_lists(cls: FunctionClass) -> Description:
 def _disjunctions(cls: FunctionClass) -> Description:
     limit = "" if (k := cls.parameters["k"]) is None else f"at most {k} of "
     return Description(
-        f"monotone disjunctions of {limit}{count(cls.n, 'variable')}",
+        f"monotone disjunctions of {limit}{counted(cls.n, 'variable')}",
         f"A point gives each variable 0 or 1. A member picks {limit or 'any of '}the "
         "variables, or none, and labels a point 1 if one of those is 1 there.",
     )
@@ -132,7 +132,7 @@ def _disjunctions(cls: FunctionClass) -> Description:
 
 def _rules(cls: FunctionClass) -> Description:
     return Description(
-        f"a class of networks on {count(cls.n, 'node')}",
+        f"a class of networks on {counted(cls.n, 'node')}",
         "A state gives each node a value. A member gives each node one rule from that node's "
         "own list, whatever the others get. All nodes apply their rules at once.",
     )
@@ -144,13 +144,13 @@ def _voters(cls: FunctionClass) -> Description:
 
 
 def _wiring(cls: FunctionClass) -> Description:
-    edges = count(len(cls.description["edges"]), "edge")
+    edges = counted(len(cls.description["edges"]), "edge")
     stated = cls.description.get("thresholds", {}).items()
     levels = ", ".join(f"{value} for {node}" for node, value in stated)
     ending = f"its threshold: {levels}, and otherwise 0." if levels else "0."
     ending += " If they sum to just that, it keeps its value." if "ties" in cls.description else ""
     return Description(
-        f"the networks within a wiring of {count(cls.n, 'node')} and {edges}",
+        f"the networks within a wiring of {counted(cls.n, 'node')} and {edges}",
         "A state says which nodes are on. A member keeps any subset of the wiring's edges. A "
         f"node is on next if its kept edges from nodes that are on now sum to more than {ending}",
     )

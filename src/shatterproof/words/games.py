@@ -2,7 +2,7 @@
 
 import contextlib
 
-from shatterproof.words.numbers import count
+from shatterproof.numerals import counted
 from shatterproof_model.captions import text
 from shatterproof_model.errors import InputError
 from shatterproof_model.games.options import Coordinates
@@ -172,4 +172,4 @@ def bracketed(problem: Problem, value: Label) -> str:
 def lasting(problem: Problem) -> str:
     if problem.horizon is None:
         return "The number of rounds has no limit."
-    return f"The game lasts {count(problem.horizon, 'round')}."
+    return f"The game lasts {counted(problem.horizon, 'round')}."

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import cast
 
+from shatterproof.numerals import counted
 from shatterproof.words.classes import describe
 from shatterproof.words.games import changes
-from shatterproof.words.numbers import count
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.classes.shapes import Linear
 from shatterproof_model.games import MEASURES
@@ -25,7 +25,7 @@ def title(problem: Problem, lower: Value | None, upper: Value | None = None) -> 
     else:
         value = f"= {lower}" if lower == upper else f"between {lower} and {upper}"
     parts = [f"{measure[0].upper()}{measure[1:]} {value} for {describe(cls).title}"]
-    parts += [] if problem.horizon is None else [f"in {count(problem.horizon, 'round')}"]
+    parts += [] if problem.horizon is None else [f"in {counted(problem.horizon, 'round')}"]
     if problem.start is not None:
         start = cls.show(problem.start)
         parts.append(f"from {start if len(start) <= 40 else 'a given start'}")

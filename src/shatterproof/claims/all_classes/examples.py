@@ -7,7 +7,7 @@ from shatterproof.claims.all_classes.goal import Specimen, probe_of
 from shatterproof.claims.all_classes.survey import Survey
 from shatterproof.claims.cases import Case, Shared
 from shatterproof.claims.quantities import Count, Measured
-from shatterproof.inputs.text import counted
+from shatterproof.numerals import counted
 from shatterproof.report.tables import Cell, Table
 from shatterproof.runtime.bounds import EngineFault
 from shatterproof.runtime.output import PathLike, file_name

@@ -5,7 +5,7 @@ from fractions import Fraction
 from shatterproof.claims.all_classes.examples import ExampleClass
 from shatterproof.claims.all_classes.survey import Survey
 from shatterproof.claims.all_classes.verdicts import plain_number, spelled
-from shatterproof.inputs.text import counted
+from shatterproof.numerals import counted
 from shatterproof.report.tables import Cell, Table
 from shatterproof_model.terms import Json
 

@@ -10,7 +10,7 @@ from shatterproof.claims.all_classes.survey import Survey
 from shatterproof.claims.cases import Case
 from shatterproof.claims.verdicts import Check
 from shatterproof.engines.all_classes.sizes import Size, class_count
-from shatterproof.inputs.text import counted
+from shatterproof.numerals import counted
 from shatterproof.report.tables import Cell, Table
 from shatterproof.runtime.output import PathLike
 from shatterproof_model.errors import InputError, printable

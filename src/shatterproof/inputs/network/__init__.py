@@ -4,7 +4,7 @@ import importlib.util
 from pathlib import PurePath
 
 from shatterproof.inputs import text as texts
-from shatterproof.inputs.text import counted
+from shatterproof.numerals import counted
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import InputError, brief
 from shatterproof_model.keys import MAX_NODES

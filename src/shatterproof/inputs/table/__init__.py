@@ -9,7 +9,8 @@ from shatterproof.inputs import text as texts
 from shatterproof.inputs.table.csv_files import csv_grid
 from shatterproof.inputs.table.grid import functions
 from shatterproof.inputs.table.json_files import json_grid
-from shatterproof.inputs.text import Place, counted, fault, flaw, likeness
+from shatterproof.inputs.text import Place, fault, flaw, likeness
+from shatterproof.numerals import counted
 from shatterproof_model.errors import brief
 from shatterproof_model.terms import Json, Poll
 

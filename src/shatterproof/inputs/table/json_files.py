@@ -4,7 +4,8 @@ import re
 
 from shatterproof.inputs import text as texts
 from shatterproof.inputs.table.grid import CORNER, NAMING, Grid
-from shatterproof.inputs.text import NOTES, counted, fault, tidy
+from shatterproof.inputs.text import NOTES, fault, tidy
+from shatterproof.numerals import counted
 from shatterproof_model.errors import InputError, brief
 from shatterproof_model.strict_json import parse_json
 from shatterproof_model.terms import Json, Poll

@@ -4,12 +4,13 @@ import re
 from pathlib import PurePath
 
 from shatterproof.inputs import text as texts
-from shatterproof.inputs.text import Place, counted, fault, flaw
+from shatterproof.inputs.text import Place, fault, flaw
 from shatterproof.inputs.wiring import edge_lists, thresholds
 from shatterproof.inputs.wiring.graphml import graphml_edges
 from shatterproof.inputs.wiring.node_lists import adjacency_edges, sif_edges
 from shatterproof.inputs.wiring.sheets import Edge, Sheet
 from shatterproof.inputs.wiring.weights import UNSIGNED, read_weight
+from shatterproof.numerals import counted
 from shatterproof_model.errors import InputError, TooLarge, brief
 from shatterproof_model.keys import MAX_NODES
 from shatterproof_model.terms import Json, Poll
