@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import shatterproof
+from shatterproof.claims import quantities
 from shatterproof.engines.evolution import search
 from shatterproof.engines.evolution.search.arena import Arena
 from shatterproof.engines.hunting import constructions
@@ -32,6 +33,23 @@ def test_a_long_range_ends_with_a_row_for_each_case(cli, command, monkeypatch):
     rows = cli(*command.split(), "--timeout", 0.1, "--json").json
     assert sum(row["engine"] != "none" for row in rows) < 100
     assert (len(rows), rows[-1]["engine"], rows[-1]["certified"]) == (4096, "none", ["lower"])
+
+
+@pytest.mark.usefixtures("counted_time")
+def test_check_stops_saving_at_the_deadline_but_keeps_what_took_work(tmp_path, monkeypatch):
+    def slowly(*arguments):
+        save(*arguments)
+        for _ in range(30_000):
+            time.monotonic()
+
+    save = quantities.save_certificate
+    monkeypatch.setattr(quantities, "save_certificate", slowly)
+    classes = ["gf:n=1..40", "threshold:n=4"]
+    with pytest.warns(UserWarning, match=r"no time was left to save \d+ certificates") as caught:
+        verdict = shatterproof.check("C <= n", classes, timeout=60, output=tmp_path)
+    assert (verdict.verdict, verdict.certified) == ("refuted", True)
+    assert shatterproof.verify(tmp_path / "threshold-n4.json").lower == 5
+    assert f" {41 - len(list(tmp_path.iterdir()))} certificates" in str(caught[0].message)
 
 
 def test_a_case_that_was_not_begun_replaces_no_certificate(cli, monkeypatch):

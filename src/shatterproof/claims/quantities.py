@@ -3,6 +3,8 @@
 import contextlib
 import hashlib
 import math
+import time
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -58,6 +60,7 @@ class Measured:
         self.plan = Plan(Bounds(problem))
         self.result: Result | None = None
         self.obstacle: str | None = None
+        self.seconds = 0.0  # spent on searching
         self._solved = False
 
     @property
@@ -100,20 +103,29 @@ class Measured:
                 raise
 
         self.bounds.on_change = on_change
-        if exactly and not self._solved:
-            brief = run.part(seconds)
-            try:
-                self.result = settled(self.plan, brief)
-                self._solved = not enough and brief.seconds_left > 0
-            except InputError as error:
-                self._solved, self.obstacle = True, str(error)
-            except Interrupted as interrupt:
-                self.result = interrupt.result
-                raise
-        if not (enough or self.bounds.exact):
-            brief = run.part(seconds)
-            with contextlib.suppress(Stop):
-                self.plan.hunt(run, lambda: brief.seconds_left < 0)
+        with self.timed():
+            if exactly and not self._solved:
+                brief = run.part(seconds)
+                try:
+                    self.result = settled(self.plan, brief)
+                    self._solved = not enough and brief.seconds_left > 0
+                except InputError as error:
+                    self._solved, self.obstacle = True, str(error)
+                except Interrupted as interrupt:
+                    self.result = interrupt.result
+                    raise
+            if not (enough or self.bounds.exact):
+                brief = run.part(seconds)
+                with contextlib.suppress(Stop):
+                    self.plan.hunt(run, lambda: brief.seconds_left < 0)
+
+    @contextlib.contextmanager
+    def timed(self) -> Iterator[None]:
+        began = time.monotonic()
+        try:
+            yield
+        finally:
+            self.seconds += time.monotonic() - began
 
     def certify(self, run: Run) -> None:
         """Have the checker judge the proofs in hand, unless it has accepted them already."""

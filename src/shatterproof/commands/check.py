@@ -1,10 +1,12 @@
 """`check`: does a claim such as `C <= 3*n` hold over a range of classes?"""
 
 import time
+import warnings
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 from shatterproof.claims.all_classes.checkpoints import resources
@@ -29,9 +31,10 @@ from shatterproof.inputs.names import (
     parts_of,
 )
 from shatterproof.inputs.ranges import check_case_count
+from shatterproof.numerals import counted
 from shatterproof.planner.reading import left_out, read_adversary
 from shatterproof.runtime.foreign import foreign_code
-from shatterproof.runtime.output import OutputPaths, PathLike, prepare_folder
+from shatterproof.runtime.output import OutputPaths, PathLike, prepare_folder, writable
 from shatterproof.runtime.run import GRACE_SECONDS, Interrupted, Progress, Run
 from shatterproof.runtime.signatures import with_game_keywords
 from shatterproof_model.errors import InputError
@@ -39,6 +42,7 @@ from shatterproof_model.problem import Problem
 from shatterproof_model.resources import Stop, alarm
 
 T = TypeVar("T")
+CHEAP_SECONDS = 0.1  # of search for one certificate
 READING_SHARE = 0.75  # of the time, so that some is left for the classes that were read
 
 
@@ -112,30 +116,43 @@ def check(
     except KeyboardInterrupt:
         interrupted = True
     measured = [quantity for quantity in shared.values() if isinstance(quantity, Measured)]
-    if output is not None:
-        closing = replace(run, deadline=time.monotonic()) if interrupted else run
-        for quantity in measured:
-            if any(quantity.limits("proved")):
-                quantity.certify(closing)
     result = Check(claim, cases, time.monotonic() - began, conditions, reader.omission or unmet)
+    closing = replace(run, deadline=time.monotonic()) if interrupted else run
+    return _concluded(result, partial(_save_all, result, measured, closing), output, interrupted)
 
-    def save(folder: PathLike) -> None:
-        paths = OutputPaths(folder, ranged=True)
-        for quantity in measured:
-            if path := paths.next(quantity.problem):
-                quantity.save(path, replace(run, deadline=run.deadline + GRACE_SECONDS))
 
-    return _concluded(result, save, output, interrupted)
+def _save_all(result: Check, measured: Sequence[Measured], run: Run, folder: PathLike) -> None:
+    """Thousands of files take seconds. So past the deadline, those that cost nothing are left."""
+    names = OutputPaths(folder, ranged=True)
+    paths = {quantity: Path(folder, names.next_name(quantity.problem)) for quantity in measured}
+    refuting = list(result.counterexample.measures()) if result.counterexample else []
+    grace, unsaved = replace(run, deadline=run.deadline + GRACE_SECONDS), 0
+    for quantity in sorted(measured, key=lambda q: (q not in refuting, -q.seconds)):
+        if not (quantity.result or any(quantity.limits("proved"))):
+            continue
+        if grace.seconds_left < 0 and quantity.seconds < CHEAP_SECONDS and quantity not in refuting:
+            unsaved += 1
+            continue
+        quantity.certify(run)
+        cls = quantity.problem.cls
+        quantity.save(writable(paths[quantity], cls.file, cls.side_file), grace)
+    if unsaved:
+        files = counted(unsaved, "certificate")
+        warnings.warn(f"no time was left to save {files}, each quick to find again", stacklevel=1)
 
 
 def _hear(maker: Maker, cases: Sequence[Case], run: Run, seed: int) -> None:
     """Try the adversary on each measure of the claim whose game it plays."""
     quantities = dict.fromkeys(q for case in cases for q in case.quantities.values())
-    plans = [quantity.plan for quantity in quantities if isinstance(quantity, Measured)]
-    for plan in plans:
-        plan.adversary, plan.seed = maker, seed
+    measured = [quantity for quantity in quantities if isinstance(quantity, Measured)]
+    for quantity in measured:
+        quantity.plan.adversary, quantity.plan.seed = maker, seed
     with run.until_stopped():
-        if not sum(plan.hear(run, optional=True) for plan in plans):
+        heard = False
+        for quantity in measured:
+            with quantity.timed():
+                heard |= quantity.plan.hear(run, optional=True)
+        if not heard:
             raise InputError("the adversary plays the game of no measure in the claim")
 
 

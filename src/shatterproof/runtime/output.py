@@ -51,15 +51,16 @@ class OutputPaths:
         self.output, self.ranged, self.uses = output, ranged, Counter[str]()
 
     def next(self, problem: Problem, *inputs: object) -> Path | None:
-        """Classes may share their names, so repeats are numbered: `table_2.json`."""
         if self.output is None:
             return None
+        path = Path(self.output, self.next_name(problem)) if self.ranged else self.output
+        return writable(path, problem.cls.file, problem.cls.side_file, *inputs)
+
+    def next_name(self, problem: Problem) -> str:
+        """Classes may share their names, so repeats are numbered: `table_2.json`."""
         name = file_name(problem)
         self.uses[key := name.lower()] += 1  # some file systems ignore letter case
-        if self.uses[key] > 1:
-            name = f"{Path(name).stem}_{self.uses[key]}.json"
-        path = Path(self.output, name) if self.ranged else self.output
-        return writable(path, problem.cls.file, problem.cls.side_file, *inputs)
+        return name if self.uses[key] == 1 else f"{Path(name).stem}_{self.uses[key]}.json"
 
 
 def file_name(problem: Problem) -> str:
