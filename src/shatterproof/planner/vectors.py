@@ -11,6 +11,7 @@ from shatterproof.measures import largest_projection
 from shatterproof.planner.plan import Plan
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run, Stop
+from shatterproof.runtime.workers import Flag
 from shatterproof_model.classes.base import FunctionClass
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.games import MEASURES
@@ -48,7 +49,7 @@ class Probe(NamedTuple):
 
 
 def vectors(
-    size: Size, classes: Any, probes: Sequence[Probe], stop: bytearray, poll: Poll
+    size: Size, classes: Any, probes: Sequence[Probe], stop: Flag, poll: Poll
 ) -> tuple[list[Vector], Any, Any]:
     """The distinct vectors, the first class with each, and each class's place among them.
 
@@ -80,7 +81,7 @@ def vectors(
     return list(places), firsts_seen, groups_seen
 
 
-def tally(batch: ClassBatch, probes: Sequence[Probe], stop: bytearray) -> Tally:
+def tally(batch: ClassBatch, probes: Sequence[Probe], stop: Flag) -> Tally:
     """The task of one thread, or of one worker of a cluster."""
 
     def poll() -> None:

@@ -4,35 +4,16 @@ import contextlib
 import functools
 import hashlib
 import logging
-import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import shatterproof
 import shatterproof_model
-from shatterproof.runtime.run import Run, Stop
+from shatterproof.runtime.run import Run
 from shatterproof_model.errors import InputError
 
 CONNECT_SECONDS = 10
-CLUSTER_TASKS = 256  # in flight at least, since an executor does not tell its size
-
-
-def tasks_in_flight(run: Run) -> int:
-    """Enough to keep the run's executor, or else its threads, busy."""
-    return max(CLUSTER_TASKS, 4 * run.jobs) if run.executor else 3 * run.jobs
-
-
-@contextlib.contextmanager
-def stopping_on_failure(run: Run, work: str, *passed: type[Exception]) -> Iterator[None]:
-    """A cluster that goes down must not take the results so far with it."""
-    try:
-        yield
-    except Exception as error:
-        if isinstance(error, passed) or not run.executor:
-            raise
-        warnings.warn(f"the executor failed, so the {work} stops: {error!r}", stacklevel=1)
-        raise Stop from error
 
 
 @contextlib.contextmanager

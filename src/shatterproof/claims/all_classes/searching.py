@@ -14,6 +14,7 @@ from shatterproof.engines.all_classes.shrinking import smaller
 from shatterproof.engines.all_classes.sizes import Rows, Size, as_rows
 from shatterproof.planner.vectors import Vector, vectors
 from shatterproof.runtime.run import Run
+from shatterproof.runtime.workers import new_flag
 
 STEPS = 40  # of each climber in a round
 CELLS = 1 << 14  # in all the chains of a climber, at most
@@ -58,7 +59,7 @@ class ClassSearch:
 
     def examine(self, size: Size, rows: Rows) -> Specimen:
         sized, classes = self.goal.at(size), np.array([rows], np.uint8)
-        [vector], _, _ = vectors(size, classes, sized.probes, bytearray(1), self.run.poll)
+        [vector], _, _ = vectors(size, classes, sized.probes, new_flag(), self.run.poll)
         return Specimen(size, rows, vector, sized.read(vector))
 
     def shrunk(self, found: Specimen) -> Iterator[Specimen]:
@@ -76,7 +77,7 @@ class ClassSearch:
         return self.climbers[size]
 
     def _scores(self, size: Size, classes: Array) -> Array:
-        sized, stop = self.goal.at(size), bytearray(1)
+        sized, stop = self.goal.at(size), new_flag()
         found, firsts, groups = vectors(size, classes, sized.probes, stop, self.run.poll)
         self.tried += len(classes)
         scores = []

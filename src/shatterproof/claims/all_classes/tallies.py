@@ -1,65 +1,59 @@
 """The tallies of a range's batches, in order, from threads, a cluster or a checkpoint."""
 
-from collections import deque
-from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+import contextlib
+import functools
+import itertools
+from collections.abc import Callable, Generator, Sequence
 
 from shatterproof.claims.all_classes.goal import Goal
 from shatterproof.engines.all_classes.listing import BATCH_CELLS, ClassBatch, batches
 from shatterproof.engines.all_classes.sizes import MAX_LISTED_POINTS, Size, as_rows
 from shatterproof.planner.vectors import Tally, tally
-from shatterproof.runtime.cluster import stopping_on_failure, tasks_in_flight
 from shatterproof.runtime.journal import Journal
-from shatterproof.runtime.run import POLL_SECONDS, Run
-from shatterproof_model.errors import InputError
+from shatterproof.runtime.run import Run
+from shatterproof.runtime.workers import Flag, Workers, new_flag
 from shatterproof_model.spelling import read_value
 
 PLANNED_BATCH = 1 << 11  # candidates, if each class goes through the planner
+
+
+class Listers(Workers[ClassBatch, Tally]):
+    def __init__(self, goal: Goal, run: Run, journal: Journal) -> None:
+        super().__init__(run)
+        self.goal, self.journal = goal, journal
+        for size, prefix, first, end, record in journal.records:
+            found = [(tuple(map(read_value, v)), count, as_rows(rows)) for v, count, rows in record]
+            self.outcomes[ClassBatch(Size(*size), tuple(prefix), first, end)] = found
+
+    def work(self, task: ClassBatch, stop: Flag) -> Tally:
+        return tally(task, self.goal.at(task.size).probes, stop)
+
+    def portable(self, task: ClassBatch) -> Callable[[], Tally]:
+        return functools.partial(tally, task, self.goal.at(task.size).probes, new_flag())
+
+    def receive(self, task: ClassBatch, outcome: Tally) -> None:
+        spelled = [[list(map(str, vector)), count, rows] for vector, count, rows in outcome]
+        self.journal.append([*task, spelled])
 
 
 def tallies(
     goal: Goal, sizes: Sequence[Size], run: Run, journal: Journal
 ) -> Generator[tuple[Size, Tally], None, None]:
     """While waiting it yields empty tallies, so that the caller can do other work or stop."""
-    saved = {
-        ClassBatch(Size(*size), tuple(prefix), first, end): record
-        for size, prefix, first, end, record in journal.records
-    }
-    stop, threads = bytearray(1), ThreadPoolExecutor(run.jobs, "shatterproof")
-    running: deque[tuple[ClassBatch, Future[Tally]]] = deque()
-
-    def collect(keep: int) -> Iterator[tuple[Size, Tally]]:
-        while len(running) > keep:
-            while wait([running[0][1]], POLL_SECONDS).not_done:
-                yield running[0][0].size, []
-            batch, future = running.popleft()
-            found = future.result()
-            journal.append([*batch, [[list(map(str, v)), count, rows] for v, count, rows in found]])
-            yield batch.size, found
-
-    try:
-        with stopping_on_failure(run, "listing", InputError):
-            for size in (size for size in sizes if size.points <= MAX_LISTED_POINTS):
-                sized = goal.at(size)
-                if not size.is_tiny:
-                    await_kernels(run)
-                for batch in batches(size, BATCH_CELLS if sized.compiled else PLANNED_BATCH):
-                    if (record := saved.pop(batch, None)) is not None:
-                        yield from collect(0)
-                        yield (
-                            size,
-                            [(tuple(map(read_value, v)), n, as_rows(r)) for v, n, r in record],
-                        )
-                    else:
-                        future = (run.executor or threads).submit(tally, batch, sized.probes, stop)
-                        running.append((batch, future))
-                        yield from collect(0 if size.is_tiny else tasks_in_flight(run))
-            yield from collect(0)
-    finally:
-        stop[0] = 1
-        for _, future in running:
-            future.cancel()
-        threads.shutdown(wait=False)
+    with contextlib.closing(Listers(goal, run, journal)) as listers:
+        for size in (size for size in sizes if size.points <= MAX_LISTED_POINTS):
+            if not size.is_tiny:
+                await_kernels(run)
+            most = BATCH_CELLS if goal.at(size).compiled else PLANNED_BATCH
+            in_order, ahead = itertools.tee(batches(size, most))
+            handed_out: set[ClassBatch] = set()
+            with listers.expecting(batch for batch in ahead if batch not in handed_out):
+                for batch in in_order:
+                    handed_out.add(batch)
+                    while batch not in listers.outcomes:
+                        yield size, []
+                        listers.advance(batch)
+                    yield size, listers.outcomes.pop(batch)
 
 
 def await_kernels(run: Run) -> None:

@@ -16,6 +16,7 @@ from shatterproof.engines.all_classes.kernels.values import OPTIONS, evaluate, g
 from shatterproof.engines.all_classes.sizes import MAX_FUNCTIONS, Size
 from shatterproof.runtime.compiling import prepare
 from shatterproof.runtime.run import Stop
+from shatterproof.runtime.workers import Flag
 from shatterproof_model.problem import MAX_HORIZON
 
 Array = np.ndarray[Any, Any]
@@ -55,7 +56,7 @@ def _samples() -> tuple[tuple[Any, ...], ...]:
     )
 
 
-def canonical(size: Size, spans: Sequence[tuple[int, int]], most: int, stop: bytearray) -> Array:
+def canonical(size: Size, spans: Sequence[tuple[int, int]], most: int, stop: Flag) -> Array:
     """The canonical classes, at `most` so many, whose functions' numbers lie in the spans."""
     worth, depth = _worth(size.points, size.labels, size.dynamical), len(spans)
     out = np.empty((most, depth, size.points), np.uint8)
@@ -67,7 +68,7 @@ def canonical(size: Size, spans: Sequence[tuple[int, int]], most: int, stop: byt
     return out[:found]
 
 
-def values(classes: Array, labels: int, asks: Sequence[Ask], stop: bytearray) -> Array:
+def values(classes: Array, labels: int, asks: Sequence[Ask], stop: Flag) -> Array:
     """A row for each class and a column for each ask, in the units of `kinds`."""
     coded = [(KINDS.index(kind), MAX_HORIZON if t is None else t) for kind, t in asks]
     out = np.empty((len(classes), len(asks)), np.int64)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from shatterproof.engines.all_classes.sizes import Rows, Size, as_rows
+from shatterproof.runtime.workers import Flag, new_flag
 
 BATCH_CELLS, BATCH_STEPS = 1 << 24, 1 << 30
 BLOCK = 1 << 12  # of functions that are tried at once as the next of a prefix
@@ -26,7 +27,7 @@ class ClassBatch(NamedTuple):
         maps, missing = self.size.maps, self.size.functions - len(self.prefix)
         return math.comb(maps - self.first, missing) - math.comb(maps - self.end, missing)
 
-    def classes(self, stop: bytearray) -> Any:
+    def classes(self, stop: Flag) -> Any:
         """An array, or for a tiny size a list."""
         if self.size.is_tiny:
             sets = itertools.combinations(self.size.every_map(), self.size.functions)
@@ -35,11 +36,11 @@ class ClassBatch(NamedTuple):
 
     def next_functions(self) -> list[int]:
         """Those that keep the prefix canonical."""
-        grown = self._listed(len(self.prefix) + 1, self.end - self.first, bytearray(1))
+        grown = self._listed(len(self.prefix) + 1, self.end - self.first, new_flag())
         places = [self.size.labels**x for x in reversed(range(self.size.points))]
         return list(map(int, grown[:, -1] @ places))
 
-    def _listed(self, depth: int, most: int, stop: bytearray) -> Any:
+    def _listed(self, depth: int, most: int, stop: Flag) -> Any:
         from shatterproof.engines.all_classes.compiled import canonical
 
         room = self.size.maps - self.size.functions + 1
@@ -75,4 +76,4 @@ def batches(
 
 def every_class(size: Size) -> Iterator[Rows]:
     for batch in batches(size):
-        yield from map(as_rows, batch.classes(bytearray(1)))
+        yield from map(as_rows, batch.classes(new_flag()))

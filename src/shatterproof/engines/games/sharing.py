@@ -9,7 +9,7 @@ import functools
 import json
 import math
 import threading
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
@@ -20,7 +20,7 @@ from shatterproof.engines.games.store import Store
 from shatterproof.engines.games.tabulating import GameTables
 from shatterproof.runtime.journal import Journal
 from shatterproof.runtime.run import Run, Stop
-from shatterproof.runtime.workers import Flag, Workers, new_flag
+from shatterproof.runtime.workers import Flag, Workers, new_flag, problem_text
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json
 
@@ -64,10 +64,18 @@ def _searchers_elsewhere(text: str) -> Searchers:
     return Searchers(tables, Store(len(tables.everything)))
 
 
+def _attempt_elsewhere(problem: str, task: Path) -> Report:
+    with _PREPARING:
+        searchers = _searchers_elsewhere(problem)
+    met = searchers.store.positions
+    report = searchers.attempt(task, new_flag())
+    return report._replace(positions=searchers.store.positions - met)
+
+
 class Team(Workers[Path, Report]):
     def __init__(self, problem: Problem, tables: GameTables, leader: Searcher, run: Run) -> None:
-        super().__init__(problem, run)
-        self.unit, self.leader = tables.unit, leader
+        super().__init__(run)
+        self.problem, self.unit, self.leader = problem, tables.unit, leader
         self.searchers = Searchers(tables, leader.store)
         self.guesses: dict[Hashable, Path] = {}  # by canonical form, or by start
         self.ahead: Iterator[Path] | None = None
@@ -81,14 +89,8 @@ class Team(Workers[Path, Report]):
     def work(self, task: Path, stop: Flag) -> Report:
         return self.searchers.attempt(task, stop)
 
-    @staticmethod
-    def work_elsewhere(problem: str, task: Path) -> Report:
-        with _PREPARING:
-            searchers = _searchers_elsewhere(problem)
-        met = searchers.store.positions
-        return searchers.attempt(task, new_flag())._replace(
-            positions=searchers.store.positions - met
-        )
+    def portable(self, task: Path) -> Callable[[], Report]:
+        return functools.partial(_attempt_elsewhere, problem_text(self.problem), task)
 
     def receive(self, task: Path, outcome: Report) -> None:
         self.run.positions += outcome.positions

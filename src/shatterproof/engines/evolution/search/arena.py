@@ -79,7 +79,7 @@ class Arena:
         self, subgame: Subgame, budget: int, stop: Flag, with_streams: bool = True
     ) -> Outcome:
         board, play = self._set_up(subgame)
-        play = play._replace(budget=budget, stop=stop)
+        play = play._replace(budget=budget, stop=np.frombuffer(stop, np.uint8))
         first_states = np.array(self.starts_of(subgame))
         result = recursion.search(board, play, first_states, len(subgame.answers), subgame.need)
         positions = int(play.counts[POSITIONS])

@@ -3,6 +3,7 @@
 import functools
 import json
 import threading
+from collections.abc import Callable
 from pathlib import Path
 
 from shatterproof.engines.evolution.search.arena import Arena
@@ -11,7 +12,7 @@ from shatterproof.engines.evolution.search.start_bounds import StartBounds
 from shatterproof.runtime.background import Background
 from shatterproof.runtime.journal import Journal
 from shatterproof.runtime.run import Run
-from shatterproof.runtime.workers import Flag, Workers, new_flag
+from shatterproof.runtime.workers import Flag, Workers, new_flag, problem_text
 from shatterproof_model.problem import Problem
 
 Job = tuple[Subgame, int]  # with its budget
@@ -41,22 +42,25 @@ class SubgameWorkers(Workers[Job, Outcome]):
     """An outcome depends only on its task."""
 
     def __init__(self, arena: Arena, run: Run, checkpoint: SubgameJournal) -> None:
-        super().__init__(arena.problem, run)
+        super().__init__(run)
         self.arena, self.checkpoint, self.outcomes = arena, checkpoint, checkpoint.outcomes
         self.call = Background(run)
 
     def work(self, task: Job, stop: Flag) -> Outcome:
         return self.arena.search(*task, stop)
 
-    @staticmethod
-    def work_elsewhere(problem: str, task: Job) -> Outcome:
-        with _PREPARING:
-            arena = _arena_with_start_bounds(problem)
-        return arena.search(*task, new_flag())
+    def portable(self, task: Job) -> Callable[[], Outcome]:
+        return functools.partial(_search_elsewhere, problem_text(self.arena.problem), task)
 
     def receive(self, task: Job, outcome: Outcome) -> None:
         self.run.positions += outcome.positions
         self.checkpoint.record(task, outcome)
+
+
+def _search_elsewhere(problem: str, task: Job) -> Outcome:
+    with _PREPARING:
+        arena = _arena_with_start_bounds(problem)
+    return arena.search(*task, new_flag())
 
 
 @functools.lru_cache(2)
