@@ -131,14 +131,17 @@ def test_a_checkpoint_resumes_and_refuses_another_claim(tmp_path, monkeypatch):
     monkeypatch.setattr(tallies, "BATCH_CELLS", 2000)
     whole = check("M <= L", name, checkpoint=path, jobs=1)
     lines = path.read_bytes().splitlines(keepends=True)
-    path.write_bytes(b"".join(lines[:-3]) + lines[-3][:20])
+    path.write_bytes(b"".join(lines[:-9]) + lines[-9][:20])
     calls, tally = [], tallies.tally
     monkeypatch.setattr(tallies, "tally", lambda *task: calls.append(task) or tally(*task))
     resumed = check("M <= L", name, checkpoint=path, jobs=2)
-    kept = [json.loads(line[9:])[:4] for line in lines[1:-3]]
+    kept = [json.loads(line[9:])[:4] for line in lines[1:-9]]
     assert len(calls) >= 3
     assert not any(json.loads(json.dumps(task[0])) in kept for task in calls)
-    assert path.read_bytes() == b"".join(lines)
+    # Batches past the last class are empty, and are recorded only if they end in time.
+    again = path.read_bytes().splitlines(keepends=True)
+    assert len(set(again)) == len(again)
+    assert all(line.endswith(b",[]]\n") for line in set(again) ^ set(lines))
     assert (str(resumed), resumed.verdict) == (str(whole), "holds")
     with pytest.raises(shatterproof.InputError, match="not a checkpoint"):
         check("M <= C", name, checkpoint=path)
