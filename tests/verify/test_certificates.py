@@ -14,7 +14,7 @@ CLAIMS = {name: claim for name, claim, _ in runpy.run_path(FOLDER / "remake.py")
 RELEASED = Path(__file__).parents[1] / "data" / "format-1"
 RELEASED_GAMES = RELEASED.with_name("format-1-games")
 SLOW = (*(f"threshold-n{n}.json.gz" for n in (9, 10)), "threshold-n12-tree.json.gz")
-AFFORDABLE = [name for name in CLAIMS if name != "threshold-n11.json.gz"]  # which takes hours
+AFFORDABLE = [name for name in CLAIMS if name != "threshold-n11.json.gz"]  # over an hour
 
 
 def test_every_file_is_listed():
