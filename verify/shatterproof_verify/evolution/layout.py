@@ -12,7 +12,7 @@ from shatterproof_model.terms import Function, State, Vector, vector
 from shatterproof_verify.evolution.masks import Planes
 from shatterproof_verify.flat import Machine
 
-HELD_BITS = 1 << 28  # for the planes that one thread keeps; or up to twice that
+HELD_BITS = 1 << 28  # for the planes that one thread keeps; or up to 8 times that
 DIGITS = [bytes(b"01"[byte >> bit & 1] for byte in range(256)) for bit in range(8)]
 
 
@@ -29,7 +29,9 @@ class PlaneLayout:
         machine, size = self.machine, sum(map(operator.mul, self.bits, self.widths))
         sizes = (max(64, rules.bit_length()) for rules in self.everything)
         fitting = HELD_BITS // (64 + sum(map(operator.mul, self.bits, sizes)))
-        slots = 1 << (max(1, min(self.cls.state_count or 1, fitting)) - 1).bit_length()
+        states = self.cls.state_count or 1
+        wanted = states if states <= 4 * fitting else fitting  # then none is ever made twice
+        slots = 1 << (max(1, wanted) - 1).bit_length()
         strides = itertools.accumulate(self.radices[:-1], operator.mul, initial=1)
         offsets = itertools.accumulate(map(operator.mul, self.bits, self.widths), initial=0)
         factors = map(machine.words, (strides, self.radices, self.bits, self.widths, offsets))
