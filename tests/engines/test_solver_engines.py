@@ -99,10 +99,11 @@ def test_a_formula_that_outgrows_memory_ends_the_work(monkeypatch):
         ("intmat:n=3,rank=1 --start 12,-20,30 --engine smt", 2),
         ("intmat:n=2 --start 0,-4 --engine smt", 2),
         ("intmat:n=3,rank=0 --engine smt", 0),
+        ("threshold:n=7,degree=1,symmetric=true", 2),
         pytest.param("threshold:n=5 --horizon 7 --engine sat", 6, marks=pytest.mark.slow),
         pytest.param("threshold:n=6 --horizon 8 --engine sat", 7, marks=pytest.mark.slow),
         pytest.param("gf:n=6 --horizon 7 --engine sat", 6, marks=pytest.mark.slow),
-        pytest.param("threshold:n=6,symmetric=true -o out.json", 6, marks=pytest.mark.slow),
+        pytest.param("threshold:n=6,symmetric=true", 6, marks=pytest.mark.slow),
     ],
 )
 def test_known_values_from_the_command_line(cli, arguments, expected):
@@ -175,7 +176,7 @@ def test_guided_search_ends_a_forced_run_that_would_take_for_ever():
 
 
 def test_symmetric_networks_on_six_nodes_need_no_horizon():
-    assert shatterproof.solve("threshold:n=6,symmetric=true").value == 6
+    assert shatterproof.solve("threshold:n=6,symmetric=true", proof_limit=0).value == 6
 
 
 def test_a_timeout_keeps_the_bounds_so_far():

@@ -41,7 +41,8 @@ def solve_if_able(bounds: Bounds, run: Run) -> None:
 def certify(bounds: Bounds, run: Run) -> None:
     """For an exact value whose game the checker cannot play: a refutation, if one is in reach."""
     problem, forks = bounds.problem, int(bounds.lower) + 1
-    size = clause_bound(problem.cls.coding.split, forks + 1, rounds_that_matter(problem))
+    rounds = min(rounds_that_matter(problem), 2 * forks)  # the last fork is often that early
+    size = clause_bound(problem.cls.coding.split, forks + 1, rounds)
     if bounds.proved.get("upper") != bounds.upper and size <= min(run.proof_conflicts, MAX_CLAUSES):
         from shatterproof.engines.evolution.solvers.race import refute
 

@@ -223,12 +223,20 @@ def refute(
     problem: Problem, lower: int, upper: int, conflicts_allowed: int
 ) -> Iterator[SolverBound]:
     """A proof of an upper bound that was found another way, if the refuter alone gets one."""
-    refuter = Attempt(problem, rounds_that_matter(problem) - upper - 1, Cadical())
     conflicts = conflicts_allowed // POSITIONS_PER_CONFLICT
+    # The checker's clauses break no symmetry, so each round that can be spared matters.
+    last = find_last_fork(problem, min(SLICE, conflicts), conflicts_allowed)
+    if last and last.steps:
+        problem = replace(problem, horizon=last.round)
+    else:
+        last = None
+    rounds = rounds_that_matter(problem)
+    if clause_bound(problem.cls.coding.split, upper + 2, rounds) > conflicts_allowed:
+        return
+    refuter = Attempt(problem, max(0, rounds - upper - 1), Cadical())
     if refuter.refute(upper + 1, conflicts) is False:
-        yield SolverBound(
-            "upper", upper, refutation_proof(problem, upper, refuter.forks, conflicts_allowed)
-        )
+        proof = refutation_proof(problem, upper, refuter.forks, conflicts_allowed)
+        yield SolverBound("upper", upper, last.extend(proof) if last else proof)
     elif refuter.satisfied and refuter.groups > upper + 1:
         yield refuter.tree()  # the bounds will cross, and report the fault
 
