@@ -101,6 +101,18 @@ def test_other_kinds_of_class(name):
     assert_tight(problem, [[x] for x in problem.cls.states()])
 
 
+@pytest.mark.parametrize("most", [1, 2, 4])
+def test_a_circuit_whose_last_words_of_assignments_hold_no_member(most):
+    def sparse(c):
+        w = c.matrix(3, 3)
+        c.require(c.count(entry for row in w for entry in row) <= most)
+        return [total > 0 for total in c.matvec(w, c.state(3))]
+
+    problem = Problem(shatterproof.python_class(sparse))
+    assert problem.cls.spaces.everything.bit_length() <= 512 - 8
+    assert_tight(problem, [[x] for x in problem.cls.states()])
+
+
 def test_twins_with_three_values_stand_for_their_mirror_images_and_may_not_be_parted():
     cls = shatterproof.Network(
         [range(3)] * 3,

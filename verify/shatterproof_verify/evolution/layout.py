@@ -64,7 +64,9 @@ class PlaneLayout:
     def _words(self, state: State) -> list[int]:
         cls, words = self.cls, []
         if isinstance(cls.spaces, CircuitSpaces):
-            return self._spelled(cls.spaces.outputs(state), self.widths[0])
+            # The outputs cover every assignment, but the words end with the last member.
+            planes = [ones & cls.spaces.everything for ones in cls.spaces.outputs(state)]
+            return self._spelled(planes, self.widths[0])
         if not cls.factors:
             images = [cls.index(cls.apply(function, state)) for function in self._functions]
             return self._spelled(_planes(images, self.bits[0]), self.widths[0])
