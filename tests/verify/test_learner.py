@@ -113,6 +113,13 @@ def test_a_circuit_whose_last_words_of_assignments_hold_no_member(most):
     assert_tight(problem, [[x] for x in problem.cls.states()])
 
 
+@given(st.integers(1, 2000).flatmap(lambda n: st.tuples(st.just(n), st.integers(0, 2**n - 1))))
+def test_a_set_is_the_sum_of_its_words(sized):
+    (size, mask), machine = sized, Compiled(1)
+    width = machine.width(size)
+    assert machine.split(mask, width) == [mask >> 63 * k & 2**63 - 1 for k in range(width)]
+
+
 def test_twins_with_three_values_stand_for_their_mirror_images_and_may_not_be_parted():
     cls = shatterproof.Network(
         [range(3)] * 3,

@@ -57,8 +57,11 @@ class Machine:
         """A set as words, lowest first."""
         if (bits := self.word_bits) is None:
             return [mask]
-        digits = f"{mask:0{width * bits}b}"
-        return [int(digits[end - bits : end], 2) for end in range(len(digits), 0, -bits)]
+        # Eight words fill as many bytes as a word has bits. Shifting the whole set is quadratic.
+        data = mask.to_bytes(-(-width * bits // 8), "little")
+        eights = (int.from_bytes(data[i : i + bits], "little") for i in range(0, len(data), bits))
+        shifts, full = range(0, 8 * bits, bits), (1 << bits) - 1
+        return [eight >> shift & full for eight in eights for shift in shifts][:width]
 
 
 @dataclass
