@@ -100,6 +100,7 @@ def test_a_formula_that_outgrows_memory_ends_the_work(monkeypatch):
         ("intmat:n=2 --start 0,-4 --engine smt", 2),
         ("intmat:n=3,rank=0 --engine smt", 0),
         ("threshold:n=7,degree=1,symmetric=true", 2),
+        ("threshold:n=7,degree=2,symmetric=true", 7),
         pytest.param("threshold:n=5 --horizon 7 --engine sat", 6, marks=pytest.mark.slow),
         pytest.param("threshold:n=6 --horizon 8 --engine sat", 7, marks=pytest.mark.slow),
         pytest.param("gf:n=6 --horizon 7 --engine sat", 6, marks=pytest.mark.slow),
@@ -130,7 +131,8 @@ def test_what_cannot_fit_is_refused(cli, arguments, words):
 
 def searched(problem, proof_limit=0):
     bounds = Bounds(problem)
-    guided.solve(bounds, Run(proof_conflicts=proof_limit))
+    guided.solve(bounds, Run())
+    sat.certify(bounds, Run(proof_conflicts=proof_limit))
     assert bounds.exact
     assert shatterproof.verify(certificate_of(bounds)).lower == bounds.lower
     return bounds
@@ -163,6 +165,29 @@ def test_node_symmetry_changes_no_value_at_five_nodes():
 
 def test_guided_search_certifies_its_upper_bound_by_refutation():
     assert_verified(searched(Problem(named_class("threshold:n=3,symmetric=true")), 10**6), 2)
+
+
+@pytest.mark.parametrize("keys", ["n=3", "n=4,degree=2", "n=3,weights=signed"])
+def test_a_class_that_cannot_list_its_members_gets_a_learner_through_its_circuit(keys, monkeypatch):
+    name = f"threshold:{keys},symmetric=true"
+    listed = named_class(name)
+    cases = [(horizon, x) for horizon in (None, 3) for x in (None, *listed.states())]
+    expected = {case: value(listed, *case) for case in cases}
+    monkeypatch.setattr("shatterproof_model.classes.matrices.MAX_LISTED_ROWS", 1)
+    kinds = set()
+    for (horizon, start), truth in expected.items():
+        result = shatterproof.solve(name, horizon=horizon, start=start)
+        assert (result.value, result.certified) == (truth, ["lower", "upper"])
+        forged = result.certificate
+        kinds.add(forged["proofs"]["upper"]["kind"])
+        if truth:
+            del forged["proofs"]["lower"]
+            forged["claim"] |= {"lower": None, "upper": truth - 1}
+            for compile in (False, True):
+                assert not shatterproof.verify(forged, compile=compile)
+    assert "learner" in kinds
+    with pytest.raises(shatterproof.TooLarge):
+        list(shatterproof.get_class(name))
 
 
 def test_guided_search_ends_a_forced_run_that_would_take_for_ever():

@@ -116,10 +116,12 @@ def _growing(
 
 def _guided(bounds: Bounds, run: Run) -> Iterator[None]:
     """The solver-guided search cannot pause, so it restarts with twice the work each time."""
-    from shatterproof.engines.evolution import guided
+    from shatterproof.engines.evolution import guided, sat
 
     yield None  # it awaits no kernel
     for count in (1 << k for k in itertools.count()):
         yield from itertools.repeat(None, count)
         with leaving_when(after_polls(count * POLLS_PER_STEP), run.poll) as poll:
-            return guided.solve(bounds, Run(run.deadline, jobs=1, meanwhile=poll))
+            turn = Run(run.deadline, jobs=1, meanwhile=poll)
+            guided.solve(bounds, turn)
+            return sat.certify(bounds, turn)

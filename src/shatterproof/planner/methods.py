@@ -57,6 +57,8 @@ def _solve_guided(bounds: Bounds, run: Run) -> None:
     from shatterproof.engines.evolution import guided  # loads a SAT solver
 
     guided.solve(bounds, run)
+    search.certify(bounds, run)
+    sat.certify(bounds, run)
 
 
 def _scale_obstacle(problem: Problem) -> str | None:

@@ -10,6 +10,7 @@ import random
 from collections import deque
 from collections.abc import Callable
 
+from shatterproof_model.classes.circuit import listable_form
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Poll
 from shatterproof_verify.evolution.layout import PlaneLayout
@@ -43,8 +44,8 @@ class LearnerRuns:
         _, ceilings, advice = fields(proof, "a learner proof", "kind", "ceilings", "advice")
         self.problem, cls = problem, problem.cls
         self.advice, self.predictions = _read_advice(advice, cls.state_count or 0, poll)
-        if not has_short_form(cls):
-            _ = cls.spaces  # refuses a class that is too large, before its starts are listed
+        # A class that is too large is refused before its starts are listed.
+        self.cls = cls if has_short_form(cls) else listable_form(cls)
         self.origins: list[Opening] = []
         for run, pair in enumerate(items(ceilings, "the ceilings")):
             start, ceiling = items(pair, "a ceiling", 2)
@@ -59,7 +60,7 @@ class LearnerRuns:
 
     def walkers(self, machine: Machine) -> Callable[[Poll], Walker]:
         """A way to make one for each thread."""
-        cls, horizon = self.problem.cls, self.problem.horizon
+        cls, horizon = self.cls, self.problem.horizon
         layout = None if has_short_form(cls) else PlaneLayout(cls, machine)
         game = WalkRules(
             LARGE if horizon is None else min(horizon, LARGE),

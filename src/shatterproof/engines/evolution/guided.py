@@ -10,7 +10,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from shatterproof.engines.evolution import lemmas, sat
+from shatterproof.engines.evolution import lemmas
 from shatterproof.engines.evolution.solvers.oracle import Bits, Oracle, Space, Ties
 from shatterproof.engines.evolution.trees import MAX_TREE_ENTRIES, tree_from_streams
 from shatterproof.engines.forks import ForkSearch
@@ -132,7 +132,6 @@ def solve(bounds: Bounds, run: Run) -> None:
         if bounds.exact:
             return
     bounds.cut_upper(bounds.lower)
-    sat.certify(bounds, run)
 
 
 def _starts(problem: Problem) -> Iterator[Bits]:

@@ -3,6 +3,7 @@
 import contextlib
 import math
 from collections.abc import Callable
+from dataclasses import replace
 
 from shatterproof.engines.evolution.search.interpreted import Recursion
 from shatterproof.engines.evolution.search.outcomes import learner_proof
@@ -13,6 +14,8 @@ from shatterproof.runtime.background import require_room_for_kernels
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
 from shatterproof_model.classes.base import FunctionClass
+from shatterproof_model.classes.circuit import listable_form
+from shatterproof_model.errors import TooLarge
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Poll, vector
 
@@ -92,6 +95,23 @@ def solve_compiled(bounds: Bounds, run: Run) -> None:
         if not bounds.exact:
             run.wait(compiled)
             _climb(bounds, search.decide)
+
+
+def certify(bounds: Bounds, run: Run) -> None:
+    """For an exact value of a class that cannot list its members: a learner, if its circuit can."""
+    if not run.proof_limit or bounds.proved.get("upper") == bounds.upper:
+        return
+    try:
+        problem = replace(bounds.problem, cls=listable_form(bounds.problem.cls))
+    except TooLarge:
+        return
+    if problem.cls is bounds.problem.cls or compiled_obstacle(problem):
+        return
+    again = Bounds(problem)
+    again.raise_lower(bounds.lower)
+    solve_compiled(again, replace(run, executor=None, checkpoint=None))
+    bounds.raise_lower(again.lower)  # so that a disagreement shows
+    bounds.cut_upper(again.lower, again.proofs.get("upper"))
 
 
 def is_small(problem: Problem) -> bool:
