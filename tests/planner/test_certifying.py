@@ -66,7 +66,7 @@ def test_the_timeout_covers_the_check(said, monkeypatch):
     pace(monkeypatch, 0.99, 10**9)
     result = shatterproof.solve("threshold:n=3", timeout=20, jobs=1, engine="search")
     assert (result.value, result.certified, result.seconds < 22) == (3, ["lower"], True)
-    assert "would take about" in said.text
+    assert re.search("would take about .*; to do so, give a longer --timeout", said.text)
 
 
 @pytest.mark.parametrize("limit", [0, 1])

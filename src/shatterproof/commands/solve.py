@@ -66,16 +66,20 @@ def solve_each(
             path = paths.next(problem, run.checkpoint)
             work = partial(plan.solve, run, engine)
             result = certified_result(plan, work, run, path, proof_limit)
-            _say_what_is_unchecked(result, plan.bounds, proof_limit)
+            _say_what_is_unchecked(result, plan.bounds, run, proof_limit)
             yield result
 
 
-def _say_what_is_unchecked(result: Result, bounds: Bounds, proof_limit: int | None) -> None:
+def _say_what_is_unchecked(
+    result: Result, bounds: Bounds, run: Run, proof_limit: int | None
+) -> None:
     """And what to type."""
     warn, name = logging.getLogger(__name__).warning, result.problem.cls.name
     remedy = f"add --proof-limit {10 ** len(str(10**6 + 10 * result.positions))}"
     if result.path:
         remedy = f"run: shatterproof verify {shlex.quote(str(result.path))}"
+    elif run.seconds_left <= 0:
+        remedy = "give a longer --timeout"
     for side, time in bounds.unchecked.items():
         warn("checking the %s bound for %s would take %s; to do so, %s", side, name, time, remedy)
     has_no_proof = result.exact and bounds.proved.get("upper") != result.upper
