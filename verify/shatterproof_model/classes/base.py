@@ -175,6 +175,11 @@ class FunctionClass(ABC):
             return FactorSpaces(self.factors)
         return ListedSpaces(self.members(), self.apply)
 
+    def listable(self) -> "FunctionClass":
+        """The same maps of the same states, as a class that has `spaces`; or TooLarge."""
+        _ = self.spaces
+        return self
+
     def distinct_spaces(self, poll: Poll) -> VersionSpaces:
         """The version spaces that the proofs of dimensions count in."""
         return self.spaces

@@ -1,6 +1,5 @@
 """Classes that are known only through their circuit."""
 
-import contextlib
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -8,7 +7,7 @@ from shatterproof_model.circuits.circuit import Circuit
 from shatterproof_model.circuits.coding import Coding
 from shatterproof_model.circuits.nodes import NodeSpaces
 from shatterproof_model.circuits.spaces import CircuitSpaces, DistinctSpaces
-from shatterproof_model.classes.base import MAX_LISTED_STATES, FunctionClass, read_vector
+from shatterproof_model.classes.base import FunctionClass, read_vector
 from shatterproof_model.errors import InputError, TooLarge
 from shatterproof_model.spaces import VersionSpaces
 from shatterproof_model.terms import Function, Json, Poll, State, vector
@@ -65,23 +64,3 @@ class CircuitClass(FunctionClass):
     @cached_property
     def coding(self) -> Coding:
         return Coding(self.circuit)
-
-
-def listable_form(cls: FunctionClass) -> FunctionClass:
-    """The class or, if it cannot list its members, the same maps as a circuit; or TooLarge."""
-    try:
-        _ = cls.spaces
-    except TooLarge:
-        if not cls.circuit and set(cls.values) == {2} and 1 << cls.n <= MAX_LISTED_STATES:
-            with contextlib.suppress(TooLarge):
-                return _as_circuit(cls)
-        raise
-    return cls
-
-
-def _as_circuit(cls: FunctionClass) -> CircuitClass:
-    circuit = CircuitClass(cls.coding.circuit)
-    circuit.description, circuit.parameters = cls.description, cls.parameters
-    circuit.interchangeable_nodes = cls.interchangeable_nodes
-    _ = circuit.spaces
-    return circuit

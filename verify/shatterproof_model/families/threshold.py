@@ -7,7 +7,8 @@ from functools import cached_property
 
 from shatterproof_model.circuits.coding import Coding, limit_matrix
 from shatterproof_model.circuits.symbolic import Builder
-from shatterproof_model.classes.base import FunctionClass
+from shatterproof_model.classes.base import MAX_LISTED_STATES, FunctionClass
+from shatterproof_model.classes.circuit import CircuitClass
 from shatterproof_model.classes.higher_order import ORDER, HigherOrder
 from shatterproof_model.classes.matrices import Matrices
 from shatterproof_model.classes.shapes import Weights
@@ -98,6 +99,18 @@ class ThresholdNetworks(Matrices):
                 if all(row[j] == top[j][i] for j in range(i))
             ]
         return matrices
+
+    def listable(self) -> FunctionClass:
+        """A circuit steps its members side by side, so it can list more symmetric matrices."""
+        try:
+            return super().listable()
+        except TooLarge:
+            if not self.weights.symmetric or 1 << self.n > MAX_LISTED_STATES:
+                raise
+        circuit = CircuitClass(self.coding.circuit)
+        circuit.description, circuit.parameters = self.description, self.parameters
+        circuit.interchangeable_nodes = self.interchangeable_nodes
+        return circuit.listable()
 
     @cached_property
     def coding(self) -> Coding:

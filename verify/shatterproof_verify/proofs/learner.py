@@ -10,7 +10,6 @@ import random
 from collections import deque
 from collections.abc import Callable
 
-from shatterproof_model.classes.circuit import listable_form
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Poll
 from shatterproof_verify.evolution.layout import PlaneLayout
@@ -45,7 +44,7 @@ class LearnerRuns:
         self.problem, cls = problem, problem.cls
         self.advice, self.predictions = _read_advice(advice, cls.state_count or 0, poll)
         # A class that is too large is refused before its starts are listed.
-        self.cls = cls if has_short_form(cls) else listable_form(cls)
+        self.cls = cls if has_short_form(cls) else cls.listable()
         self.origins: list[Opening] = []
         for run, pair in enumerate(items(ceilings, "the ceilings")):
             start, ceiling = items(pair, "a ceiling", 2)

@@ -14,7 +14,6 @@ from shatterproof.runtime.background import require_room_for_kernels
 from shatterproof.runtime.bounds import Bounds
 from shatterproof.runtime.run import Run
 from shatterproof_model.classes.base import FunctionClass
-from shatterproof_model.classes.circuit import listable_form
 from shatterproof_model.errors import TooLarge
 from shatterproof_model.problem import Problem
 from shatterproof_model.terms import Json, Poll, vector
@@ -98,11 +97,11 @@ def solve_compiled(bounds: Bounds, run: Run) -> None:
 
 
 def certify(bounds: Bounds, run: Run) -> None:
-    """For an exact value of a class that cannot list its members: a learner, if its circuit can."""
+    """For the exact value of a class with no list of members: a learner, if it is `listable`."""
     if not run.proof_limit or bounds.proved.get("upper") == bounds.upper:
         return
     try:
-        problem = replace(bounds.problem, cls=listable_form(bounds.problem.cls))
+        problem = replace(bounds.problem, cls=bounds.problem.cls.listable())
     except TooLarge:
         return
     if problem.cls is bounds.problem.cls or compiled_obstacle(problem):
